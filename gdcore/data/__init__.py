@@ -1,0 +1,1 @@
+"""Tables: the built-in ones, reading a file, and columns to a design matrix."""
