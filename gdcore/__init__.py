@@ -1,0 +1,46 @@
+"""Gradient descent for linear regression: exact, quick, and able to explain itself."""
+
+from collections.abc import Hashable, Iterable
+
+import pandas as pd
+
+from gdcore.data.datasets import load_dataset, simulate
+from gdcore.data.reading import Table, read_table
+from gdcore.errors import InputError
+from gdcore.model import Model, Run
+from gdcore.solver.settings import Settings
+
+__all__ = ["InputError", "Run", "Table", "fit", "load_dataset", "read_table", "simulate"]
+
+
+def fit(
+    data: pd.DataFrame,
+    target: Hashable,
+    features: Iterable[Hashable],
+    *,
+    scale: bool = Settings.scale,
+    alpha: float | None = Settings.alpha,
+    iterations: int | None = Settings.iterations,
+    start: Iterable[float] | None = Settings.start,
+    batch_size: int | None = Settings.batch_size,
+    rule: str = Settings.rule,
+    schedule: str = Settings.schedule,
+    decay: float | None = Settings.decay,
+    shuffle: bool = Settings.shuffle,
+    seed: int = Settings.seed,
+    momentum: float = Settings.momentum,
+    rho: float = Settings.rho,
+    beta1: float = Settings.beta1,
+    beta2: float = Settings.beta2,
+    epsilon: float | None = Settings.epsilon,
+) -> Run:
+    """Fit `target` to `features` by descending J(θ) = ‖Xθ − y‖² / 2m.
+
+    `alpha=None` picks a learning rate that works, and `iterations=None` runs until the fit has
+    settled. `batch_size` is the rows per update: None for all, 1 for stochastic descent.
+    Bad input raises InputError; divergence is a result. docs/api.md has every keyword.
+    """
+    keywords = dict(locals())
+    del keywords["data"], keywords["target"], keywords["features"]
+    settings = Settings(**keywords)
+    return Model(data, target, features).run(settings)

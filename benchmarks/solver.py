@@ -1,0 +1,122 @@
+"""The solver against the textbook NumPy loop, a compiled JAX scan, and scikit-learn."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import jax
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import SGDRegressor
+from sklearn.preprocessing import StandardScaler
+
+import gdcore
+from benchmarks.timing import print_table, side_by_side
+from gdcore.model import Model
+from gdcore.solver import work
+from gdcore.solver.descent import Descent, record
+from gdcore.solver.rules import RULES
+from gdcore.solver.settings import Settings
+
+jax.config.update("jax_enable_x64", True)
+Case = tuple[pd.DataFrame, str, list[str]]
+Rows = Iterator[Sequence[object]]
+
+
+def cars(features: int) -> Case:
+    frame = gdcore.load_dataset("mtcars")
+    return frame, "mpg", ["wt"] if features == 1 else list(frame.columns[1:])
+
+
+def simulated(rows: int, features: int) -> Case:
+    frame = gdcore.simulate(rows, features, correlation=0.3, data_seed=rows)
+    return frame, "y", list(frame.columns[:-1])
+
+
+def size(case: Case) -> str:
+    return f"{len(case[0]):,} × {len(case[2])}"
+
+
+def arrays(case: Case) -> tuple[np.ndarray, np.ndarray]:
+    frame, target, features = case
+    x = frame[features].to_numpy(float)
+    x = (x - x.mean(axis=0)) / x.std(axis=0, ddof=1)
+    return np.column_stack([np.ones(len(x)), x]), frame[target].to_numpy(float)
+
+
+def textbook(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    theta, costs = np.zeros(x.shape[1]), []
+    for _ in range(1000):
+        errors = x @ theta - y
+        costs.append(errors @ errors / (2 * len(y)))
+        theta = theta - 0.01 * (x.T @ errors) / len(y)
+    return theta
+
+
+@jax.jit
+def scanned(x: jax.Array, y: jax.Array) -> tuple[jax.Array, jax.Array]:
+    def step(theta: jax.Array, _: None) -> tuple[jax.Array, jax.Array]:
+        errors = x @ theta - y
+        return theta - 0.01 * (errors @ x) / len(y), errors @ errors / (2 * len(y))
+
+    return jax.lax.scan(step, jax.numpy.zeros(x.shape[1]), length=1000)
+
+
+def batch_row(case: Case) -> Sequence[object]:
+    x, y = arrays(case)
+    on_device = jax.numpy.asarray(x), jax.numpy.asarray(y)
+    bowl, settings = Model(*case).bowl(True), Settings(alpha=0.01, iterations=1000)
+    fit = partial(gdcore.fit, *case, alpha=0.01, iterations=1000)
+    np.testing.assert_allclose(fit().theta, scanned(*on_device)[0], rtol=1e-8)
+    whole, loop = side_by_side(fit, lambda: textbook(x, y))
+    descent, scan = side_by_side(
+        lambda: record(Descent(bowl, settings, bowl.reduced_rows), bowl, settings),
+        lambda: jax.block_until_ready(scanned(*on_device)),
+    )
+    return size(case), whole, loop, loop / whole, descent, scan, scan / descent
+
+
+def stochastic_row(case: Case, epochs: int) -> Sequence[object]:
+    frame, target, features = case
+    x, y = frame[features].to_numpy(float), frame[target].to_numpy(float)
+    peer = SGDRegressor(
+        penalty=None, learning_rate="constant", eta0=0.001, max_iter=epochs, tol=None
+    )
+    ours, theirs = side_by_side(
+        lambda: gdcore.fit(*case, alpha=0.001, iterations=epochs, batch_size=1),
+        lambda: peer.fit(StandardScaler().fit_transform(x), y),
+    )
+    return size(case), epochs, ours, theirs, theirs / ours
+
+
+def rule_rows(case: Case, epochs: int) -> Rows:
+    model = Model(*case)
+    for rule in RULES:
+        row: list[object] = [rule]
+        for batch_size in (1, 32):
+            settings = Settings(alpha=0.001, iterations=epochs, batch_size=batch_size, rule=rule)
+            estimate = 1000 * epochs * work.seconds_per_pass(model.bowl(True), settings)
+            row += [*side_by_side(partial(model.run, settings), seconds=0.3), estimate]
+        yield row
+
+
+def main() -> None:
+    cases = [cars(1), cars(10), simulated(20_000, 8), simulated(1_000_000, 10)]
+    print_table(
+        "Batch descent, 1,000 iterations (ms)",
+        ["Data", "`fit`", "NumPy loop", "Ratio", "Descent alone", "JAX `scan`", "Ratio"],
+        map(batch_row, cases),
+    )
+    print_table(
+        "Stochastic descent (ms)",
+        ["Data", "Epochs", "`fit`", "scikit-learn", "Ratio"],
+        map(stochastic_row, [cases[0], *cases[2:]], [1000, 50, 5]),
+    )
+    print_table(
+        "Each rule, 20,000 × 8 for 50 epochs (ms)",
+        ["Rule", "Batch of 1", "Work estimate", "Batch of 32", "Work estimate"],
+        rule_rows(cases[2], 50),
+    )
+
+
+if __name__ == "__main__":
+    main()

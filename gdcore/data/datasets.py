@@ -1,0 +1,88 @@
+"""The built-in data: mtcars, and simulated data whose true coefficients are known."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gdcore.errors import InputError
+
+# From the 1974 Motor Trend magazine, by way of Henderson and Velleman (1981) and R.
+MTCARS_COLUMNS = {
+    "mpg": "fuel economy, miles per US gallon",
+    "cyl": "number of cylinders",
+    "disp": "displacement, cubic inches",
+    "hp": "gross horsepower",
+    "drat": "rear axle ratio",
+    "wt": "weight, 1,000 lb",
+    "qsec": "quarter-mile time, seconds",
+    "vs": "engine: 0 V-shaped, 1 straight",
+    "am": "gearbox: 0 automatic, 1 manual",
+    "gear": "number of forward gears",
+    "carb": "number of carburettors",
+}
+
+SIMULATION_LIMITS: dict[str, tuple[float, float]] = {
+    "rows": (10, 1_000_000),
+    "columns": (1, 20),
+    "noise": (0.0, 100.0),
+    "correlation": (0.0, 0.999),
+    "data_seed": (0, 2**32 - 1),
+}
+
+
+def load_dataset(name: str) -> pd.DataFrame:
+    """A fresh copy of a built-in table. "mtcars" has the cars' names as its index."""
+    if name != "mtcars":
+        raise InputError(f"There is no built-in dataset {name!r}. The only one is 'mtcars'.")
+    return pd.read_csv(Path(__file__).with_name("mtcars.csv"), index_col="model")
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Standard normal features x1, x2, …, each pair equally correlated, and y = Xb + noise."""
+
+    rows: int = 1000
+    columns: int = 1
+    noise: float = 1.0
+    correlation: float = 0.0
+    data_seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in SIMULATION_LIMITS.items():
+            value, kinds = getattr(self, name), (int, type(low))
+            if not (isinstance(value, kinds) and low <= value <= high):
+                kind = "a whole number" if isinstance(low, int) else "a number"
+                raise InputError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return tuple(f"x{index + 1}" for index in range(self.columns))
+
+    @property
+    def truth(self) -> list[float]:
+        """The intercept 4, then the slopes 3, −2, 1, −3, 2, −1, over and over."""
+        return [4.0] + [(3.0 - index % 3) * (-1) ** index for index in range(self.columns)]
+
+    def frame(self) -> pd.DataFrame:
+        # NumPy promises that RandomState's numbers never change, and links rely on that.
+        random = np.random.RandomState(self.data_seed)
+        y = self.truth[0] + self.noise * random.standard_normal(self.rows)
+        shared = np.sqrt(self.correlation) * random.standard_normal(self.rows)
+        table = {}
+        for name, slope in zip(self.features, self.truth[1:], strict=True):
+            table[name] = shared + np.sqrt(1 - self.correlation) * random.standard_normal(self.rows)
+            y += slope * table[name]
+        return pd.DataFrame({**table, "y": y}, copy=False)
+
+
+def simulate(
+    rows: int = Simulation.rows,
+    columns: int = Simulation.columns,
+    noise: float = Simulation.noise,
+    correlation: float = Simulation.correlation,
+    data_seed: int = Simulation.data_seed,
+) -> pd.DataFrame:
+    """The page's simulated data: features x1, x2, … and the target y."""
+    return Simulation(rows, columns, noise, correlation, data_seed).frame()

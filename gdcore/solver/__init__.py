@@ -1,0 +1,1 @@
+"""Gradient descent on arrays. Start with rules.py, then loop.py."""

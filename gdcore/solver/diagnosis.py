@@ -1,0 +1,62 @@
+"""What about the data makes descent slow, or its answer not unique."""
+
+import numpy as np
+
+from gdcore.solver.bowl import Bowl
+from gdcore.solver.problem import Problem
+from gdcore.wording import listed, number, quoted
+
+NARROW = 30  # a condition number above this makes a valley of the bowl
+
+
+def scaling_would_help(bowl: Bowl) -> bool:
+    if bowl.scale:
+        return False
+    raw, scaled = (b.curvatures[[0, -1]] for b in (bowl, Bowl(bowl.problem, scale=True)))
+    return bool(raw[0] > raw[1] * max(NARROW, 5 * scaled[0] / scaled[1]))
+
+
+def unequal_scales(problem: Problem) -> str:
+    """The clearest reason why the raw features make a narrow valley."""
+    means, deviations = problem.means[:-1], problem.deviations[:-1]
+    sizes = np.hypot(means, deviations)
+    large, small = int(np.argmax(sizes)), int(np.argmin(sizes))
+    off_centre = int(np.argmax(abs(means) / deviations))
+    odd = int(np.argmax(abs(np.log(sizes))))
+    names = [quoted(term) for term in problem.terms]
+    if sizes[large] > 10 * sizes[small]:
+        return (
+            f"{names[large]} is about {number(sizes[large], 2)} in size, "
+            f"{names[small]} about {number(sizes[small], 2)}"
+        )
+    if abs(means[off_centre]) / deviations[off_centre] > max(sizes[odd], 1 / sizes[odd]):
+        return (
+            f"{names[off_centre]} lies around {number(means[off_centre], 3)} but varies by only "
+            f"{number(deviations[off_centre], 2)}"
+        )
+    return f"{names[odd]} is about {number(sizes[odd], 2)} in size, the intercept's column 1"
+
+
+def correlated(problem: Problem) -> str | None:
+    """The terms that make up the flattest direction of the scaled bowl, if it is a valley."""
+    bowl = Bowl(problem, scale=True)
+    if bowl.curvatures[0] < NARROW * bowl.curvatures[-1]:
+        return None
+    weights = abs(bowl.directions[-1, 1:])
+    many = max(2, np.count_nonzero(weights >= 0.4 * weights.max()))
+    return listed([problem.terms[index] for index in np.argsort(-weights)[:many]], 4)
+
+
+def collinear(problem: Problem) -> str:
+    (involved,) = np.nonzero(problem.free[:, 1:].any(axis=0))
+    return listed([problem.terms[index] for index in involved])
+
+
+def independent_features(problem: Problem) -> list[str]:
+    """The features, in order, without those that the earlier ones determine."""
+    features: list[str] = []
+    for feature in dict.fromkeys(problem.sources):
+        terms = [i for i, source in enumerate(problem.sources) if source in (*features, feature)]
+        if not len(problem.flat_directions(terms)):
+            features.append(feature)
+    return features

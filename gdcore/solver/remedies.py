@@ -1,0 +1,94 @@
+"""Changes to a run's settings that mend it. Each is offered only where it will work."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gdcore.solver import diagnosis, work
+from gdcore.solver.bowl import TOLERANCE, Bowl
+from gdcore.solver.curvature import is_plain_batch, iterations_needed, stability_limit
+from gdcore.solver.settings import MAX_PAGE_ITERATIONS, Settings
+from gdcore.solver.tuning import safe_alpha
+from gdcore.wording import count, listed, number, round_up
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    changes: dict[str, Any]  # keywords of `fit`
+
+
+def _affordable(bowl: Bowl, settings: Settings, iterations: int) -> bool:
+    return iterations <= min(MAX_PAGE_ITERATIONS, work.most_iterations(bowl, settings))
+
+
+def _to_converge(bowl: Bowl, settings: Settings) -> int | None:
+    needed = iterations_needed(bowl, settings, 0.99 * TOLERANCE)
+    if needed is None or not _affordable(bowl, settings, round_up(needed)):
+        return None
+    return round_up(needed)
+
+
+def working_alpha(bowl: Bowl, settings: Settings) -> Remedy:
+    """An α that does not diverge."""
+    if stability_limit(bowl, settings) is None:
+        return Remedy("Find an α that works", {"alpha": None})
+    alpha = safe_alpha(bowl, settings)
+    return Remedy(f"Use α = {number(alpha)}", {"alpha": alpha})
+
+
+def faster_alpha(bowl: Bowl, settings: Settings) -> Remedy | None:
+    """An α that needs fewer iterations to converge, by the prediction."""
+    if not is_plain_batch(bowl, settings):
+        return None
+    remedy = working_alpha(bowl, settings)
+    now, then = (iterations_needed(bowl, s) for s in (settings, replace(settings, **remedy.changes)))
+    return remedy if then is not None and (now is None or then < 0.8 * now) else None
+
+
+def longer(bowl: Bowl, settings: Settings) -> Remedy | None:
+    """Enough iterations to converge or, with no prediction, ten times as many."""
+    iterations: int | None = 10 * (settings.iterations or 1)
+    if is_plain_batch(bowl, settings):
+        iterations = _to_converge(bowl, settings)
+    if iterations is None or not _affordable(bowl, settings, iterations):
+        return None
+    label = f"Run {count(iterations, work.pass_name(bowl, settings))}"
+    return Remedy(label, {"iterations": iterations})
+
+
+def scaled(bowl: Bowl, settings: Settings) -> Remedy | None:
+    """Scaling. α and the iterations change too, but only as far as converging takes."""
+    if not diagnosis.scaling_would_help(bowl):
+        return None
+    changes: dict[str, Any] = {"scale": True} | ({"start": None} if settings.start else {})
+    bowl, settings = Bowl(bowl.problem, scale=True), replace(settings, **changes)
+    if not is_plain_batch(bowl, settings):
+        return Remedy("Scale the features", changes | {"alpha": None})
+    needed = _to_converge(bowl, settings)
+    if needed is None or needed > (settings.iterations or 1):
+        changes["alpha"] = safe_alpha(bowl, settings)
+        needed = _to_converge(bowl, replace(settings, alpha=changes["alpha"]))
+        if needed is not None and needed > (settings.iterations or 1):
+            changes["iterations"] = needed
+    return Remedy("Scale the features", changes)
+
+
+def quieter(bowl: Bowl, settings: Settings) -> Remedy | None:
+    """A lower noise floor. Smaller steps need more of them to cover the same ground."""
+    iterations = 5 * (settings.iterations or 1)
+    if settings.rule == "adagrad" or settings.schedule != "constant":
+        return longer(bowl, settings) if settings.rule == "adagrad" else None
+    if not _affordable(bowl, replace(settings, schedule="exponential"), iterations):
+        return None
+    return Remedy(
+        f"Let α decay over {count(iterations, work.pass_name(bowl, settings))}",
+        {"schedule": "exponential", "decay": None, "iterations": iterations},
+    )
+
+
+def without_collinear(bowl: Bowl, settings: Settings) -> Remedy | None:
+    """Fewer features, which have one best fit."""
+    kept = diagnosis.independent_features(bowl.problem)
+    dropped = [name for name in dict.fromkeys(bowl.problem.sources) if name not in kept]
+    changes: dict[str, Any] = {"features": kept} | ({"start": None} if settings.start else {})
+    return Remedy(f"Drop {listed(dropped, 2)}", changes) if kept and dropped else None
