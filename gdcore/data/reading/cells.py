@@ -1,0 +1,79 @@
+"""Rows of text cells, as both text files and workbooks give them, and what a cell looks like."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from .dates import is_date
+from .missing import MARKS
+from .numbers import is_number
+
+HEAD_ROWS = 200  # rows that the separator and the header are judged by
+
+
+class Row(NamedTuple):
+    """A row's first line in the file, and its cells without padding."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass
+class Body:
+    """The rows under the header. Those with too few or too many cells wait in `ragged`."""
+
+    cells: pa.Table
+    lines: NDArray[np.int64]
+    ragged: list[Row] = field(default_factory=list)
+    ends_mid_line: bool = False
+
+
+class Kind(Enum):
+    MISSING = auto()
+    NUMBER = auto()
+    DATE = auto()
+    BOOLEAN = auto()
+    WORD = auto()
+
+
+def kind_of(cell: str) -> Kind:
+    if cell in MARKS:
+        return Kind.MISSING
+    if is_number(cell):
+        return Kind.NUMBER
+    if cell.lower() in ("true", "false"):
+        return Kind.BOOLEAN
+    return Kind.DATE if is_date(cell) else Kind.WORD
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The number of cells in most rows. Titles and notes, of one cell, count for little."""
+    votes: Counter[int] = Counter()
+    for row in reversed(rows):  # so that a tie goes to the data, not to what is above it
+        votes[len(row.cells)] += 3 if len(row.cells) > 1 else 1
+    return votes.most_common(1)[0][0]
+
+
+def without_comments(rows: Sequence[Row]) -> list[Row]:
+    """The rows to judge a table by: not the blank ones, nor comments if there are others."""
+    filled = [row for row in rows if any(row.cells)]
+    return [row for row in filled if not row.cells[0].startswith("#")] or filled
+
+
+def to_columns(rows: Sequence[Sequence[str]], width: int) -> pa.Table:
+    """Rows as columns of text, cut or padded to the width."""
+    columns = [
+        pa.array([row[i] if i < len(row) else "" for row in rows], pa.string())
+        for i in range(width)
+    ]
+    return pa.table(columns, names=[str(i) for i in range(width)])

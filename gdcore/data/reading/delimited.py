@@ -1,0 +1,148 @@
+"""Splitting a text file into cells: the first rows in Python, the bulk with Arrow."""
+
+import re
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from numpy.typing import NDArray
+
+from gdcore.errors import InputError
+
+from .cells import HEAD_ROWS, Body, Row
+from .separators import (
+    NO_SEPARATOR,
+    OPEN_QUOTE,
+    SEPARATORS,
+    find_separator,
+    split_rows,
+    standardise,
+)
+from .source import check_shape
+from .table import Report, name_lines
+
+SAMPLE_BYTES = 2**18
+LINE_BREAK = r"\r\n?|\n"
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
+
+
+class TextFile:
+    """UTF-8 text with a separator. `head` holds its first rows, from `first_line` on."""
+
+    def __init__(self, data: bytes, separator: str | None, first_line: int, report: Report) -> None:
+        self.report = report
+        if declared := re.match(rb'"?sep=([\t -~])"?[,;\t]*[\r\n]', data):  # Excel's hint
+            separator, first_line = separator or declared[1].decode(), max(first_line, 2)
+        sample = _sample(data, first_line)
+        self.separator = separator or find_separator(sample, report)
+        self.data = standardise(data, self.separator, sample)
+        self.head = split_rows(_sample(self.data, first_line).decode(), self.separator, first_line)
+        if self.separator == NO_SEPARATOR:
+            report.note("Found no separator, so the table has one column.")
+        else:
+            report.note(f"Separator: {SEPARATORS.get(self.separator, self.separator)}.")
+
+    def body(self, first_line: int, width: int) -> Body:
+        data = self.data
+        start = _offset(data, first_line)
+        ends_mid_line = not data.endswith((b"\n", b"\r"))
+        line_count = _count(data, start, b"\n" if b"\n" in data else b"\r") + ends_mid_line
+        check_shape(line_count, width)
+        text = pa.py_buffer(data)[start:]
+        quoted = data.find(b'"', start) >= 0
+        try:
+            cells, ragged = self._parse(text, width, quoted)
+        except pa.ArrowInvalid as error:
+            raise InputError(OPEN_QUOTE) from error
+
+        # A row takes one line, and one more for each line break inside its cells.
+        regular = np.ones(len(cells) + len(ragged), dtype=bool)
+        regular[list(ragged)] = False
+        spans = np.ones(len(regular), dtype=np.int64)
+        if quoted and len(regular) != line_count:
+            spans[regular] += self._breaks(cells)
+            spans[list(ragged)] += [len(re.findall(LINE_BREAK, row)) for row in ragged.values()]
+        lines = first_line + np.cumsum(spans) - spans
+        if quoted:
+            self._check_quotes(cells, lines[regular], spans[regular], lines[-1])
+        rows = [split_rows(row, self.separator, int(lines[i]))[0] for i, row in ragged.items()]
+        return Body(cells, lines[regular], rows, ends_mid_line)
+
+    def _parse(self, text: pa.Buffer, width: int, quoted: bool) -> tuple[pa.Table, dict[int, str]]:
+        """The rows of this width as columns of text, and the other rows by their position."""
+        names = [str(i) for i in range(width)]
+        ragged: dict[int, str] = {}
+
+        def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+            ragged[row.number - 1] = row.text
+            return "skip"
+
+        def parse(threads: bool) -> pa.Table:
+            return pyarrow.csv.read_csv(
+                pa.BufferReader(text),
+                pyarrow.csv.ReadOptions(
+                    column_names=names, use_threads=threads, block_size=2**14 * max(width, 64)
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator,
+                    newlines_in_values=quoted,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=None if threads else set_aside,
+                ),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+                ),
+            )
+
+        try:
+            return parse(threads=True), ragged
+        except pa.ArrowInvalid:  # only on one thread does Arrow know a ragged row's position
+            return parse(threads=False), ragged
+
+    @staticmethod
+    def _breaks(cells: pa.Table) -> NDArray[np.int64]:
+        counts = (pc.count_substring_regex(column, LINE_BREAK) for column in cells.columns)
+        return sum(map(np.asarray, counts), np.zeros(len(cells), dtype=np.int64))
+
+    def _check_quotes(
+        self, cells: pa.Table, lines: NDArray[np.int64], spans: NDArray[np.int64], last_line: int
+    ) -> None:
+        """Arrow lets a stray quotation mark swallow the rows after it without a word."""
+        if (spans > 1).any():
+            long = cells.filter(spans > 1)
+            inside = sum(np.asarray(pc.count_substring(c, self.separator)) for c in long.columns)
+            swallowed = inside >= (spans[spans > 1] - 1) * max(cells.num_columns - 1, 1)
+            if swallowed.any():
+                self.report.doubt(
+                    None,
+                    f"A quoted cell on {name_lines(lines[spans > 1][swallowed])} runs over the "
+                    "next lines: if those are rows, remove the stray quotation mark.",
+                )
+
+
+def _count(data: bytes, start: int, byte: bytes) -> int:
+    """As `data.count`, but several times faster, and other threads can run meanwhile."""
+    text = np.frombuffer(data, np.uint8)
+    blocks = (text[i : i + 2**18] for i in range(start, len(text), 2**18))
+    return sum(int(np.count_nonzero(block == ord(byte))) for block in blocks)
+
+
+def _offset(data: bytes, line: int) -> int:
+    """Where a line starts, or the end of the data if there are fewer lines."""
+    match = next(islice(_LINE.finditer(data), min(line - 1, len(data)), None), None)
+    return match.start() if match else len(data)
+
+
+def _sample(data: bytes, first_line: int) -> bytes:
+    """Enough whole lines to judge the table by, however many comments come first."""
+    start = end = _offset(data, first_line)
+    rows = size = 0
+    for line in _LINE.finditer(data, start):
+        end = line.end()
+        if line[0].strip() and (rows or not line[0].startswith(b"#")):
+            rows, size = rows + 1, size + len(line[0])
+        if rows >= HEAD_ROWS or (size > SAMPLE_BYTES and rows > 10) or end - start > 2**24:
+            break
+    return data[start:end]

@@ -1,0 +1,256 @@
+"""Finding where the table starts, and what its columns are called."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from gdcore.errors import InputError
+
+from .cells import Kind, Row, kind_of, usual_width, without_comments
+from .source import check_shape
+from .table import Report, quote, quote_all
+
+NO_ROWS = "The file has a header but no rows of data: check that it was saved in full."
+YEARS = range(1800, 2201)
+
+
+class Pattern:
+    """What the rows of data look like, so that other rows stand out."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        rows = without_comments(rows)
+        self.width = usual_width(rows)
+        check_shape(1, self.width)
+        rows = [row for row in rows if len(row.cells) == self.width]
+        rows = rows[len(rows) // 8 + 1 :] or rows  # the first are the least likely to be data
+        self.sample = [row.cells for row in rows[:: len(rows) // 16 + 1]]
+        self.columns = list(zip(*self.sample, strict=True))
+        self.kinds = [self._usual_kind(column) for column in self.columns]
+
+    @staticmethod
+    def _usual_kind(cells: tuple[str, ...]) -> Kind:
+        kinds = Counter(kind for kind in map(kind_of, cells) if kind is not Kind.MISSING)
+        return max(kinds, key=lambda k: (kinds[k], k is not Kind.WORD), default=Kind.MISSING)
+
+    def compare(self, cells: list[str]) -> tuple[list[str], list[str]]:
+        """The cells that fit their columns of numbers, dates or booleans, and those that don't."""
+        fits: list[str] = []
+        misfits: list[str] = []
+        for cell, usual in zip(cells, self.kinds, strict=False):
+            if usual not in (Kind.WORD, Kind.MISSING) and kind_of(cell) is not Kind.MISSING:
+                (fits if kind_of(cell) is usual else misfits).append(cell)
+        return fits, misfits
+
+    def is_labels(self, row: Row, at_least: int = 1) -> bool:
+        """Whether the row has words, and only words, where the data has values."""
+        fits, misfits = self.compare([""] * (self.width - len(row.cells)) + row.cells)
+        return not fits and len(misfits) >= at_least
+
+    def is_comment(self, row: Row) -> bool:
+        """Whether the row starts with #, and is not data such as "#ff0000,255"."""
+        if not row.cells[0].startswith("#") or kind_of(row.cells[0]) is Kind.MISSING:
+            return row.cells[0].strip("#") == "" != row.cells[0]
+        alone = len(row.filled) == 1 < self.width
+        return len(row.cells) != self.width or alone or bool(self.compare(row.cells)[1])
+
+    def is_title(self, row: Row) -> bool:
+        """Whether the row is too slight to be the header or the first row of data."""
+        if self.is_comment(row) or row.filled[0].endswith(":") or is_rule(row):
+            return True
+        if len(row.cells) == self.width and self.compare(row.cells)[0] and not self.is_labels(row):
+            fits, misfits = self.compare(row.cells)
+            if not misfits and len(fits) + len(row.filled) > 3 * (row.cells[0] not in fits):
+                return False  # data, perhaps with gaps
+        used = sum(any(column) for column in self.columns)
+        if len(row.filled) == 1 and used <= 2:
+            lone_name = len(row.cells) == self.width and not row.cells[0]
+            return used == 2 and not lone_name and not self._follows_r(row)
+        return len(row.filled) < max(2, used / 2) or len(row.cells) < min(used, self.width - 1)
+
+    def _follows_r(self, row: Row) -> bool:
+        """Whether one name could head row names 1, 2, 3… and one column."""
+        return len(row.cells) == 1 and " " not in row.cells[0] and self.columns[0][0].isdecimal()
+
+
+@dataclass
+class Header:
+    line: int  # 0 when the columns have no names
+    names: list[str]  # one for each column, "" where it has none
+    cells: list[str]  # as written, to recognise the header if it comes again
+    first_data_line: int
+
+
+def is_rule(row: Row) -> bool:
+    return all(re.fullmatch(r"[-=:+]{3,}|```\w*", cell) for cell in row.filled)
+
+
+def find_header(head: list[Row], pattern: Pattern, line: int | None, report: Report) -> Header:
+    """Find the header among the first rows, or take the one on the given line."""
+    rows = [row for row in head if any(row.cells)]
+    if line is None:
+        header, below = _detect(rows, pattern, report)
+    elif line == 0:
+        header, below = None, rows[_table_start(rows, pattern) :]
+    elif rows[0].line == line:
+        header, below = _uncomment(rows[0], pattern) or rows[0], rows[1:]
+    else:
+        raise InputError(f"Line {line} holds no names: choose another header row, or 0 for none.")
+    if not below:
+        raise InputError(NO_ROWS)
+    top = header or below[0]
+    report.skipped(range(1, top.line), "a title, comments or blank lines above the table")
+    if header is None:
+        report.note(f"There is no header: line {top.line} is data, and the columns are numbered.")
+        return Header(0, [""] * pattern.width, [], top.line)
+    report.note(f"Took the column names from line {header.line}.")
+    while len(below) > 1 and (is_rule(below[0]) or _is_subheading(below[0], header, pattern)):
+        row, *below = below
+        if is_rule(row):
+            report.skipped(row.line, "a rule under the header")
+        else:
+            report.doubt(
+                None,
+                f"Skipped line {row.line}: it looks like units or a second row of names.",
+                {f"Take the names from line {row.line}": {"header": row.line}},
+            )
+    blank = [row.line for row in head if top.line < row.line < below[0].line and not row.filled]
+    report.skipped(blank, "blank")
+    return Header(header.line, _align(header.cells, pattern, report), header.cells, below[0].line)
+
+
+def _detect(rows: list[Row], pattern: Pattern, report: Report) -> tuple[Row | None, list[Row]]:
+    """The header, if there is one, and the rows below it."""
+    start = _table_start(rows, pattern)
+    first, *below = rows[start:]
+    if not below and not pattern.compare(first.cells)[0] and start == 0:
+        raise InputError(NO_ROWS)
+    is_header, sure = _judge(first, below, pattern)
+    if not is_header and start and (comment := _uncomment(rows[start - 1], pattern)):
+        return comment, [first, *below]
+    if not sure:
+        verdict = "the header, but may be data" if is_header else "data, but may be the header"
+        report.doubt(
+            None,
+            f"Line {first.line} was read as {verdict}.",
+            {
+                f"Line {first.line} is the header": {"header": first.line},
+                "No header": {"header": 0},
+            },
+        )
+    return (first, below) if is_header else (None, [first, *below])
+
+
+def _table_start(rows: list[Row], pattern: Pattern) -> int:
+    start = next((i for i, row in enumerate(rows) if not pattern.is_title(row)), 0)
+    # Details of an export, or names of groups, can be as wide as the table.
+    for i in range(start + 1, min(start + 20, len(rows) - 1)):
+        row, first = rows[i], rows[start]
+        if not pattern.is_labels(row) or pattern.is_title(row) or row.cells == first.cells:
+            continue
+        after_gap = row.line > rows[i - 1].line + 1 and not pattern.is_labels(rows[i + 1])
+        fuller = len(set(row.filled)) > len(set(first.filled))
+        if fuller and (i == start + 1 or not pattern.is_labels(first, 2)):
+            start = i if pattern.is_labels(row, 2) or after_gap or pattern.width == 1 else start
+        elif after_gap and len(set(row.filled)) == len(row.cells) and i - start < len(rows) - i:
+            start = i
+    return start
+
+
+def _judge(first: Row, below: list[Row], pattern: Pattern) -> tuple[bool, bool]:
+    """Whether the first row is a header, and whether that is certain."""
+    if pattern.is_labels(first):
+        return True, True
+    fits, misfits = pattern.compare(first.cells)
+    if not fits:  # all text, where only a value that comes again gives data away
+        others = [row.cells for row in below if row.cells != first.cells]
+        columns = zip(first.cells, *(c for c in others if len(c) == len(first.cells)), strict=True)
+        repeats = sum(name in values for name, *values in columns if name)
+        missing = all(kind_of(cell) is Kind.MISSING for cell in first.cells)
+        return repeats < len(first.filled) / 2 and not missing, False
+    if _is_series(fits) and not all(_is_series(pattern.compare(c)[0]) for c in pattern.sample):
+        values = [cell for cells in pattern.sample for cell in pattern.compare(cells)[0]]
+        unlike = sum(_is_like(cell, fits) for cell in values) < len(values) / 2
+        labelled = bool(misfits) or (len(fits) > 1 and not first.cells[0])
+        years = int(fits[0]) in YEARS and unlike and len(fits) > 1
+        counts = len(fits) >= 6 or (unlike and fits[0] == "0" and len(fits) > 1)
+        if labelled or years or counts or len(fits) > 2:
+            named = len(fits) < len(first.filled)
+            return labelled or years or counts, labelled or (years and named)
+    return len(misfits) >= len(fits), not misfits
+
+
+def _is_series(cells: list[str]) -> bool:
+    """Whether the cells are years in order, or count up evenly as hours do."""
+    if not cells or not all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells):
+        return False
+    numbers = [int(cell) for cell in cells]
+    steps = {b - a for a, b in pairwise(numbers)}
+    if all(number in YEARS for number in numbers):
+        return all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    return len(steps) == 1 and min(steps) > 0
+
+
+def _is_like(cell: str, series: list[str]) -> bool:
+    """Whether a value could belong with the series: a whole number, and a year among years."""
+    whole = bool(re.fullmatch("-?[0-9]{1,9}", cell))
+    return whole and (int(cell) in YEARS) == (int(series[0]) in YEARS)
+
+
+def _is_subheading(row: Row, header: Row, pattern: Pattern) -> bool:
+    if row.cells == header.cells or len(row.cells) != pattern.width or pattern.is_comment(row):
+        return False
+    bracketed = all(cell[0] in "([" for cell in row.filled)
+    return pattern.is_labels(row, 1 if bracketed else 2)
+
+
+def _uncomment(row: Row, pattern: Pattern) -> Row | None:
+    """The names in a comment such as NumPy's "# a b c", if there is one for each column."""
+    first, *rest = row.cells
+    if not first.startswith("#") or is_rule(row):
+        return None
+    bare = [first.lstrip("# "), *rest] if first.strip("#") else rest
+    options = [bare, re.split(r"[,;\s]+", " ".join(bare)), row.cells]
+    if first.startswith("# of "):
+        options.reverse()
+    return next((Row(row.line, names) for names in options if len(names) == pattern.width), None)
+
+
+def _align(names: list[str], pattern: Pattern, report: Report) -> list[str]:
+    """One name for each column of the data."""
+    while len(names) > pattern.width and not names[-1]:
+        names = names[:-1]
+    check_shape(1, len(names))
+    unnamed = pattern.columns[len(names) :]
+    if any(map(any, unnamed)):
+        if len(unnamed) == 1 and len(set(pattern.columns[0])) == len(pattern.sample):
+            report.note("The header is one name short, as R writes it above row names.")
+            return ["", *names]
+        report.doubt(
+            None,
+            f"The header names {len(names)} of {pattern.width} columns, "
+            "and the names were given to the first of them.",
+        )
+    return names + [""] * len(unnamed)
+
+
+def unique_names(names: list[str], report: Report) -> list[str]:
+    """Names on one line each, with a number for those that are empty or repeated."""
+    names = [re.sub(r"\s*[\r\n]\s*", " ", name) for name in names]
+    taken, uses = set(names), Counter[str]()
+    unique, numbered = [], []
+    for position, name in enumerate(names, 1):
+        new = base = name or f"column {position}"
+        uses[base] += 1
+        if not name or uses[base] > 1:
+            while new in taken:
+                new = f"{base} ({max(uses[base], 2)})"
+                uses[base] += new in taken
+            taken.add(new)
+        if name and new != name:
+            report.note(f"The name {quote(name)} is repeated: column {position} is {quote(new)}.")
+        numbered += [new] * (not name)
+        unique.append(new)
+    if numbered and any(names):
+        report.note(f"Columns without a name are called {quote_all(numbered)}.")
+    return unique

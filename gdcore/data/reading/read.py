@@ -1,0 +1,138 @@
+"""The steps from a file to a table, in order."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from numbers import Integral, Real
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from gdcore.errors import InputError
+
+from .columns import Column, Conventions
+from .delimited import TextFile
+from .header import Header, Pattern, find_header, unique_names
+from .rows import keep_data
+from .separators import NO_SEPARATOR
+from .source import Source, load, to_utf8
+from .table import Reading, Report, Table
+from .workbook import Sheet
+
+ROWS_WORTH_THREADS = 20_000
+
+
+def read_table(
+    source: Source,
+    *,
+    sheet: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: int | None = None,
+    encoding: str | None = None,
+    missing: Sequence[str] = (),
+    day_first: bool | None = None,
+) -> Table:
+    """Read a table from a local path, bytes or a binary file, holding text or an .xlsx workbook.
+
+    Whatever is left as None is decided from the file, and the decision is in the table's notes.
+
+    sheet: the name of a workbook's sheet.
+    separator: one character, where " " means any run of spaces and tabs.
+    decimal: "." or ",".
+    header: the line that holds the column names, counted from 1, or 0 if there is none.
+    encoding: the name of a Python codec.
+    missing: further marks for a missing value. "-200" matches -200.0 too.
+    day_first: whether 01/02/2024 is the first of February.
+    """
+    reading = Reading(sheet, separator, decimal, header, encoding, _marks(missing), day_first)
+    _check(reading)
+    report = Report()
+    file, reading = _open(load(source), reading, report)
+    if not any(row.filled for row in file.head):
+        if header:
+            raise InputError(f"There is nothing from line {header} on: choose an earlier header.")
+        empty = "sheet" if reading.sheet else "file"
+        raise InputError(f"The {empty} is empty: choose one that holds a table.")
+    pattern = Pattern(file.head)
+    top = find_header(file.head, pattern, header, report)
+    body = file.body(top.first_data_line, len(top.names))
+    cells, lines = keep_data(body, top, pattern, reading.separator == " ", report)
+    sheets = file.names if isinstance(file, Sheet) else []
+    del file, body  # the text is as large as the table that is about to be made
+    frame, reading = _to_frame(cells, lines, top, replace(reading, header=top.line), report)
+    return Table(frame, report.bounded_notes(), report.doubts, lines, sheets, reading)
+
+
+def _marks(missing: object) -> tuple[str, ...]:
+    marks = [missing] if isinstance(missing, str) else [] if missing is None else missing
+    if not isinstance(marks, Sequence | set) or not all(isinstance(m, str | Real) for m in marks):
+        raise InputError('The marks for a missing value must be a list, such as ["-200"].')
+    return tuple(str(mark).strip() for mark in marks)
+
+
+def _check(given: Reading) -> None:
+    separators = [None, "\t", *(chr(c) for c in range(32, 127) if not chr(c).isalnum() and c != 34)]
+    header = 0 if given.header is None else given.header
+    for valid, message in [
+        (isinstance(given.sheet, str | None), "The sheet must be given by its name."),
+        (given.separator in separators, "The separator must be one sign, such as , or ; or a tab."),
+        (given.decimal in (None, ".", ","), "The decimal mark must be a point or a comma."),
+        (
+            isinstance(header, Integral) and not isinstance(header, bool) and header >= 0,
+            "The header must be a line number from 1, or 0 for no header.",
+        ),
+        (isinstance(given.encoding, str | None), "The encoding must be a name, such as utf_8."),
+        (isinstance(given.day_first, bool | None), "day_first must be True or False."),
+    ]:
+        if not valid:
+            raise InputError(message)
+
+
+def _open(raw: bytes, given: Reading, report: Report) -> tuple[TextFile | Sheet, Reading]:
+    first_line = given.header or 1
+    if raw.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        sheet = Sheet(raw, given.sheet, first_line, report)
+        return sheet, replace(given, sheet=sheet.name, separator=None, encoding=None)
+    if given.sheet is not None:
+        raise InputError("The file is text, which has no sheets: leave the sheet unset.")
+    data, encoding = to_utf8(raw, given.encoding, report)
+    text = TextFile(data, given.separator, first_line, report)
+    separator = None if text.separator == NO_SEPARATOR else text.separator
+    return text, replace(given, separator=separator, encoding=encoding)
+
+
+def _to_frame(
+    cells: pa.Table, lines: NDArray[np.int64], header: Header, given: Reading, report: Report
+) -> tuple[pd.DataFrame, Reading]:
+    used = [i for i, name in enumerate(header.names) if name or not _is_empty(cells[i])]
+    if unused := len(header.names) - len(used):
+        report.note(f"Left out {unused:,} empty column{'s' * (unused > 1)} without a name.")
+    cells, written = cells.select(used), [header.names[i] for i in used]
+    file = Conventions(cells, lines, given)
+    columns = [Column(name, file) for name in unique_names(written, report)]
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow and NumPy release the GIL
+        each = pool.map if len(lines) >= ROWS_WORTH_THREADS else map
+        values = list(each(Column.read, columns, cells.columns))
+
+    index = None
+    if header.line and not written[0] and len(columns) > 1:
+        labels = pd.Index(values[0])
+        if labels.is_unique and not labels.hasnans and labels.dtype.kind not in "fb":
+            report.note("The first column has no name and no repeats, so it names the rows.")
+            index, columns, values = labels, columns[1:], values[1:]
+    for column in columns:
+        report.notes += column.report.notes
+        report.doubts += column.report.doubts
+    named = {column.name: array for column, array in zip(columns, values, strict=True)}
+    orders = {column.day_first for column in columns} - {None}
+    day_first = orders.pop() if given.day_first is None and len(orders) == 1 else given.day_first
+    frame = pd.DataFrame(named, index=index, copy=False)
+    return frame, replace(given, decimal=file.decimal, day_first=day_first)
+
+
+def _is_empty(column: pa.ChunkedArray) -> bool:
+    return bool(pc.all(pc.equal(pc.utf8_trim_whitespace(column), "")).as_py())

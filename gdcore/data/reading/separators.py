@@ -1,0 +1,103 @@
+"""Finding what separates the cells of a text file."""
+
+import csv
+import io
+import re
+
+import numpy as np
+
+from gdcore.errors import InputError
+
+from .cells import HEAD_ROWS, Kind, Row, kind_of, usual_width, without_comments
+from .table import Report
+
+# In order of preference: the rarer a character is inside a cell, the earlier it comes.
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "aligned spaces"}
+NO_SEPARATOR = "\x1f"  # stands in for the separator in a file of one column
+OPEN_QUOTE = (
+    "A quotation mark opens a cell and is never closed, or a cell is too long: "
+    "the file may be cut short, so save it again or remove the stray mark."
+)
+_UNSPLIT = re.compile(r"[\t;|]|,(?! \D)|\d +[-+.]?\d+(\.\d*)?( |$)")
+
+
+def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
+    """Split a little text into rows, of whatever lengths they have."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+    rows, line = [], first_line
+    try:
+        for cells in reader:
+            rows.append(Row(line, [cell.strip() for cell in cells] or [""]))
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise InputError(OPEN_QUOTE) from error
+    return rows
+
+
+def standardise(data: bytes, separator: str, sample: bytes) -> bytes:
+    """Rewrite the text so that exactly one separator stands between two cells."""
+    if separator == " ":
+        return _single_spaces(data)
+    mark = re.escape(separator.encode())
+    if re.search(mark + b' +"', sample):  # a quote counts only at the very start of a cell
+        return re.sub(b"((?:^|(?<=[\r\n" + mark + b']))) *("(?:[^"]|"")*")', rb"\1\2", data)
+    return data
+
+
+def _single_spaces(data: bytes) -> bytes:
+    text = np.frombuffer(data.replace(b'\\"', b'""'), np.uint8)  # R escapes quotes as \"
+    gap = (text == ord(" ")) | (text == ord("\t"))
+    if b'"' in data:
+        gap &= ~np.logical_xor.accumulate(text == ord('"'))
+    spare = gap.copy()
+    spare[1:] &= gap[:-1] | (text[:-1] == ord("\n")) | (text[:-1] == ord("\r"))
+    if b"\t" in data:
+        text = np.where(gap, np.uint8(ord(" ")), text)
+    single = text[~spare].tobytes()
+    return single.replace(b" \n", b"\n").replace(b" \r", b"\r").rstrip(b" ")
+
+
+def find_separator(sample: bytes, report: Report) -> str:
+    """The separator that gives the most regular table, with the cleanest cells."""
+    lines = [line.strip() for line in sample.decode().splitlines() if line.strip()]
+    scores = {mark: _score(sample, mark) for mark in SEPARATORS if mark.encode() in sample}
+    best = max(scores, key=lambda mark: scores[mark], default=NO_SEPARATOR)
+    if not scores.get(best):
+        return NO_SEPARATOR
+    name, *values = lines[:HEAD_ROWS]
+    if best not in name and best in ", " and values and kind_of(name) is Kind.WORD:
+        if all(kind_of(value) is not Kind.WORD for value in values):
+            report.doubt(
+                None,
+                "The lines under the first were read as one value each, but may hold several.",
+                {f"Split them ({SEPARATORS[best]})": {"separator": best}},
+            )
+            return NO_SEPARATOR
+    return best
+
+
+def _score(sample: bytes, separator: str) -> float:
+    try:
+        text = standardise(sample, separator, sample).decode()
+        rows = without_comments(split_rows(text, separator))
+    except InputError:
+        return 0
+    if not rows or (width := usual_width(rows)) == 1:
+        return 0
+    regular = [row for row in rows if len(row.cells) == width]
+    cells = [cell for row in regular[:: len(regular) // 8 + 1] for cell in row.cells[:50]]
+    words = [cell for cell in cells if kind_of(cell) is Kind.WORD]
+    if separator == " " and len(words) == len(cells) and not re.search(rb'" "|\S  +\S', sample):
+        return 0  # one column of phrases
+    unsplit = sum(bool(_UNSPLIT.search(word)) for word in words) / len(cells)
+    # Titles and notes lie outside the stretch from the first regular row to the last.
+    stretch = rows.index(regular[-1]) - rows.index(regular[0]) + 1
+    if len(regular) < len(rows) / 2 and (
+        len(regular) < 2
+        or len(regular) < stretch / 2 > 0
+        and len(rows) - len(regular) <= sum(len(row.cells) == 1 for row in rows)
+    ):
+        return 0
+    ragged = 1 - len(regular) / len(rows)
+    covers_top = len(rows[0].cells) == width
+    return (1 - 0.5 * ragged) * (1 - 0.9 * unsplit) * (1 if covers_top else 0.8)

@@ -1,0 +1,96 @@
+"""What reading a file gives: the table, and an account of how it was read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+MAX_NOTES = 200
+MAX_LISTED = 10  # lines, columns or words that one note spells out
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The settings that were used, whether found or given; None where one does not apply."""
+
+    sheet: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: int | None = None
+    encoding: str | None = None
+    missing: tuple[str, ...] = ()
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A reading that may be wrong, in one column or (None) in the whole table.
+
+    `choices` maps a label to the `read_table` overrides that settle the doubt. It is empty when
+    only a change to the file can.
+    """
+
+    column: str | None
+    message: str
+    choices: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A file as read. `lines` holds each row's line in the file, counted from 1."""
+
+    frame: pd.DataFrame
+    notes: list[str]
+    doubts: list[Doubt]
+    lines: NDArray[np.int64]
+    sheets: list[str]
+    reading: Reading
+
+
+@dataclass
+class Report:
+    """Collects notes and doubts while a file is read."""
+
+    notes: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+
+    def note(self, message: str) -> None:
+        self.notes.append(message)
+
+    def doubt(
+        self, column: str | None, message: str, choices: dict[str, dict[str, Any]] | None = None
+    ) -> None:
+        self.notes.append(message)
+        self.doubts.append(Doubt(column, message, choices or {}))
+
+    def skipped(self, lines: ArrayLike, reason: str) -> None:
+        if np.size(lines):
+            self.note(f"Skipped {name_lines(lines)}: {reason}.")
+
+    def bounded_notes(self) -> list[str]:
+        more = len(self.notes) - MAX_NOTES
+        return self.notes[:MAX_NOTES] + [f"{more:,} more notes are not shown."] * (more > 0)
+
+
+def name_lines(lines: ArrayLike) -> str:
+    """Ascending line numbers in words, such as "lines 1–3, 7"."""
+    numbers = np.atleast_1d(lines)
+    *runs, rest = np.split(numbers, np.flatnonzero(np.diff(numbers) != 1)[:MAX_LISTED] + 1)
+    if len(runs) < MAX_LISTED:
+        runs, rest = [*runs, rest], rest[:0]
+    spans = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    more = f" and {len(rest):,} more" if len(rest) else ""
+    return f"line{'s' * (len(numbers) > 1)} {spans}{more}"
+
+
+def quote(text: str) -> str:
+    """Text from the file, short enough to stand in a sentence."""
+    return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
+
+
+def quote_all(texts: Sequence[str]) -> str:
+    more = len(texts) - MAX_LISTED
+    return ", ".join(map(quote, texts[:MAX_LISTED])) + f" and {more:,} more" * (more > 0)

@@ -1,0 +1,114 @@
+"""The cells of an .xlsx sheet as text, so that they are read just as a text file's are."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
+from python_calamine import SheetVisibleEnum as Visibility
+
+from gdcore.errors import InputError
+
+from .cells import HEAD_ROWS, Body, Row, to_columns
+from .source import SAVE_AS, check_shape
+from .table import Report, quote, quote_all
+
+MAX_UNPACKED_BYTES = 400 * 2**20
+MAX_SHEET_CELLS = 20_000_000
+_FILLED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>/]*>')
+
+
+class Sheet:
+    """One sheet of a workbook. `head` holds its first rows, from `first_line` on."""
+
+    def __init__(self, raw: bytes, name: str | None, first_line: int, report: Report) -> None:
+        with _refusing_damage():
+            _check_archive(raw)
+            book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+            sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+            self.names = [sheet.name for sheet in sheets]
+            if name is not None and name not in self.names:
+                raise InputError(
+                    f"There is no sheet {quote(name)}: choose from {quote_all(self.names)}."
+                )
+            visible = [sheet.name for sheet in sheets if sheet.visible == Visibility.Visible]
+            sheet = _likeliest(book, [name] if name else visible or self.names)
+            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        self.name = sheet.name
+        self.rows = [[_as_text(value) for value in row] for row in values]
+        filled = (i for i in range(first_line - 1, len(values)) if any(self.rows[i]))
+        top = next(filled, len(values))
+        self.head = [
+            Row(line, cells) for line, cells in enumerate(self.rows[top : top + HEAD_ROWS], top + 1)
+        ]
+        others = [other for other in self.names if other != self.name]
+        report.note(
+            f"Read the sheet {quote(self.name)}" + f", not {quote_all(others)}" * bool(others) + "."
+        )
+
+    def body(self, first_line: int, width: int) -> Body:
+        lines = np.arange(first_line, len(self.rows) + 1)
+        return Body(to_columns(self.rows[first_line - 1 :], width), lines)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in calamine's Rust is not an Exception
+        raise InputError(
+            "The workbook is damaged or cut short: download it again, or save it as CSV."
+        ) from error
+
+
+def _check_archive(raw: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise InputError(f"The file is a zip archive but not an .xlsx workbook: {SAVE_AS}.")
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB: "
+                "save the sheet that you need as CSV."
+            )
+        # calamine sets aside memory for every cell up to the farthest, however few are filled.
+        for member in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+", member):
+                check_shape(*_extent(archive.read(member)), MAX_SHEET_CELLS)
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    """The last row and the last column that hold a value."""
+    rows, columns = {b"0"}, {b""}
+    for cell in _FILLED_CELL.finditer(xml):
+        columns.add(cell[1])
+        rows.add(cell[2])
+    letters = max(columns, key=lambda name: (len(name), name))
+    width = sum((letter - ord("A") + 1) * 26**i for i, letter in enumerate(reversed(letters)))
+    return max(map(int, rows)), width
+
+
+def _likeliest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+    """The first sheet with a table of numbers, so as to pass over a cover or an empty sheet."""
+    fullest = None
+    for sheet in map(book.get_sheet_by_name, names):
+        rows = sheet.to_python(nrows=HEAD_ROWS)
+        if sheet.width > 1 and sum(float in map(type, row) for row in rows) > 1:
+            return sheet
+        if fullest is None or sheet.height > fullest.height:
+            fullest = sheet
+    if fullest is None:
+        raise InputError(f"The workbook has no sheet of cells: {SAVE_AS}.")
+    return fullest
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        # A stored 25.461 is beyond doubt, and a fourth decimal keeps it so.
+        return text + "0" if text[-4:-3] == "." else text
+    return value.value if isinstance(value, CellError) else str(value).strip()
