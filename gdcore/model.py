@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gdcore.arrays import Floats
+from gdcore.arrays import Floats, Ints
 from gdcore.data.design import design_of
 from gdcore.solver import work
 from gdcore.solver.bowl import Bowl
@@ -31,9 +31,17 @@ class Model:
         self.design = design = design_of(frame, target, features)
         self.problem = Problem(design.columns, design.terms, design.sources, design.target)
         self.row_names = frame.index
+        self.has_row_names = not isinstance(frame.index, pd.RangeIndex)
         self.terms = [INTERCEPT, *design.terms]
         self.features = list(dict.fromkeys(design.sources))
+        self.formula = f"{design.target} ~ {' + '.join(self.features)}"
         self._bowls: dict[bool, Bowl] = {}
+
+    @cached_property
+    def positions(self) -> Ints:
+        """Where each of the rows used stands in the table."""
+        kept = self.design.kept
+        return np.arange(self.problem.m) if kept is None else np.flatnonzero(kept)
 
     def bowl(self, scale: bool) -> Bowl:
         if scale not in self._bowls:
@@ -131,8 +139,7 @@ class Run:
     def __repr__(self) -> str:
         table = pd.concat([self.coefficients, self.exact], axis=1)
         lines = [
-            f"{self.model.design.target} ~ {' + '.join(self.model.features)}"
-            f" ({count(self.rows_used, 'row')}; {self.method})",
+            f"{self.model.formula} ({count(self.rows_used, 'row')}; {self.method})",
             self.verdict.text,
             *(f"  {remedy.label}: {remedy.changes}" for remedy in self.verdict.remedies),
             "",

@@ -1,7 +1,7 @@
 """A likely target and feature for a table that has just been uploaded."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -31,8 +31,10 @@ def _is_row_number(column: pd.Series) -> bool:
     return bool(first[0] in (0, 1) and np.all(np.diff(first) == 1))
 
 
-def suggestions(frame: pd.DataFrame) -> Iterator[tuple[str, str]]:
-    """Pairs of a target and a feature, likeliest first.
+def suggestions(
+    frame: pd.DataFrame, target: str | None = None, features: Sequence[str] = ()
+) -> Iterator[tuple[str, str]]:
+    """Pairs of a target and a feature, likeliest first, given what is already chosen.
 
     The target is named like an outcome, or else is the last measurement. The feature is the
     measurement most correlated with it, and only then a category, a date or a row number.
@@ -55,7 +57,9 @@ def suggestions(frame: pd.DataFrame) -> Iterator[tuple[str, str]]:
         outcome, time = bool(_OUTCOME.search(name)), bool(_TIME.search(name))
         return filled[name] < 0.5, variety[name] <= 2, not outcome, time
 
-    for target in sorted(reversed(measures or numeric), key=as_target)[:CANDIDATES]:
+    free = [name for name in reversed(measures or numeric) if name not in features]
+    targets = [target] if target else sorted(free, key=as_target)[:CANDIDATES]
+    for target in targets:
         rest = [name for name in measures if name != target]
         with np.errstate(all="ignore"):  # columns with few rows in common have no correlation
             strength = (sample[rest].corrwith(sample[target]).abs() * filled[rest]).fillna(0)

@@ -82,3 +82,7 @@ def loop_for(rule: str) -> Callable[..., int]:
         return len(stops)
 
     return compiled(loop, variant=rule)
+
+
+def is_compiled(rule: str) -> bool:
+    return bool(getattr(loop_for(rule), "signatures", True))  # absent if numba is switched off

@@ -41,7 +41,9 @@ def faster_alpha(bowl: Bowl, settings: Settings) -> Remedy | None:
     if not is_plain_batch(bowl, settings):
         return None
     remedy = working_alpha(bowl, settings)
-    now, then = (iterations_needed(bowl, s) for s in (settings, replace(settings, **remedy.changes)))
+    now, then = (
+        iterations_needed(bowl, s) for s in (settings, replace(settings, **remedy.changes))
+    )
     return remedy if then is not None and (now is None or then < 0.8 * now) else None
 
 

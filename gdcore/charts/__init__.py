@@ -1,0 +1,1 @@
+"""Plotly figures from a run, and the player that moves things over them (in web/)."""

@@ -1,0 +1,83 @@
+"""The Fit chart: the points and least squares' answer. The player adds what moves."""
+
+import numpy as np
+
+from gdcore.arrays import Floats, Ints
+from gdcore.charts import figure
+from gdcore.charts.figure import Spec, literal
+from gdcore.model import Model, Run
+from gdcore.wording import number
+
+MOST_POINTS = 1000
+MOST_VALUES = 20_000  # points × terms
+SMALL = 100  # up to this many rows, residuals and the rows of each step are drawn
+
+
+def sample(model: Model) -> Ints:
+    """The rows that are drawn: always the same ones for the same data."""
+    rows, most = model.problem.m, min(MOST_POINTS, MOST_VALUES // len(model.problem.terms))
+    if rows <= most:
+        return np.arange(rows)
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def points(model: Model, rows: Ints) -> tuple[Floats, Floats]:
+    values = np.array([column[rows] for column in model.problem.columns])
+    return values[:-1].T, values[-1]
+
+
+def fit_panel(run: Run, rows: Ints, x: Floats, y: Floats) -> Spec:
+    problem, scaling = run.model.problem, run.trace.bowl.scaling
+    exact, start = scaling.coefficients(np.array([run.optimum, run.trace.thetas[0]]))
+    span = _vertical_span(y, start[0] + x @ start[1:])
+    target, small = literal(problem.target), problem.m <= SMALL
+    names = {}
+    if run.model.has_row_names:
+        names["text"] = [literal(name) for name in run.model.row_names[run.model.positions[rows]]]
+    hover = "%{text}<br>" * len(names)
+    style = {"color": figure.POINT, "size": 8 if small else 4, "opacity": 1 if small else 0.6}
+    drawn = "" if len(rows) == problem.m else f" A sample of {len(rows):,} rows is drawn."
+
+    if len(problem.terms) == 1:
+        across = figure.padded(x.min(), x.max())
+        feature = literal(problem.terms[0])
+        hover += f"{feature}: %{{x}}<br>{target}: %{{y}}<extra></extra>"
+        return figure.panel(
+            "Fit",
+            f"Dashed: the least-squares line.{drawn}",
+            f"{problem.target} against {problem.terms[0]}, with the line of each step. Least "
+            f"squares has intercept {number(exact[0])} and slope {number(exact[1])}.",
+            [
+                figure.markers(x[:, 0], y, style, hovertemplate=hover, **names),
+                figure.line(across, exact[0] + exact[1] * np.array(across), figure.REFERENCE),
+            ],
+            xaxis=figure.axis(feature, across),
+            yaxis=figure.axis(target, span),
+        )
+
+    across = figure.padded(y.min(), y.max())
+    hover += "actual: %{x}<br>least squares: %{y:.4~g}<extra></extra>"
+    best = exact[0] + x @ exact[1:]
+    return figure.panel(
+        "Fit",
+        f"Rings: least squares' predictions. Dashed: a perfect fit.{drawn}",
+        f"Predicted against actual {problem.target} at each step. At the end R² is "
+        f"{number(run.scores(run.cost)[0], 3)}.",
+        [
+            figure.markers(
+                y, best, style | {"symbol": "circle-open"}, hovertemplate=hover, **names
+            ),
+            figure.line(across, across, figure.REFERENCE),
+        ],
+        xaxis=figure.axis(f"actual {target}", across),
+        yaxis=figure.axis(f"predicted {target}", span),
+    )
+
+
+def _vertical_span(y: Floats, first_predictions: Floats) -> list[float]:
+    """The data, and the starting line too unless that would squash the data."""
+    low, high = y.min(), y.max()
+    middle, reach = float(first_predictions.mean()), 1.2 * (high - low)
+    if low - reach <= middle <= high + reach:
+        low, high = min(low, middle), max(high, middle)
+    return figure.padded(low, high)

@@ -1,0 +1,66 @@
+"""The learning-rate chart: the cost that each α reaches."""
+
+import math
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.charts import figure
+from gdcore.charts.cost import excess_floor
+from gdcore.charts.figure import Spec
+from gdcore.model import Run
+from gdcore.solver.curvature import stability_limit
+from gdcore.solver.work import pass_name
+from gdcore.wording import count, number
+
+
+def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
+    floor, settings = excess_floor([run]), run.settings
+    ceiling = 10 * max(float(run.trace.excess[0]), run.model.problem.variance)
+    heights = np.clip(excess, floor, ceiling)
+    (tied,) = np.nonzero(heights == heights.min())
+    best, off = tied[len(tied) // 2], excess >= ceiling
+    now = settings.alpha or 0
+    limit = stability_limit(run.trace.bowl, settings)
+
+    marks = [(now, "now", figure.colour(0), 0.98), (float(alphas[best]), "best", figure.INK, 0.86)]
+    marks += [] if limit is None else [(limit, "limit", figure.WARN, 0.74)]
+    across = figure.padded(math.log10(min(alphas[0], now)), math.log10(max(alphas[-1], now)), 0.03)
+    upright = figure.padded(math.log10(heights.min()), math.log10(ceiling))
+    length = count(settings.iterations or 1, pass_name(run.trace.bowl, settings))
+    costs = [number(value + run.least_cost, 6) for value in excess]
+    dots = {
+        "color": figure.colour(0),
+        "size": 8,
+        "symbol": np.where(off, "triangle-up", "circle").tolist(),
+    }
+    return figure.panel(
+        f"The cost after {length}, for each α",
+        "Click to take that α. Triangles are off the chart."
+        + " Theory gives no stability limit for this method." * (limit is None),
+        f"The lowest cost, {costs[best]}, comes at α = {number(alphas[best])}.",
+        [
+            figure.line(alphas, heights, {"color": figure.colour(0), "width": 2}),
+            figure.markers(
+                alphas,
+                heights,
+                dots,
+                text=costs,
+                hovertemplate="α = %{x:.3~g}<br>J = %{text}<extra></extra>",
+            ),
+        ],
+        xaxis=figure.axis("learning rate α", across, log=True),
+        yaxis=figure.axis("J − least cost", upright, log=True),
+        hovermode="x",
+        shapes=[
+            {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
+            | {"line": {"color": colour, "width": 1.5, "dash": "dash"}}
+            for x, _, colour, _ in marks
+        ],
+        annotations=[
+            {"x": math.log10(x), "y": y, "yref": "paper", "showarrow": False, "xanchor": "right"}
+            | {"text": f"{name} {number(x)}", "font": {"color": colour}, "bgcolor": figure.PAPER}
+            | {"xshift": -2}
+            for x, name, colour, y in marks
+        ],
+    )

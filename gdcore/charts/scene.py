@@ -1,0 +1,97 @@
+"""Everything that the player needs, sent once: three figures and each run's history."""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdcore import race
+from gdcore.arrays import Ints
+from gdcore.charts import fit
+from gdcore.charts.cost import cost_panels, excess_floor
+from gdcore.charts.figure import Spec, packed
+from gdcore.charts.landscape import Axes, landscape_panel, shares_landscape
+from gdcore.model import Run
+from gdcore.solver import work
+from gdcore.solver.shuffling import batches
+
+MOST_FRAMES = 1600
+MOST_VALUES = 40_000  # frames × coefficients
+
+
+def frames(run: Run) -> Ints:
+    """The records that are played: every early one, then fewer and fewer."""
+    records = len(run.trace.steps)
+    most = min(MOST_FRAMES, MOST_VALUES // run.trace.bowl.n)
+    if records <= most:
+        return np.arange(records)
+    early = most * 5 // 8
+    wanted = np.geomspace(early, run.trace.steps[-1], most - early).round()
+    return np.concatenate([np.arange(early), np.unique(run.trace.steps.searchsorted(wanted))])
+
+
+def scene_of(runs: Sequence[Run], axes: Axes, log_cost: bool) -> Spec:
+    """The first run is the one in the controls, and any others race it."""
+    run, problem = runs[0], runs[0].model.problem
+    rows = fit.sample(run.model)
+    x, y = fit.points(run.model, rows)
+    cost, excess = cost_panels(runs)
+    fitted = fit.fit_panel(run, rows, x, y)
+    played = [frames(each) for each in runs]
+    ticks = np.unique(
+        np.concatenate([r.trace.passes[f] for r, f in zip(runs, played, strict=True)])
+    )
+    small, stochastic = problem.m <= fit.SMALL, work.is_stochastic(run.trace.bowl, run.settings)
+
+    used = None
+    if small and stochastic:
+        settings, steps = run.settings, run.trace.steps[played[0]]
+        size = settings.batch_size or 1
+        used = packed(batches(steps, problem.m, size, settings.shuffle, settings.seed), "i1")
+        fitted["note"] += " Circled: the rows of the next update."
+    if not all(_on_fit_chart(run, other) for other in runs):
+        fitted["note"] += (
+            f" Drawn for {'run 1' if len(problem.terms) > 1 else 'this feature'} only."
+        )
+
+    identity = [(each.model.terms, each.settings, each.cost) for each in runs]
+    return {
+        "id": zlib.crc32(ascii(identity).encode()),
+        "panels": {
+            "fit": fitted,
+            "cost": cost,
+            "excess": excess,
+            "landscape": landscape_panel(runs, axes),
+        },
+        "logCost": log_cost,
+        "target": problem.target,
+        "terms": problem.terms,
+        "x": packed(x),
+        "y": packed(y),
+        "residuals": small,
+        "batches": used,
+        "ticks": packed(ticks),
+        "runs": [
+            _history(runs, each, records, axes) | {"label": label}
+            for each, records, label in zip(runs, played, race.labels(runs), strict=True)
+        ],
+    }
+
+
+def _on_fit_chart(run: Run, other: Run) -> bool:
+    """Lines over one feature can share the chart. Clouds of predictions would hide each other."""
+    return other is run or (len(run.model.terms) == 2 and other.model.terms == run.model.terms)
+
+
+def _history(runs: Sequence[Run], run: Run, records: Ints, axes: Axes) -> Spec:
+    trace = run.trace
+    thetas = trace.thetas[records]
+    coefficients = trace.bowl.scaling.coefficients(thetas)
+    return {
+        "stepsPerPass": work.steps_per_pass(trace.bowl, run.settings),
+        "steps": packed(trace.steps[records]),
+        "cost": packed(trace.costs[records]),
+        "excess": packed(np.maximum(trace.excess[records], excess_floor(runs))),
+        "coefficients": packed(coefficients) if _on_fit_chart(runs[0], run) else None,
+        "path": packed(thetas[:, list(axes)]) if shares_landscape(runs[0], run) else None,
+    }

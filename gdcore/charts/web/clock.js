@@ -1,0 +1,70 @@
+// Where playback stands. Time is logarithmic, so the first steps are slow and any run ends soon.
+
+const SECONDS = 7;
+
+// The last index whose value is at most `value`.
+function indexAt(values, value) {
+  let [low, high] = [0, values.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (values[middle] <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+class Clock {
+  constructor(onTick, onRest) {
+    Object.assign(this, { onTick, onRest, speed: 1, position: 0, playing: false, paused: false });
+  }
+
+  // `ticks` are the passes over the data at which some run has a frame.
+  load(ticks) {
+    const warp = (passes) => Math.log1p(passes / (ticks[1] ?? 1));
+    this.ticks = ticks;
+    this.positions = ticks.map((passes) => warp(passes) / (warp(ticks.at(-1)) || 1));
+    this.seconds = Math.min(SECONDS, 0.7 * ticks.length);
+  }
+
+  get tick() {
+    return indexAt(this.positions, this.position);
+  }
+
+  // While playing, each step rests for a moment and then glides to the next.
+  get blend() {
+    const [from, to] = this.positions.subarray(this.tick);
+    if (!this.playing || to === undefined) return 0;
+    const t = Math.max(0, ((this.position - from) / (to - from) - 0.3) / 0.7);
+    return t * t * (3 - 2 * t);
+  }
+
+  play() {
+    if (this.position >= 1) this.position = 0;
+    [this.playing, this.paused] = [true, false];
+    let before = null;
+    const advance = (now) => {
+      const elapsed = Math.min(now - (before ?? now), 100) / 1000; // a hidden tab does not skip
+      before = now;
+      this.position = Math.min(1, this.position + (elapsed * this.speed) / this.seconds);
+      if (this.position === 1) return this.restAt(Infinity);
+      this.request = requestAnimationFrame(advance);
+      this.onTick();
+    };
+    cancelAnimationFrame(this.request);
+    this.request = requestAnimationFrame(advance);
+  }
+
+  restAt(tick) {
+    cancelAnimationFrame(this.request);
+    this.playing = false;
+    this.position = this.positions[Math.max(0, Math.min(tick, this.ticks.length - 1))];
+    this.onTick();
+    this.onRest();
+  }
+
+  // Unlike coming to the end, a pause lasts through changes to the settings.
+  pauseAt(tick) {
+    this.paused = true;
+    this.restAt(tick);
+  }
+}

@@ -1,0 +1,89 @@
+"""Several runs side by side: ready-made sets, labels, and how quickly each got there."""
+
+from collections.abc import Callable, Sequence
+
+from gdcore.experiment import Experiment
+from gdcore.model import Model, Run, batch_name
+from gdcore.solver import work
+from gdcore.solver.rules import RULES
+from gdcore.wording import count, number
+
+PRESET_SECONDS = 1.0  # of estimated work for each run of a ready-made race
+
+
+def _afresh(
+    experiment: Experiment, model: Model, variants: list[dict[str, object]]
+) -> list[Experiment]:
+    """The variants, for one number of passes, each at an α that is still to be chosen."""
+    base = Experiment(experiment.data, experiment.target, experiment.features)
+    racers = [base.but(**variant) for variant in variants]
+    slowest = max(work.seconds_per_pass(model.bowl(True), racer.settings) for racer in racers)
+    passes = min(experiment.settings.iterations or 100, max(1, int(PRESET_SECONDS / slowest)))
+    return [racer.but(iterations=passes) for racer in racers]
+
+
+def _scalings(experiment: Experiment, model: Model) -> list[Experiment]:
+    scale = experiment.settings.scale
+    return _afresh(experiment, model, [{"scale": scale}, {"scale": not scale}])
+
+
+def _batch_sizes(experiment: Experiment, model: Model) -> list[Experiment]:
+    sizes = [None, max(2, min(32, model.problem.m // 4)), 1]
+    scale = experiment.settings.scale
+    return _afresh(experiment, model, [{"scale": scale, "batch_size": size} for size in sizes])
+
+
+def _rules(experiment: Experiment, model: Model) -> list[Experiment]:
+    kept = {"scale": experiment.settings.scale, "batch_size": experiment.settings.batch_size}
+    return _afresh(experiment, model, [{**kept, "rule": rule} for rule in RULES])
+
+
+PRESETS: dict[str, Callable[[Experiment, Model], list[Experiment]]] = {
+    "Scaled against raw": _scalings,
+    "Batch, mini-batch and stochastic": _batch_sizes,
+    "All update rules": _rules,
+}
+
+
+def _traits(run: Run) -> dict[str, str]:
+    """Each thing in which runs can differ, in words. What does not affect this run is left out."""
+    settings, bowl = run.settings, run.trace.bowl
+    start = ", ".join(number(value, 3) for value in settings.start or ())
+    traits = {
+        "rule": RULES[settings.rule].label,
+        "batch_size": batch_name(bowl, settings),
+        "scale": "scaled" if settings.scale else "raw",
+        "features": " + ".join(run.model.features),
+        "schedule": "constant α",
+        "alpha": f"α = {number(settings.alpha or 0, 6)}",
+        "iterations": count(settings.iterations or 1, "pass"),
+        "start": f"from ({start})" if start else "from 0",
+    }
+    if settings.schedule != "constant":
+        rate = "" if settings.decay is None else f" {number(settings.decay)}"
+        traits["schedule"] = f"{settings.schedule} decay{rate}"
+    if work.is_stochastic(bowl, settings):
+        traits["order"] = f"seed {settings.seed}" if settings.shuffle else "rows in order"
+    for name in RULES[settings.rule].hyperparameters:
+        owner = settings.rule if name == "epsilon" else ""  # each rule has its own usual ε
+        traits[owner + name] = f"{name} {getattr(settings.hyper, name):g}"
+    return traits
+
+
+def labels(runs: Sequence[Run]) -> list[str]:
+    """Each run named by what sets it apart from the others."""
+    traits = [_traits(run) for run in runs]
+
+    def differs(key: str) -> bool:
+        return len({each[key] for each in traits if key in each}) > 1
+
+    return [
+        ", ".join(words for key, words in each.items() if differs(key)) or each["alpha"]
+        for each in traits
+    ]
+
+
+def passes_to_near(run: Run) -> float | None:
+    """The passes over the data after which J first came within 1% of the least cost."""
+    near = run.trace.excess <= run.model.problem.near_enough
+    return float(run.trace.passes[near.argmax()]) if near.any() else None

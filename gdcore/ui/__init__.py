@@ -1,0 +1,1 @@
+"""The Streamlit page. app.py is its outline."""

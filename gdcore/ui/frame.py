@@ -1,0 +1,18 @@
+"""The page's title, icon and styles."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from gdcore.export.markup import TABLE_STYLE
+from gdcore.ui.widgets import reserve_progress_bar
+
+_STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8") + TABLE_STYLE
+
+
+def set_up() -> None:
+    # An emoji, since Streamlit would fetch a named icon from another host.
+    st.set_page_config("Gradient descent", "📉", layout="wide")
+    st.html(f"<style>{_STYLE}</style>")
+    st.sidebar.header("Gradient descent", anchor=False)
+    reserve_progress_bar()

@@ -1,0 +1,54 @@
+"""Pinning runs, ready-made races, and the table of results."""
+
+import streamlit as st
+
+from gdcore import race
+from gdcore.experiment import MAX_PINS, Experiment
+from gdcore.export import markup
+from gdcore.ui import state
+from gdcore.ui.runs import Showing
+from gdcore.ui.widgets import action, plain
+from gdcore.wording import number
+
+
+def show(showing: Showing) -> None:
+    experiment, pins = state.experiment(), state.view().pins
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button(
+            "Pin this run",
+            key="pin",
+            type="primary",
+            disabled=experiment in pins or len(pins) >= MAX_PINS,
+            on_click=action(_set_pins, (*pins, experiment)),
+        )
+        for label, preset in race.PRESETS.items():
+            st.button(label, on_click=action(_race, preset(experiment, showing.run.model)))
+    if not pins:
+        st.caption("Pin this run and change anything, and the two race in the charts above.")
+        return
+
+    rows = []
+    for place, (run, label) in enumerate(zip(showing.runs, race.labels(showing.runs), strict=True)):
+        near = race.passes_to_near(run)
+        passes = "not reached" if near is None else number(near)
+        rows.append([f"{place + 1}. {label}", passes, run.cost, run.status])
+    header = ["Run (1 is in the controls)", "Passes to within 1%", "Final cost", "Status"]
+    st.html(markup.table("Results", header, rows))
+
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, racer in enumerate(showing.racers, start=1):
+            if racer in pins:
+                rest = tuple(pin for pin in pins if pin != racer)
+                st.button(f"Unpin {place}", on_click=action(_set_pins, rest))
+        st.button("Unpin all", on_click=action(_set_pins, ()))
+    for pin, reason in showing.aside.items():
+        formula = f"{pin.target} ~ {' + '.join(pin.features or ())}"
+        st.caption(plain(f"The pinned run of {formula} ({pin.source}) is set aside: {reason}"))
+
+
+def _set_pins(pins: tuple[Experiment, ...]) -> None:
+    state.show(state.experiment(), pins)
+
+
+def _race(racers: list[Experiment]) -> None:
+    state.show(racers[0], tuple(racers[1 : MAX_PINS + 1]))

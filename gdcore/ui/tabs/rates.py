@@ -1,0 +1,33 @@
+"""The cost that each learning rate reaches."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from gdcore.charts.rates import rates_panel
+from gdcore.solver.sweep import sweep
+from gdcore.solver.work import TooMuchWork
+from gdcore.ui import stage, state
+from gdcore.ui.runs import Showing
+from gdcore.ui.widgets import busy
+
+
+def show(showing: Showing) -> None:
+    run = showing.run
+    question = (run.trace.bowl, replace(run.settings, alpha=None))  # a new α keeps the answer
+    asked, answer = st.session_state.get("sweep", (None, None))
+    if asked != question:
+        try:
+            with busy("Trying each α…"):
+                answer = sweep(*question)
+        except TooMuchWork as error:
+            st.info(f"This chart is not drawn: {error}")
+            return
+        st.session_state["sweep"] = (question, answer)
+    alphas, excess = answer
+
+    def take(clicked: float) -> None:
+        state.change(alpha=float(alphas[np.argmin(abs(np.log(alphas / clicked)))]))
+
+    stage.chart("rates", rates_panel(run, alphas, excess), take)

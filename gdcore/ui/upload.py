@@ -1,0 +1,183 @@
+"""The visitor's own file. It lives in that visitor's session, in memory, and nowhere else."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from gdcore.data.reading import ENCODINGS, SEPARATORS, Reading, read_table
+from gdcore.errors import InputError
+from gdcore.experiment import Experiment
+from gdcore.ui import state
+from gdcore.ui.dataset import Dataset
+from gdcore.ui.widgets import action, busy, control, plain
+from gdcore.wording import quoted
+
+
+@dataclass
+class File:
+    name: str
+    content: bytes
+    wanted: Reading  # how to read it while it is not yet in use
+    _read: dict[Reading, Dataset | str] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)  # reruns can overlap
+
+    def dataset(self, reading: Reading) -> Dataset:
+        """Parsed once for each way of reading. Only the last two are kept."""
+        result = self._read.get(reading)
+        if result is None:
+            with busy("Reading the file…", at_once=len(self.content) > 1e6), self._lock:
+                result = self._read.get(reading) or self._parse(reading)
+                self._read = dict([*self._read.items(), (reading, result)][-2:])
+        if isinstance(result, str):
+            raise InputError(result)
+        return result
+
+    def _parse(self, reading: Reading) -> Dataset | str:
+        try:
+            table = read_table(self.content, **asdict(reading))
+        except InputError as error:
+            return f"{quoted(self.name)} could not be read. {error}"
+        return Dataset(self.name, table.frame, table)
+
+
+@dataclass
+class Files:
+    current: File | None = None
+    incoming: File | None = None  # replaces the current file only once it has been read
+    fault: str = ""
+
+
+def files() -> Files:
+    held: Files = st.session_state.setdefault("files", Files())
+    return held
+
+
+def uploader(reading: Reading) -> Dataset | None:
+    held = files()
+    uploaded = st.file_uploader(
+        "CSV, text or Excel file", key="file", on_change=action(_receive, reading)
+    )
+    held.fault = ""
+    try:
+        if held.incoming is not None:
+            held.incoming.dataset(held.incoming.wanted)
+            _take_up(held, held.incoming)
+    except InputError as error:
+        held.fault = str(error)
+    if held.current is None:
+        return None
+    if uploaded is None or held.incoming is not None:
+        st.caption(plain(f"Using {quoted(held.current.name)}."))
+    data = state.experiment().data
+    try:
+        dataset = held.current.dataset(data if isinstance(data, Reading) else reading)
+    except InputError as error:
+        held.fault = str(error)
+        return None
+    if dataset.table is not None and len(dataset.table.sheets) > 1:
+        sheets, sheet = dataset.table.sheets, dataset.table.reading.sheet
+        control(st.selectbox, "Sheet", "sheet", sheet, _open_sheet, options=sheets)
+    return dataset
+
+
+def _receive(reading: Reading) -> None:
+    held, uploaded = files(), st.session_state["file"]
+    if uploaded is not None:
+        wanted = reading if _link_is_waiting(held) else Reading()
+        held.incoming = File(uploaded.name, uploaded.getvalue(), wanted)
+    elif held.incoming is not None:  # the file that failed was removed
+        held.incoming = None
+    else:
+        held.current = None
+        state.show(Experiment(Reading()), _other_pins())
+
+
+def _link_is_waiting(held: Files) -> bool:
+    return held.current is None or state.visitor().misfit
+
+
+def _take_up(held: Files, file: File) -> None:
+    if _link_is_waiting(held):
+        state.change(data=file.wanted)
+    else:
+        if _other_pins() != state.view().pins:
+            state.visitor().faults.append("The runs pinned on the earlier file were unpinned.")
+        state.show(Experiment(file.wanted), _other_pins())
+    held.current, held.incoming = file, None
+
+
+def _other_pins() -> tuple[Experiment, ...]:
+    return tuple(pin for pin in state.view().pins if pin.source != "upload")
+
+
+def _open_sheet(sheet: str) -> None:
+    state.show(Experiment(Reading(sheet=sheet)))
+
+
+def reread(**overrides: Any) -> None:
+    """Read the file in use another way. The model stays if its columns do."""
+    experiment = state.experiment()
+    if isinstance(experiment.data, Reading):
+        state.visitor().reread = True
+        state.change(data=replace(experiment.data, **overrides))
+
+
+def trouble() -> None:
+    """Why there is no table, or not the new one, and the means to read it another way."""
+    held, data = files(), state.experiment().data
+    if not isinstance(data, Reading):
+        return
+    if held.fault:
+        st.error(plain(held.fault))
+        with st.expander("Read it another way"):
+            if (file := held.incoming) is None:
+                reading_controls("retry", data, None, reread)
+            else:
+
+                def retry(**overrides: Any) -> None:
+                    file.wanted = replace(file.wanted, **overrides)
+
+                reading_controls("retry", file.wanted, None, retry)
+    elif held.current is None and state.experiment().target is not None:
+        wanted = state.experiment()
+        names = ", ".join(map(quoted, [wanted.target, *(wanted.features or ())]))
+        st.info(plain(f"A link never holds a file. Upload the one with {names} in the sidebar."))
+    elif held.current is None:
+        st.info("Upload a table in the sidebar: CSV, text or Excel, tidy or not.")
+
+
+def reading_controls(
+    prefix: str, given: Reading, found: Reading | None, change: Callable[..., None]
+) -> None:
+    def choice(label: str, name: str, options: dict[Any, str]) -> None:
+        value, automatic = getattr(given, name), options.get(getattr(found, name, None))
+        words = {"": f"As found ({automatic})" if automatic and value is None else "As found"}
+        words |= options | ({} if value in (None, *options) else {value: str(value)})
+        control(
+            st.selectbox, label, f"{prefix} {name}", "" if value is None else value,
+            lambda chosen: change(**{name: None if chosen == "" else chosen}),
+            options=list(words), format_func=words.get, width=210,
+        )  # fmt: skip
+
+    with st.container(horizontal=True):
+        choice("Separator", "separator", SEPARATORS)
+        choice("Decimal mark", "decimal", {".": "point", ",": "comma"})
+        choice("Encoding", "encoding", ENCODINGS)
+        choice("Dates", "day_first", {True: "day first", False: "month first"})
+        control(
+            st.number_input, "Header line (0 for none)", f"{prefix} header", given.header,
+            lambda line: change(header=line),
+            value=None, min_value=0, step=1, width=210,
+            placeholder=f"As found ({found.header})" if found else "As found",
+        )  # fmt: skip
+        control(
+            st.multiselect, "Also means missing", f"{prefix} missing", list(given.missing),
+            lambda marks: change(missing=tuple(marks)),
+            options=list(dict.fromkeys([*given.missing, "-999", "-99", "-1", "0"])),
+            accept_new_options=True, placeholder="Choose or type", width=436,
+        )  # fmt: skip
+        if given.sheet is not None and found is None:
+            st.button("Use the first sheet", on_click=action(change, sheet=None))
