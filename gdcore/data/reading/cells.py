@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +68,8 @@ def usual_width(rows: Sequence[Row]) -> int:
 def without_comments(rows: Sequence[Row]) -> list[Row]:
     """The rows to judge a table by: not the blank ones, nor comments if there are others."""
     filled = [row for row in rows if any(row.cells)]
-    return [row for row in filled if not row.cells[0].startswith("#")] or filled
+    rows = list(dropwhile(lambda row: row.cells[0].startswith("#"), filled))
+    return [row for row in rows if row.cells[0][:2] not in ("#", "# ")] or filled
 
 
 def to_columns(rows: Sequence[Sequence[str]], width: int) -> pa.Table:

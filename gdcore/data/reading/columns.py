@@ -60,9 +60,9 @@ class Column:
     day_first: bool | None = None
 
     def read(self, raw: pa.ChunkedArray) -> Any:
-        if numbers := read_plain(raw, self.file.decimal):
-            if not (numbers.values.dtype == np.int64 and has_leading_zeros(raw)):
-                return self._numbers(raw, numbers)
+        numbers = read_plain(raw, self.file.decimal)
+        if numbers and not (numbers.values.dtype == np.int64 and has_leading_zeros(raw)):
+            return self._numbers(raw, numbers)
         text = pc.utf8_trim_whitespace(raw).combine_chunks()
         marked = pc.is_in(text, self.file.marks)
         cells = pc.if_else(marked, None, text) if marked.true_count else text
@@ -163,10 +163,9 @@ class Column:
         levels = text.unique()
         if len(levels) <= 1000:  # categories, rather than names or free text
             words = [word for word in levels.to_pylist() if word not in marks]
-            if MARKS.issuperset(words) and not any(map(str.isalpha, words)):
-                if len(words) < 2:
-                    self._note("has no values")
-                    return np.full(len(text), np.nan)
+            if len(words) < 2 and all(word in MARKS and not word.isalpha() for word in words):
+                self._note("has no values")
+                return np.full(len(text), np.nan)
             if self._na_is_a_code(words, levels):
                 marks -= {"NA"}
             text = self._unify_spellings(text, words)
@@ -241,9 +240,9 @@ def _are_strays(words: pa.Array, numbers: NDArray[Any]) -> bool:
     """Whether the words are slips in a column of numbers, rather than values in their own right."""
     distinct_words = words.unique()
     distinct_numbers = len(pd.unique(numbers[:: len(numbers) // 10_000 + 1]))
-    if distinct_numbers <= FEW_LEVELS and len(words) > max(2, len(distinct_words)):
-        if all(re.search(r"\d", word) for word in distinct_words.to_pylist()):
-            return False  # grades such as 0, 1, 2, 3+
+    graded = distinct_numbers <= FEW_LEVELS and len(words) > max(2, len(distinct_words))
+    if graded and all(re.search(r"\d", word) for word in distinct_words.to_pylist()):
+        return False  # such as 0, 1, 2, 3+
     if len(words) <= STRAY_SHARE * (len(words) + len(numbers)):
         return True
     if len(words) <= 3:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -93,9 +94,7 @@ def read_dates(cells: pa.Array, day_first: bool | None = None) -> Dates | None:
     return Dates(values, day_first, ambiguous, tuple(h for h in habits if habits[h]))
 
 
-def _convert(
-    parts: pa.DictionaryArray, parse: Callable[[str], object], dtype: str
-) -> NDArray[np.datetime64]:
+def _convert(parts: pa.DictionaryArray, parse: Callable[[str], object], dtype: str) -> NDArray[Any]:
     """Parse each distinct day or time once, since even a long column has few of them."""
     parsed = np.array([parse(text) for text in parts.dictionary.to_pylist()], dtype=dtype)
     return np.take(parsed, np.asarray(parts.indices))

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from gdcore.errors import InputError
 
-from .cells import HEAD_ROWS, Body, Row
+from .cells import HEAD_ROWS, Body
 from .separators import (
+    LINE_BREAK,
     NO_SEPARATOR,
     OPEN_QUOTE,
     SEPARATORS,
@@ -24,7 +25,6 @@ from .source import check_shape
 from .table import Report, name_lines
 
 SAMPLE_BYTES = 2**18
-LINE_BREAK = r"\r\n?|\n"
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
@@ -63,10 +63,12 @@ class TextFile:
         spans = np.ones(len(regular), dtype=np.int64)
         if quoted and len(regular) != line_count:
             spans[regular] += self._breaks(cells)
-            spans[list(ragged)] += [len(re.findall(LINE_BREAK, row)) for row in ragged.values()]
+            for position, row in ragged.items():
+                spans[position] += len(re.findall(LINE_BREAK, row))
         lines = first_line + np.cumsum(spans) - spans
         if quoted:
-            self._check_quotes(cells, lines[regular], spans[regular], lines[-1])
+            self._check_closed(line_count - int(lines[-1] - first_line))
+            self._check_quotes(cells, lines[regular], spans[regular])
         rows = [split_rows(row, self.separator, int(lines[i]))[0] for i, row in ragged.items()]
         return Body(cells, lines[regular], rows, ends_mid_line)
 
@@ -106,8 +108,16 @@ class TextFile:
         counts = (pc.count_substring_regex(column, LINE_BREAK) for column in cells.columns)
         return sum(map(np.asarray, counts), np.zeros(len(cells), dtype=np.int64))
 
+    def _check_closed(self, last_lines: int) -> None:
+        """Arrow accepts a last row that ends inside quotes, as in a file that was cut short."""
+        start = len(self.data) - 1
+        for _ in range(last_lines):
+            start = max(self.data.rfind(b"\n" if b"\n" in self.data else b"\r", 0, start), 0)
+        if split_rows(self.data[start:].decode() + "\nend", self.separator)[-1].cells != ["end"]:
+            raise InputError(OPEN_QUOTE)
+
     def _check_quotes(
-        self, cells: pa.Table, lines: NDArray[np.int64], spans: NDArray[np.int64], last_line: int
+        self, cells: pa.Table, lines: NDArray[np.int64], spans: NDArray[np.int64]
     ) -> None:
         """Arrow lets a stray quotation mark swallow the rows after it without a word."""
         if (spans > 1).any():

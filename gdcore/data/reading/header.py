@@ -9,7 +9,7 @@ from gdcore.errors import InputError
 
 from .cells import Kind, Row, kind_of, usual_width, without_comments
 from .source import check_shape
-from .table import Report, quote, quote_all
+from .table import Report
 
 NO_ROWS = "The file has a header but no rows of data: check that it was saved in full."
 YEARS = range(1800, 2201)
@@ -50,7 +50,7 @@ class Pattern:
     def is_comment(self, row: Row) -> bool:
         """Whether the row starts with #, and is not data such as "#ff0000,255"."""
         if not row.cells[0].startswith("#") or kind_of(row.cells[0]) is Kind.MISSING:
-            return row.cells[0].strip("#") == "" != row.cells[0]
+            return row.cells[0] in ("#", "##")  # a longer run is a number too wide for Excel
         alone = len(row.filled) == 1 < self.width
         return len(row.cells) != self.width or alone or bool(self.compare(row.cells)[1])
 
@@ -58,10 +58,9 @@ class Pattern:
         """Whether the row is too slight to be the header or the first row of data."""
         if self.is_comment(row) or row.filled[0].endswith(":") or is_rule(row):
             return True
-        if len(row.cells) == self.width and self.compare(row.cells)[0] and not self.is_labels(row):
-            fits, misfits = self.compare(row.cells)
-            if not misfits and len(fits) + len(row.filled) > 3 * (row.cells[0] not in fits):
-                return False  # data, perhaps with gaps
+        fits, misfits = self.compare(row.cells)
+        if len(row.cells) == self.width and fits and not misfits:
+            return False  # data, perhaps with gaps
         used = sum(any(column) for column in self.columns)
         if len(row.filled) == 1 and used <= 2:
             lone_name = len(row.cells) == self.width and not row.cells[0]
@@ -70,7 +69,9 @@ class Pattern:
 
     def _follows_r(self, row: Row) -> bool:
         """Whether one name could head row names 1, 2, 3… and one column."""
-        return len(row.cells) == 1 and " " not in row.cells[0] and self.columns[0][0].isdecimal()
+        labels = [int(cell) for cell in self.columns[0] if re.fullmatch("[0-9]{1,9}", cell)]
+        counted = len(labels) == len(self.sample) and all(a < b for a, b in pairwise(labels))
+        return counted and len(row.cells) == 1 and " " not in row.cells[0]
 
 
 @dataclass
@@ -234,11 +235,11 @@ def _align(names: list[str], pattern: Pattern, report: Report) -> list[str]:
     return names + [""] * len(unnamed)
 
 
-def unique_names(names: list[str], report: Report) -> list[str]:
+def unique_names(names: list[str]) -> list[str]:
     """Names on one line each, with a number for those that are empty or repeated."""
     names = [re.sub(r"\s*[\r\n]\s*", " ", name) for name in names]
     taken, uses = set(names), Counter[str]()
-    unique, numbered = [], []
+    unique = []
     for position, name in enumerate(names, 1):
         new = base = name or f"column {position}"
         uses[base] += 1
@@ -247,10 +248,5 @@ def unique_names(names: list[str], report: Report) -> list[str]:
                 new = f"{base} ({max(uses[base], 2)})"
                 uses[base] += new in taken
             taken.add(new)
-        if name and new != name:
-            report.note(f"The name {quote(name)} is repeated: column {position} is {quote(new)}.")
-        numbered += [new] * (not name)
         unique.append(new)
-    if numbered and any(names):
-        report.note(f"Columns without a name are called {quote_all(numbered)}.")
     return unique

@@ -19,7 +19,7 @@ from .header import Header, Pattern, find_header, unique_names
 from .rows import keep_data
 from .separators import NO_SEPARATOR
 from .source import Source, load, to_utf8
-from .table import Reading, Report, Table
+from .table import Reading, Report, Table, quote_all
 from .workbook import Sheet
 
 ROWS_WORTH_THREADS = 20_000
@@ -112,8 +112,9 @@ def _to_frame(
     if unused := len(header.names) - len(used):
         report.note(f"Left out {unused:,} empty column{'s' * (unused > 1)} without a name.")
     cells, written = cells.select(used), [header.names[i] for i in used]
+    names = unique_names(written)
     file = Conventions(cells, lines, given)
-    columns = [Column(name, file) for name in unique_names(written, report)]
+    columns = [Column(name, file) for name in names]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow and NumPy release the GIL
         each = pool.map if len(lines) >= ROWS_WORTH_THREADS else map
         values = list(each(Column.read, columns, cells.columns))
@@ -124,6 +125,9 @@ def _to_frame(
         if labels.is_unique and not labels.hasnans and labels.dtype.kind not in "fb":
             report.note("The first column has no name and no repeats, so it names the rows.")
             index, columns, values = labels, columns[1:], values[1:]
+    unnamed = [column.name for column in columns if column.name not in written]
+    if header.line and unnamed:
+        report.note(f"Empty, repeated or broken names were replaced by {quote_all(unnamed)}.")
     for column in columns:
         report.notes += column.report.notes
         report.doubts += column.report.doubts

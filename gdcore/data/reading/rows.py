@@ -99,15 +99,15 @@ def _table_end(
     end = np.inf
     after_gap = kept[np.isin(body.lines[kept] - 1, list(gaps))][:HEAD_ROWS]
     for row in sorted(_rows_at(body, after_gap) + [r for r in ragged if r.line - 1 in gaps]):
-        if len(row.cells) >= pattern.width and pattern.is_labels(row, 2):
-            if body.lines[kept[-1:]].sum() > row.line:
-                end = row.line
-                report.doubt(
-                    None,
-                    f"Skipped everything from line {end}, where another table seems to start.",
-                    {f"Read the table at line {end}": {"header": end}},
-                )
-                break
+        has_rows_below = len(kept) and body.lines[kept[-1]] > row.line
+        if has_rows_below and len(row.cells) >= pattern.width and pattern.is_labels(row, 2):
+            end = row.line
+            report.doubt(
+                None,
+                f"Skipped everything from line {end}, where another table seems to start.",
+                {f"Read the table at line {end}": {"header": end}},
+            )
+            break
 
     last = kept[body.lines[kept] < end][-min(HEAD_ROWS, 20_000 // pattern.width) :]
     tail = sorted(_rows_at(body, last) + [row for row in ragged if row.line < end][-HEAD_ROWS:])
@@ -135,7 +135,8 @@ def _table_end(
 
 
 def _is_short(row: Row, pattern: Pattern) -> bool:
-    return len(row.cells) < pattern.width
+    """Whether the row stops before a column that the others fill."""
+    return any(map(any, pattern.columns[len(row.cells) :]))
 
 
 def _is_note(row: Row, apart: bool, pattern: Pattern) -> bool:
@@ -150,7 +151,7 @@ def _is_note(row: Row, apart: bool, pattern: Pattern) -> bool:
         return bool(misfits) and (remark or apart)
     if len(row.filled) == 1:
         return not fits and (bool(misfits) or remark or apart)
-    return row.filled[0].endswith(":") or (len(misfits) > len(fits) and (remark or apart))
+    return row.filled[0].endswith(":") or (len(misfits) >= max(len(fits), 1) and (remark or apart))
 
 
 def _mend(
@@ -165,10 +166,7 @@ def _mend(
             lost.append(row.line)
             continue
         mended.append(row)
-        if (
-            any(map(any, pattern.columns[len(row.cells) :]))
-            or len(row.cells) < width == pattern.width
-        ):
+        if len(row.cells) < width and _is_short(row, pattern):
             short.append(row.line)
     if short:
         report.doubt(

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from .table import Report
 # In order of preference: the rarer a character is inside a cell, the earlier it comes.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "aligned spaces"}
 NO_SEPARATOR = "\x1f"  # stands in for the separator in a file of one column
+LINE_BREAK = r"\r\n?|\n"
 OPEN_QUOTE = (
     "A quotation mark opens a cell and is never closed, or a cell is too long: "
     "the file may be cut short, so save it again or remove the stray mark."
@@ -37,11 +39,36 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
 def standardise(data: bytes, separator: str, sample: bytes) -> bytes:
     """Rewrite the text so that exactly one separator stands between two cells."""
     if separator == " ":
-        return _single_spaces(data)
+        cuts = _fixed_cuts(sample)
+        return _quote_fixed(data, cuts) if cuts else _single_spaces(data)
     mark = re.escape(separator.encode())
     if re.search(mark + b' +"', sample):  # a quote counts only at the very start of a cell
         return re.sub(b"((?:^|(?<=[\r\n" + mark + b']))) *("(?:[^"]|"")*")', rb"\1\2", data)
     return data
+
+
+def _fixed_cuts(sample: bytes) -> list[int]:
+    """Where cells start, if the lines are aligned but have empty cells or spaces within cells."""
+    lines = [line for line in sample.decode().splitlines() if line.strip() and line[0] != "#"]
+    if len({len(line.split()) for line in lines}) < 2 or re.search(rb'["\t]', sample):
+        return []
+    length = max(map(len, lines))
+    inked = np.zeros(length, dtype=bool)
+    for line in lines:
+        inked[: len(line)] |= np.frombuffer(line.encode("ascii", "replace"), np.uint8) != ord(" ")
+    starts = [*(np.flatnonzero(~inked[:-1] & inked[1:]) + 1).tolist(), length]
+    cuts = [start for start, end in pairwise(starts) if lines[0][start:end].strip()]
+    return cuts if b"  " in sample else []
+
+
+def _quote_fixed(data: bytes, cuts: list[int]) -> bytes:
+    def quoted(line: str) -> str:
+        if line.startswith("#") or any(line[cut - 1 : cut].strip() for cut in cuts):
+            return " ".join(line.split())
+        cells = (line[start:end].strip() for start, end in pairwise([0, *cuts, len(line)]))
+        return " ".join('"' + cell.replace('"', '""') + '"' for cell in cells)
+
+    return "\n".join(map(quoted, re.split(LINE_BREAK, data.decode().rstrip()))).encode()
 
 
 def _single_spaces(data: bytes) -> bytes:
@@ -53,7 +80,7 @@ def _single_spaces(data: bytes) -> bytes:
     spare[1:] &= gap[:-1] | (text[:-1] == ord("\n")) | (text[:-1] == ord("\r"))
     if b"\t" in data:
         text = np.where(gap, np.uint8(ord(" ")), text)
-    single = text[~spare].tobytes()
+    single: bytes = text[~spare].tobytes()
     return single.replace(b" \n", b"\n").replace(b" \r", b"\r").rstrip(b" ")
 
 
@@ -65,14 +92,14 @@ def find_separator(sample: bytes, report: Report) -> str:
     if not scores.get(best):
         return NO_SEPARATOR
     name, *values = lines[:HEAD_ROWS]
-    if best not in name and best in ", " and values and kind_of(name) is Kind.WORD:
-        if all(kind_of(value) is not Kind.WORD for value in values):
-            report.doubt(
-                None,
-                "The lines under the first were read as one value each, but may hold several.",
-                {f"Split them ({SEPARATORS[best]})": {"separator": best}},
-            )
-            return NO_SEPARATOR
+    one_name = best in ", " and best not in name and kind_of(name) is Kind.WORD
+    if one_name and values and all(kind_of(value) is not Kind.WORD for value in values):
+        report.doubt(
+            None,
+            "The lines under the first were read as one value each, but may hold several.",
+            {f"Split them ({SEPARATORS[best]})": {"separator": best}},
+        )
+        return NO_SEPARATOR
     return best
 
 
@@ -90,12 +117,11 @@ def _score(sample: bytes, separator: str) -> float:
     if separator == " " and len(words) == len(cells) and not re.search(rb'" "|\S  +\S', sample):
         return 0  # one column of phrases
     unsplit = sum(bool(_UNSPLIT.search(word)) for word in words) / len(cells)
-    # Titles and notes lie outside the stretch from the first regular row to the last.
-    stretch = rows.index(regular[-1]) - rows.index(regular[0]) + 1
-    if len(regular) < len(rows) / 2 and (
-        len(regular) < 2
-        or len(regular) < stretch / 2 > 0
-        and len(rows) - len(regular) <= sum(len(row.cells) == 1 for row in rows)
+    # Titles may outnumber a short table's rows, but unsplit lines among them mean one column.
+    stretch = rows[rows.index(regular[0]) :]
+    if (
+        2 * sum(len(row.cells) == 1 for row in stretch) > len(stretch)
+        or len(regular) == 1 < len(rows) - 2
     ):
         return 0
     ragged = 1 - len(regular) / len(rows)

@@ -46,7 +46,7 @@ def load(source: Source) -> bytes:
             _check_bytes(Path(source).stat().st_size)
             with Path(source).open("rb") as file:
                 raw = file.read(MAX_BYTES + 1)
-        elif hasattr(source, "read"):
+        elif not isinstance(source, bytes) and hasattr(source, "read"):
             if source.seekable():
                 source.seek(0)  # an upload may have been read before
             raw = source.read(MAX_BYTES + 1)
