@@ -94,7 +94,7 @@ class Column:
                 words = quote_all(cells.filter(stray).unique()[:3].to_pylist())
                 self._note(f"kept as text, because of cells such as {words} among its numbers")
             return None
-        if has_leading_zeros(cells) and (np.floor(numbers.values) == numbers.values)[found].all():
+        if (np.floor(numbers.values) == numbers.values)[found].all() and has_leading_zeros(cells):
             self._note("kept as text, because leading zeros mark its numbers as codes")
             return None
         self._report_strays(cells, stray, "number")

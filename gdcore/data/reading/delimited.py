@@ -67,7 +67,7 @@ class TextFile:
                 spans[position] += len(re.findall(LINE_BREAK, row))
         lines = first_line + np.cumsum(spans) - spans
         if quoted:
-            self._check_closed(line_count - int(lines[-1] - first_line))
+            self._check_closed(int(spans[-1]))
             self._check_quotes(cells, lines[regular], spans[regular])
         rows = [split_rows(row, self.separator, int(lines[i]))[0] for i, row in ragged.items()]
         return Body(cells, lines[regular], rows, ends_mid_line)
@@ -110,10 +110,9 @@ class TextFile:
 
     def _check_closed(self, last_lines: int) -> None:
         """Arrow accepts a last row that ends inside quotes, as in a file that was cut short."""
-        start = len(self.data) - 1
-        for _ in range(last_lines):
-            start = max(self.data.rfind(b"\n" if b"\n" in self.data else b"\r", 0, start), 0)
-        if split_rows(self.data[start:].decode() + "\nend", self.separator)[-1].cells != ["end"]:
+        last_row = b"".join(self.data[-SAMPLE_BYTES:].splitlines(keepends=True)[-last_lines:])
+        rows = split_rows(last_row.decode(errors="ignore") + "\nend", self.separator)
+        if rows[-1].cells != ["end"]:
             raise InputError(OPEN_QUOTE)
 
     def _check_quotes(

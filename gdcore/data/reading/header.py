@@ -38,13 +38,18 @@ class Pattern:
         fits: list[str] = []
         misfits: list[str] = []
         for cell, usual in zip(cells, self.kinds, strict=False):
-            if usual not in (Kind.WORD, Kind.MISSING) and kind_of(cell) is not Kind.MISSING:
-                (fits if kind_of(cell) is usual else misfits).append(cell)
+            if usual in (Kind.WORD, Kind.MISSING):
+                continue
+            if (kind := kind_of(cell)) is not Kind.MISSING:
+                (fits if kind is usual else misfits).append(cell)
         return fits, misfits
 
     def is_labels(self, row: Row, at_least: int = 1) -> bool:
         """Whether the row has words, and only words, where the data has values."""
-        fits, misfits = self.compare([""] * (self.width - len(row.cells)) + row.cells)
+        cells = [""] * (self.width - len(row.cells)) + row.cells
+        if self.compare(cells[:10])[0]:  # nearly always enough, however wide the table
+            return False
+        fits, misfits = self.compare(cells)
         return not fits and len(misfits) >= at_least
 
     def is_comment(self, row: Row) -> bool:

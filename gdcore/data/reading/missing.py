@@ -41,7 +41,8 @@ def suspect_codes(values: NDArray[np.float64] | NDArray[np.int64]) -> list[str]:
             stands_out = len(rest) < len(values) - 1 and rest.min() >= 0 and rest.max() > 5
         else:
             gap = np.abs(rest - extreme).min()
-            stands_out = gap > min(0.4 * abs(extreme), 3 * (float(rest.max()) - float(rest.min())))
+            spread = float(rest.max()) - float(rest.min())
+            stands_out = gap > min(0.4 * abs(extreme), 3 * spread)
         if stands_out:
             codes.append(code)
     return sorted(codes)

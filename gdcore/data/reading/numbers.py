@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ SAMPLE = 30  # cells that are looked at before work on a whole column
 OTHER_MARK = {".": ",", ",": "."}
 CURRENCIES = [*"$€£¥₹₩₽₺₪₫₱฿¢元円", "USD", "EUR", "GBP", "CHF", "kr", "zł", "Kč"]
 
+_DECIMAL_COMMA = "a decimal comma"
 _LOOKALIKES = {
     **dict.fromkeys("\u00a0\u2009\u202f", " "),
     **dict.fromkeys("−–－", "-"),
@@ -53,7 +55,7 @@ class Numbers:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_fitting_marks(cell) or _WITH_UNIT.fullmatch(cell))
+    return bool(_NUMBER["."].match(cell) or _fitting_marks(cell) or _WITH_UNIT.fullmatch(cell))
 
 
 def _fitting_marks(cell: str) -> list[str]:
@@ -86,15 +88,28 @@ def ambiguous_cell(cells: pa.Array, numbers: Numbers) -> str | None:
 def read_plain(cells: pa.Array | pa.ChunkedArray, decimal: str) -> Numbers | None:
     """The quick way, for a column that holds nothing but numbers as a program writes them."""
     sample = "".join(cells[:SAMPLE].drop_null().to_pylist())
-    if re.search(r"[^-+.\deE]", sample):
+    if re.search(rf"[^-+{decimal}\deE]", sample):
         return None  # a cast that fails on every cell is slow
-    whole = [] if re.search(r"[.eE]", sample) else [pa.int64()]
-    for kind in whole + [pa.float64()] * (decimal == "."):
-        try:
-            return Numbers(cells.cast(kind).to_numpy(zero_copy_only=False), decimal)
-        except pa.ArrowInvalid:
-            continue
+    if not re.search(r"[.,eE]", sample):
+        with suppress(pa.ArrowInvalid):
+            return Numbers(cells.cast(pa.int64()).to_numpy(zero_copy_only=False), decimal)
+    if decimal == ",":
+        cells = _swap_marks(cells)
+    with suppress(pa.ArrowInvalid):
+        habits = (_DECIMAL_COMMA,) if decimal == "," else ()
+        values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return Numbers(values, decimal, habits=habits)
     return None
+
+
+def _swap_marks(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Exchange points and commas. No cell changes length, so only the raw text is rewritten."""
+    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    valid, offsets, text = cells.buffers()
+    swapped = pa.py_buffer(bytes(text or b"").translate(bytes.maketrans(b".,", b",.")))
+    return pa.Array.from_buffers(
+        cells.type, len(cells), [valid, offsets, swapped], -1, cells.offset
+    )
 
 
 def read_written(cells: pa.Array, decimal: str) -> Numbers:
@@ -117,18 +132,22 @@ def read_written(cells: pa.Array, decimal: str) -> Numbers:
     for mark in separators:
         digits = pc.replace_substring(digits, mark, "")
     if decimal == "," and "," in inside:
-        digits = pc.replace_substring(digits, ",", ".")
+        digits = _swap_marks(digits)
     sizes = digits.cast(pa.float64()).to_numpy()
     if "-" in text or "(" in text:
-        sizes = np.where(_matches(written, r"^\D*[-(]|-\D*$"), -sizes, sizes)
+        negative = np.asarray(pc.starts_with(written, "-"))
+        if "(" in text or text.count("-") > negative.sum():
+            negative = _matches(written, r"^\D*[-(]|-\D*$")
+        sizes = np.where(negative, -sizes, sizes)
     values = np.full(len(cells), np.nan)
     values[fits] = sizes
     habits = {
-        "a decimal comma": decimal == "," and "," in inside,
+        _DECIMAL_COMMA: decimal == "," and "," in inside,
         "thousands separators": bool(separators),
         "brackets for negative values": "(" in text,
     }
-    signs = [sign for sign in [*CURRENCIES, "%"] if sign in text] + [unit.strip()] * bool(unit)
+    signs = [sign for sign in [*CURRENCIES, "%"] if sign[0] in text and sign in text]
+    signs += [unit.strip()] * bool(unit)
     return Numbers(values, decimal, tuple(signs), tuple(h for h in habits if habits[h]))
 
 

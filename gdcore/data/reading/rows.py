@@ -26,10 +26,11 @@ def keep_data(
 ) -> tuple[pa.Table, NDArray[np.int64]]:
     """The rows of data as columns of text, and their lines."""
     lines, width = body.lines, body.cells.num_columns
-    blank = _rows_equal(body.cells, [""] * width)
-    repeated = _rows_equal(body.cells, header.names) & ~blank
+    first = pc.utf8_trim_whitespace(body.cells[0])
+    blank = _rows_equal(body.cells, first, [""] * width)
+    repeated = _rows_equal(body.cells, first, header.names) & ~blank
     comment = np.zeros(len(lines), dtype=bool)
-    hashed = np.flatnonzero(pc.starts_with(body.cells[0], "#"))
+    hashed = np.flatnonzero(pc.starts_with(first, "#"))
     comment[hashed] = [pattern.is_comment(row) for row in _rows_at(body, hashed)]
     dropped = defaultdict(list, blank=lines[blank].tolist())
     dropped["the header again"] = lines[repeated].tolist()
@@ -65,13 +66,14 @@ def keep_data(
     return cells.take(kept), lines[kept]
 
 
-def _rows_equal(cells: pa.Table, wanted: list[str]) -> NDArray[np.bool_]:
-    """Which rows hold just these cells. The first column nearly always decides."""
-    equal = np.ones(len(cells), dtype=bool)
-    for column, cell in zip(cells.itercolumns(), wanted, strict=True):
-        if equal.any():
-            candidates = column if equal.all() else column.filter(equal)
-            equal[equal] = np.asarray(pc.equal(pc.utf8_trim_whitespace(candidates), cell))
+def _rows_equal(cells: pa.Table, first: pa.ChunkedArray, wanted: list[str]) -> NDArray[np.bool_]:
+    """Which rows hold just these cells. The first column, trimmed, nearly always decides."""
+    equal = np.array(pc.equal(first, wanted[0]), dtype=bool)
+    for position in range(1, len(wanted)):
+        if not equal.any():
+            break
+        candidates = pc.utf8_trim_whitespace(cells[position].filter(equal))
+        equal[equal] = np.asarray(pc.equal(candidates, wanted[position]))
     return equal
 
 
@@ -115,7 +117,7 @@ def _table_end(
     while len(tail) > 1:
         row = tail.pop()
         apart = row.line - 1 in gaps and tail[-1].line - 1 not in gaps
-        label = row.filled[0]
+        label = next(iter(row.filled), "")
         if TOTAL.fullmatch(label) and not any(label in above.cells for above in tail):
             report.doubt(None, f"Skipped line {row.line}: {quote(label)} sums up the other rows.")
         elif _is_note(row, apart or was_note, pattern):

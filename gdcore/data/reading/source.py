@@ -41,6 +41,7 @@ Source = str | os.PathLike[str] | bytes | BinaryIO
 
 def load(source: Source) -> bytes:
     """The file's bytes, unless it is too large or of a kind that holds no table."""
+    raw: object
     try:
         if isinstance(source, str | os.PathLike):
             _check_bytes(Path(source).stat().st_size)
@@ -86,17 +87,31 @@ def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
         )
 
 
+def _doubt_encoding(text: str, candidates: list[str], report: Report) -> None:
+    at = found.start() if (found := re.search(r"[^\0-\x7f]", text)) else 0
+    excerpt = " ".join(text[max(at - 10, 0) : at + 15].split())
+    report.doubt(
+        None,
+        f"The file fits several encodings, and {ENCODINGS[candidates[0]]} gives {quote(excerpt)}: "
+        "choose another if that looks wrong.",
+        {ENCODINGS[codec]: {"encoding": codec} for codec in candidates},
+    )
+
+
 def to_utf8(raw: bytes, encoding: str | None, report: Report) -> tuple[bytes, str]:
     """The text as UTF-8, which Arrow works in, and the encoding that it came in."""
     not_text = InputError(
         f"The file is binary, or text in an unknown encoding: {SAVE_AS}, or set the encoding."
     )
     if encoding is None:
-        match = charset_normalizer.from_bytes(raw, cp_isolation=list(ENCODINGS)).best()
-        if match is None:
+        # Tables are full of symbols, which the default threshold takes for garbled text.
+        matches = charset_normalizer.from_bytes(raw, cp_isolation=list(ENCODINGS), threshold=10)
+        if (match := matches.best()) is None:
             raise not_text
         encoding = match.encoding
         data = raw if encoding == "utf_8" else str(match).encode()
+        if not encoding.startswith("utf") and len(matches) > 1:
+            _doubt_encoding(str(match), [other.encoding for other in matches], report)
     else:
         try:
             data = raw.decode(encoding).encode()

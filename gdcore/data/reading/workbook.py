@@ -95,7 +95,8 @@ def _extent(xml: bytes) -> tuple[int, int]:
 def _likeliest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """The first sheet with a table of numbers, so as to pass over a cover or an empty sheet."""
     fullest = None
-    for sheet in map(book.get_sheet_by_name, names):
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         rows = sheet.to_python(nrows=HEAD_ROWS)
         if sheet.width > 1 and sum(float in map(type, row) for row in rows) > 1:
             return sheet

@@ -1,0 +1,142 @@
+"""Separators, headers and the lines that are not data."""
+
+import pytest
+
+from gdcore.data.reading import read_table
+from gdcore.errors import InputError
+
+XY = {"x": [1.5, 3.5, 7.25], "y": [2, 4, 9]}
+
+
+def read(text, **overrides):
+    return read_table(text.encode(), **overrides)
+
+
+def values(table):
+    return table.frame.astype(object).where(table.frame.notna(), None).to_dict("list")
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("x,y\r1.5,2\r3.5,4\r7.25,9", [2, 3, 4]),
+        ("\ufeffsep=;\nx;y\n1,5;2\n3,5;4\n7,25;9\n", [3, 4, 5]),
+        ("   x   y\n 1.5\t2\n 3.5   4 \n7.25   9\n", [2, 3, 4]),
+        ("# made today\n# x y\n1.5e+00 2\n3.5e+00 4\n7.25e+00 9\n", [3, 4, 5]),
+        ("# x,y\n1.5,2\n3.5,4\n7.25,9\n", [2, 3, 4]),
+        ("Title\n\nx,y\n1.5,2\n\n3.5,4\n# aside\n7.25,9\n\nSource: us, 2020\n", [4, 6, 8]),
+        ("Report,Sales\nDate,2024-01-01\n\nx,y\n1.5,2\n3.5,4\n7.25,9\n", [5, 6, 7]),
+        ("x,y\nkg,cm\n1.5,2\n3.5,4\n7.25,9\nTotal,15\n", [3, 4, 5]),
+        ("x,y\n1.5,2\n3.5,4\nx,y\n7.25,9\n", [2, 3, 5]),
+        (" x , y ,,\n1.5,2,,\n3.5,4,,\n7.25,9,,\n,,,\n", [2, 3, 4]),
+        ("x,y\n1.5,2,\n3.5,4,\n7.25,9,\n", [2, 3, 4]),
+        ("| x | y |\n|---|---|\n| 1.5 | 2 |\n| 3.5 | 4 |\n| 7.25 | 9 |\n", [3, 4, 5]),
+        ("x,y\n1.5,2\n3.5,4\n7.25,9\n\nu,v\n5,6\n", [2, 3, 4]),
+        ("# note\n" * 500 + "x,y\n1.5,2\n3.5,4\n7.25,9\n", [502, 503, 504]),
+    ],
+    ids=lambda case: str(case)[:24],
+)
+def test_finds_the_table_and_its_lines(text, lines):
+    table = read(text)
+    assert values(table) == XY
+    assert table.lines.tolist() == lines
+
+
+def test_every_skipped_line_is_in_the_notes():
+    notes = read("Title\n\nx,y\n1,2\n\n\n3,4\n# aside\nx,y\n5,7\nSource: us\n").notes
+    assert {note for note in notes if note.startswith("Skipped")} == {
+        "Skipped lines 1–2: a title, comments or blank lines above the table.",
+        "Skipped lines 5–6: blank.",
+        "Skipped line 8: a comment.",
+        "Skipped line 9: the header again.",
+        "Skipped line 11: notes below the table.",
+    }
+
+
+def test_notes_stay_short_however_many_lines_are_skipped():
+    table = read("x,y\n" + "1,2\n\n" * 5000)
+    assert len(table.frame) == 5000
+    assert len(" ".join(table.notes)) < 300
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("6.1,17.5\n5.5,9.1\n", ["column 1", "column 2"], 2),
+        ("1,2,3\n4,5,6\n7,8,10\n", ["column 1", "column 2", "column 3"], 3),
+        ("5.1,setosa\n4.9,setosa\n", ["column 1", "column 2"], 2),
+        ("country,2019,2020\nA,1.5,2.5\nB,3,4\n", ["country", "2019", "2020"], 2),
+        ("day,0,1,2\n2024-01-01,5,3,8\n2024-01-02,4,4,1\n", ["day", "0", "1", "2"], 2),
+        ("#,Name,HP\n1,Ivy,45\n2,Oak,60\n", ["#", "Name", "HP"], 2),
+        ('a,a,,"b\nc"\n1,2,3,4\n5,6,7,9\n', ["a", "a (2)", "column 3", "b c"], 2),
+        ("G,G,H\nx,y,z\n1,2,3\n3,4,5\n5,7,7\n", ["x", "y", "z"], 3),
+        ("full name\nJohn Smith\nAnn Lee\n", ["full name"], 2),
+        ("x\n1,5\n2,7\n3\n", ["x"], 3),
+        ("colour,v\n#ff0000,1\n#00ff00,2\n", ["colour", "v"], 2),
+        ("a,b,c\n1,,3\n4,,6\n", ["a", "b", "c"], 2),
+    ],
+)
+def test_names(text, names, rows):
+    frame = read(text).frame
+    assert (list(frame.columns), len(frame)) == (names, rows)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"x" "y"\n"Mazda RX4" 1.5 2\n"Fiat" 3.5 4\n"Ford T" 7.25 9\n',
+        ",x,y\nMazda RX4,1.5,2\nFiat,3.5,4\nFord T,7.25,9\n",
+        "             x y\nMazda RX4  1.5 2\nFiat       3.5 4\nFord T    7.25 9\n",
+    ],
+)
+def test_row_names_become_the_index(text):
+    table = read(text)
+    assert values(table) == XY
+    assert list(table.frame.index) == ["Mazda RX4", "Fiat", "Ford T"]
+
+
+def test_aligned_columns_keep_their_empty_cells():
+    table = read("city        x    y\nNew York  1.5    2\nRome             3\nOslo      2.5    4\n")
+    assert values(table) == {
+        "city": ["New York", "Rome", "Oslo"],
+        "x": [1.5, None, 2.5],
+        "y": [2, 3, 4],
+    }
+
+
+def test_lines_count_the_breaks_inside_quotes():
+    table = read('n,text\n1,"two\nlines"\n\n2,"a, b"\n3\n4,z\n')
+    assert values(table)["text"] == ["two\nlines", "a, b", None, "z"]
+    assert table.lines.tolist() == [2, 5, 6, 7]
+
+
+def test_ragged_rows_far_down_are_doubted():
+    table = read("a,b,c\n" + "1,2,3\n" * 300_000 + "4,5\n1,2,3,4\n7,8,9\n")
+    assert table.lines[-2:].tolist() == [300_002, 300_004]
+    assert table.frame["a"].tail(2).tolist() == [4, 7]
+    short, long = (doubt.message for doubt in table.doubts)
+    assert "line 300002" in short and "line 300003" in long
+
+
+def test_a_last_line_cut_short_is_dropped_with_a_doubt():
+    table = read("a,b,c\n1,2,3\n4,5,6\n7,8")
+    assert table.lines.tolist() == [2, 3]
+    assert "cut short" in table.doubts[0].message
+
+
+@pytest.mark.parametrize("text", ['a,b\n1,x\n2,"y', 'a,b\n1,"x\n2,y\n3,z\n'])
+def test_an_open_quote_is_refused(text):
+    with pytest.raises(InputError, match="never closed"):
+        read(text)
+
+
+def test_a_stray_quote_that_swallows_rows_is_doubted():
+    assert "line 2" in read('a,b\n1,"x\n2,y\n3,z"\n4,w\n5,v\n').doubts[0].message
+
+
+def test_overrides():
+    text = "a;b\n1;2\n3;4\n5;6\n"
+    assert values(read(text, header=2)) == {"1": [3, 5], "2": [4, 6]}
+    assert len(read(text, header=0).frame) == 4
+    assert list(read(text, separator=",").frame.columns) == ["a;b"]
+    assert (read(text).reading.separator, read(text).reading.header) == (";", 1)
