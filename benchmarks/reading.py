@@ -1,11 +1,14 @@
 """Time `read_table` beside plain `pandas.read_csv`: python -m benchmarks.reading"""
 
+import io
 import subprocess
 import sys
 import tempfile
 import timeit
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,8 +52,8 @@ def untidy_text(clean: bytes) -> bytes:
     return b"\r\n".join([b"Survey results", b"", *lines, b"", b"Source: a simulation"])
 
 
-def seconds(read, path: Path) -> float:
-    return min(timeit.repeat(partial(read, path), number=1, repeat=3))
+def seconds(read: Callable[[Any], object], source: Callable[[], object]) -> float:
+    return min(timeit.repeat(lambda: read(source()), number=1, repeat=3))
 
 
 def memory_ratio(path: Path) -> float:
@@ -68,17 +71,22 @@ def main() -> None:
         "clean, 1,000 × 2,000": (clean_text(1_000, 2_000),) * 2,
         "clean, 32 × 11": (clean_text(32, 11),) * 2,
     }
-    print("| File | read_table | read_csv, clean file | Time ratio | Peak memory ÷ file size |")
-    print("|---|---|---|---|---|")
+    print("| File | Source | read_table | read_csv, clean file | Ratio | Peak memory ÷ size |")
+    print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         path, plain_path = Path(folder, "table.csv"), Path(folder, "plain.csv")
         for name, (text, plain_text) in cases.items():
             path.write_bytes(text)
             plain_path.write_bytes(plain_text)
-            ours, plain = seconds(read_table, path), seconds(pd.read_csv, plain_path)
             memory = f"{memory_ratio(path):.1f}×" if plain_text is large else "–"
-            times = f"{ours * 1e3:,.1f} ms | {plain * 1e3:,.1f} ms | {ours / plain:.2f}×"
-            print(f"| {name} | {times} | {memory} |")
+            # pandas reads a path on several threads, but an upload on one.
+            for kind, source, plain_source, peak in [
+                ("upload", partial(io.BytesIO, text), partial(io.BytesIO, plain_text), "–"),
+                ("path", path.resolve, plain_path.resolve, memory),
+            ]:
+                ours, plain = seconds(read_table, source), seconds(pd.read_csv, plain_source)
+                times = f"{ours * 1e3:,.1f} ms | {plain * 1e3:,.1f} ms | {ours / plain:.2f}×"
+                print(f"| {name} | {kind} | {times} | {peak} |")
 
 
 if __name__ == "__main__":

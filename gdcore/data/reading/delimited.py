@@ -1,6 +1,7 @@
 """Splitting a text file into cells: the first rows in Python, the bulk with Arrow."""
 
 import re
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -98,10 +99,13 @@ class TextFile:
                 ),
             )
 
-        try:
-            return parse(threads=True), ragged
-        except pa.ArrowInvalid:  # only on one thread does Arrow know a ragged row's position
-            return parse(threads=False), ragged
+        # Only on one thread does Arrow know a ragged row's position. A footnote shows at once
+        # that it will be needed.
+        last_line = self.data[-SAMPLE_BYTES:].rstrip(b"\r\n").rpartition(b"\n")[2]
+        if last_line.count(self.separator.encode()) + 1 >= width:
+            with suppress(pa.ArrowInvalid):
+                return parse(threads=True), ragged
+        return parse(threads=False), ragged
 
     @staticmethod
     def _breaks(cells: pa.Table) -> NDArray[np.int64]:

@@ -207,7 +207,8 @@ def _is_subheading(row: Row, header: Row, pattern: Pattern) -> bool:
     if row.cells == header.cells or len(row.cells) != pattern.width or pattern.is_comment(row):
         return False
     bracketed = all(cell[0] in "([" for cell in row.filled)
-    return pattern.is_labels(row, 1 if bracketed else 2)
+    # Above a lone column of numbers, one word is more likely a slip than a unit.
+    return pattern.is_labels(row, 1 if bracketed or pattern.kinds.count(Kind.NUMBER) > 1 else 2)
 
 
 def _uncomment(row: Row, pattern: Pattern) -> Row | None:

@@ -93,18 +93,16 @@ def read_plain(cells: pa.Array | pa.ChunkedArray, decimal: str) -> Numbers | Non
     if not re.search(r"[.,eE]", sample):
         with suppress(pa.ArrowInvalid):
             return Numbers(cells.cast(pa.int64()).to_numpy(zero_copy_only=False), decimal)
-    if decimal == ",":
-        cells = _swap_marks(cells)
     with suppress(pa.ArrowInvalid):
-        habits = (_DECIMAL_COMMA,) if decimal == "," else ()
-        values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-        return Numbers(values, decimal, habits=habits)
+        chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+        pointed = map(_swap_marks, chunks) if decimal == "," else chunks
+        values = pa.chunked_array([chunk.cast(pa.float64()) for chunk in pointed]).to_numpy()
+        return Numbers(values, decimal, habits=(_DECIMAL_COMMA,) if decimal == "," else ())
     return None
 
 
-def _swap_marks(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
+def _swap_marks(cells: pa.Array) -> pa.Array:
     """Exchange points and commas. No cell changes length, so only the raw text is rewritten."""
-    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     valid, offsets, text = cells.buffers()
     swapped = pa.py_buffer(bytes(text or b"").translate(bytes.maketrans(b".,", b",.")))
     return pa.Array.from_buffers(

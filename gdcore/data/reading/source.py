@@ -104,14 +104,18 @@ def to_utf8(raw: bytes, encoding: str | None, report: Report) -> tuple[bytes, st
         f"The file is binary, or text in an unknown encoding: {SAVE_AS}, or set the encoding."
     )
     if encoding is None:
-        # Tables are full of symbols, which the default threshold takes for garbled text.
-        matches = charset_normalizer.from_bytes(raw, cp_isolation=list(ENCODINGS), threshold=10)
+        # Tables are full of symbols, which the default threshold takes for garbled text. And only
+        # once it has tried ASCII does the library prefer good UTF-8 to a code page.
+        matches = charset_normalizer.from_bytes(
+            raw, cp_isolation=["ascii", *ENCODINGS], threshold=10
+        )
         if (match := matches.best()) is None:
             raise not_text
-        encoding = match.encoding
+        encoding, *others = ("utf_8" if m.encoding == "ascii" else m.encoding for m in matches)
         data = raw if encoding == "utf_8" else str(match).encode()
-        if not encoding.startswith("utf") and len(matches) > 1:
-            _doubt_encoding(str(match), [other.encoding for other in matches], report)
+        close = others and ("utf_8" in others or matches[1].chaos < match.chaos + 0.1)
+        if close and not encoding.startswith("utf"):
+            _doubt_encoding(str(match), [encoding, *others], report)
     else:
         try:
             data = raw.decode(encoding).encode()
