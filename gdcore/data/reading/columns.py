@@ -125,7 +125,7 @@ class Column:
                 "may be a code for “missing”, but it was read as a number",
                 {f"Treat {code} as missing": self._also_missing([code])},
             )
-        return values
+        return np.require(values, requirements="W")  # Arrow's own memory is read-only
 
     def _doubt_decimal(self, cell: str, decimal: str) -> None:
         mark = "." if "." in cell else ","
@@ -156,7 +156,7 @@ class Column:
         habits = " and ".join([*order, *dates.habits])
         self._note(f"read as dates with {habits}" if habits else "read as dates")
         self._report_strays(cells, stray, "date")
-        return dates.values
+        return np.require(dates.values, requirements="W")
 
     def _text(self, text: pa.Array) -> Any:
         marks = TEXT_MARKS.union(self.file.given.missing)

@@ -92,7 +92,7 @@ def _doubt_encoding(text: str, candidates: list[str], report: Report) -> None:
     excerpt = " ".join(text[max(at - 10, 0) : at + 15].split())
     report.doubt(
         None,
-        f"The file fits several encodings, and {ENCODINGS[candidates[0]]} gives {quote(excerpt)}: "
+        f"The encoding seems to be {ENCODINGS[candidates[0]]}, which gives {quote(excerpt)}: "
         "choose another if that looks wrong.",
         {ENCODINGS[codec]: {"encoding": codec} for codec in candidates},
     )
@@ -111,11 +111,12 @@ def to_utf8(raw: bytes, encoding: str | None, report: Report) -> tuple[bytes, st
         )
         if (match := matches.best()) is None:
             raise not_text
-        encoding, *others = ("utf_8" if m.encoding == "ascii" else m.encoding for m in matches)
+        encoding = "utf_8" if match.encoding == "ascii" else match.encoding
         data = raw if encoding == "utf_8" else str(match).encode()
-        close = others and ("utf_8" in others or matches[1].chaos < match.chaos + 0.1)
-        if close and not encoding.startswith("utf"):
-            _doubt_encoding(str(match), [encoding, *others], report)
+        # The library stops at a likely Chinese or Japanese match, before it tries Western.
+        candidates = list(dict.fromkeys([*(other.encoding for other in matches), "cp1252"]))
+        if not encoding.startswith("utf") and len(candidates) > 1:
+            _doubt_encoding(str(match), [c for c in candidates if c in ENCODINGS], report)
     else:
         try:
             data = raw.decode(encoding).encode()

@@ -104,3 +104,10 @@ def test_a_stray_word_is_reported_with_column_and_line():
     table = read(["1", "oops", "3"])
     assert values(table) == [1, None, 3]
     assert any("“v”" in note and "“oops” on line 3" in note for note in table.notes)
+
+
+@pytest.mark.parametrize("cells", [["1", "2"], ["1.5", "2.5"], ["2024-01-01", "2024-01-02"]])
+def test_the_frame_can_be_edited(cells):
+    frame = read(cells).frame
+    frame.loc[0, "v"] = frame.loc[1, "v"]
+    assert frame["v"].nunique() == 1
