@@ -13,7 +13,7 @@ def number(value: float, digits: int = 4) -> str:
         return "0"
     if 1e-5 <= abs(rounded) < 1e9:
         decimals = max(0, digits - 1 - math.floor(math.log10(abs(rounded))))
-        text = f"{value:,.{decimals}f}"
+        text = f"{rounded:,.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if decimals else text
     else:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")

@@ -7,6 +7,7 @@ import numpy as np
 
 from gdcore.charts import figure
 from gdcore.charts.figure import Spec
+from gdcore.charts.frames import records_shown
 from gdcore.model import Run
 from gdcore.solver import work
 from gdcore.wording import count, number
@@ -16,15 +17,6 @@ DECADES = 16  # of J − least cost: below that lies only rounding
 
 def excess_floor(runs: Sequence[Run]) -> float:
     return max(runs[0].model.problem.variance * 10.0**-DECADES, 1e-300)
-
-
-def records_shown(run: Run) -> int:
-    """All of a run, but of a diverging one only enough to see it take off."""
-    costs = run.trace.costs
-    far = costs > 100 * max(costs[0], run.model.problem.variance)
-    if run.status != "diverged" or not far.any():
-        return len(costs)
-    return min(len(costs), max(int(far.argmax()), 5) + 1)
 
 
 def cost_panels(runs: Sequence[Run]) -> tuple[Spec, Spec]:
@@ -42,8 +34,8 @@ def cost_panels(runs: Sequence[Run]) -> tuple[Spec, Spec]:
     note = f"Dashed: the least cost, {number(least)}."
     leaves = ""
     if not calm and records_shown(run) < len(run.trace.steps):
-        leaves = f" Off the chart, J goes on to {number(run.cost, 2)}."
-    if highest > 20 * (least + start):  # a blow-up would flatten everything before it
+        leaves = f" Only the take-off is played: J goes on to {number(run.cost, 2)}."
+    if highest > 100 * (least + start):  # a blow-up would flatten everything before it
         lowest = max(min(each.least_cost for each in runs), (least + start) / 1000, 1e-300)
         upright = figure.axis("J (log axis)", _decades(lowest, highest), log=True)
     else:
@@ -88,6 +80,6 @@ def _passes_axis(runs: Sequence[Run], end: float) -> Spec:
     if len(runs) == 1 or max(per_pass) == 1:
         title = work.pass_name(runs[0].trace.bowl, runs[0].settings)
     if max(per_pass) >= 30 and end * max(per_pass) > 2000:  # most of it happens in the first pass
-        return figure.axis(title, [-math.log10(2 * max(per_pass)), math.log10(1.3 * end)], log=True)
+        return figure.axis(title, [-math.log10(2 * max(per_pass)), math.log10(2 * end)], log=True)
     ticks = {"dtick": 1} if end <= 6 and max(per_pass) == 1 else {}
-    return figure.axis(title, [-0.02 * end, 1.03 * end], **ticks)
+    return figure.axis(title, [-0.035 * end, 1.04 * end]) | ticks

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdcore.charts import figure
-from gdcore.charts.cost import records_shown
+from gdcore.charts.frames import records_shown
 from gdcore.charts.figure import Spec, literal
 from gdcore.model import Run
 from gdcore.solver.work import pass_name
@@ -41,7 +41,7 @@ def courses_panel(run: Run) -> Spec:
     return figure.panel(
         "Each coefficient's course",
         f"A triangle marks least squares' value.{some}",
-        f"Furthest from least squares at the end: {listed([problem.terms[j] for j in furthest[:3]])}.",
+        f"Furthest from least squares: {listed([problem.terms[j] for j in furthest[:3]])}.",
         traces,
         xaxis=figure.axis(pass_name(trace.bowl, run.settings)),
         yaxis=figure.axis("coefficient × feature's sd"),

@@ -30,6 +30,9 @@ def fit_panel(run: Run, rows: Ints, x: Floats, y: Floats) -> Spec:
     problem, scaling = run.model.problem, run.trace.bowl.scaling
     exact, start = scaling.coefficients(np.array([run.optimum, run.trace.thetas[0]]))
     span = _vertical_span(y, start[0] + x @ start[1:])
+    if run.status == "diverged":  # room to see the line overshoot
+        reach = min(3.5 * run.scores(run.trace.costs[0])[1], 4 * (span[1] - span[0]))
+        span = [min(span[0], float(y.mean()) - reach), max(span[1], float(y.mean()) + reach)]
     target, small = literal(problem.target), problem.m <= SMALL
     names = {}
     if run.model.has_row_names:

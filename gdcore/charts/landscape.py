@@ -8,6 +8,7 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.charts import figure
 from gdcore.charts.figure import Spec, literal
+from gdcore.charts.frames import records_near
 from gdcore.model import Run
 from gdcore.wording import number, subscript
 
@@ -48,9 +49,7 @@ class Slice:
 
     def near_path(self, run: Run) -> Floats:
         """The path, up to where a diverging one leaves the picture."""
-        costs = run.trace.costs
-        far = costs > 12 * max(costs[0], run.model.problem.variance)
-        return self.path(run)[: int(far.argmax()) if far.any() else None]
+        return self.path(run)[: records_near(run)]
 
     def title(self, which: int) -> str:
         index = self.pair[which]
@@ -67,7 +66,7 @@ def landscape_panel(runs: Sequence[Run], axes: Axes) -> Spec:
 
     rings = cut.centre[:, None, None] + cut.ellipse[:, None] * cut.start_radius * RINGS[:, None]
     gaps = np.full((2, len(RINGS), 1), np.nan)
-    contours = np.concatenate([rings, gaps], axis=2).reshape(2, -1)
+    x, y = np.concatenate([rings, gaps], axis=2).reshape(2, -1)
     start = cut.path(run)[0]
 
     notes = ["Click to start elsewhere."]
@@ -83,20 +82,17 @@ def landscape_panel(runs: Sequence[Run], axes: Axes) -> Spec:
         f"Contours of J. The path starts at ({number(start[0])}, {number(start[1])}), and the "
         f"minimum is at ({number(cut.centre[0])}, {number(cut.centre[1])}).",
         [
-            figure.line(*contours, {"color": figure.CONTOUR, "width": 1.2, "simplify": False}),
+            figure.line(x, y, {"color": figure.CONTOUR, "width": 1.2, "simplify": False}),
             figure.markers(
-                *cut.centre[:, None],
+                cut.centre[:1],
+                cut.centre[1:],
                 {"color": figure.INK, "symbol": "x-thin-open", "size": 12, "line": {"width": 2.5}},
                 hovertemplate="minimum (%{x:.4~g}, %{y:.4~g})<extra></extra>",
             ),
         ],
         xaxis=figure.axis(cut.title(0), [float(low[0]), float(high[0])], showgrid=False),
-        yaxis=figure.axis(
-            cut.title(1),
-            [float(low[1]), float(high[1])],
-            showgrid=False,
-            **({"scaleanchor": "x"} if equal else {}),
-        ),
+        yaxis=figure.axis(cut.title(1), [float(low[1]), float(high[1])], showgrid=False)
+        | ({"scaleanchor": "x"} if equal else {}),
     )
 
 
@@ -164,7 +160,7 @@ def surface_panel(runs: Sequence[Run], axes: Axes) -> Spec:
                 for name, title in titles.items()
             },
             "aspectratio": {"x": 1.35, "y": 1.35, "z": 0.85},
-            "camera": {"eye": {"x": -0.9, "y": -1.75, "z": 0.95}, "center": {"z": -0.2}},
+            "camera": {"eye": {"x": -1.05, "y": -1.85, "z": 1.15}, "center": {"z": -0.25}},
         },
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         dragmode="turntable",

@@ -10,24 +10,12 @@ from gdcore.arrays import Ints
 from gdcore.charts import fit
 from gdcore.charts.cost import cost_panels, excess_floor
 from gdcore.charts.figure import Spec, packed
+from gdcore.charts.frames import frames
 from gdcore.charts.landscape import Axes, landscape_panel, shares_landscape
 from gdcore.model import Run
 from gdcore.solver import work
+from gdcore.solver.descent import last_step
 from gdcore.solver.shuffling import batches
-
-MOST_FRAMES = 1600
-MOST_VALUES = 40_000  # frames × coefficients
-
-
-def frames(run: Run) -> Ints:
-    """The records that are played: every early one, then fewer and fewer."""
-    records = len(run.trace.steps)
-    most = min(MOST_FRAMES, MOST_VALUES // run.trace.bowl.n)
-    if records <= most:
-        return np.arange(records)
-    early = most * 5 // 8
-    wanted = np.geomspace(early, run.trace.steps[-1], most - early).round()
-    return np.concatenate([np.arange(early), np.unique(run.trace.steps.searchsorted(wanted))])
 
 
 def scene_of(runs: Sequence[Run], axes: Axes, log_cost: bool) -> Spec:
@@ -89,6 +77,8 @@ def _history(runs: Sequence[Run], run: Run, records: Ints, axes: Axes) -> Spec:
     coefficients = trace.bowl.scaling.coefficients(thetas)
     return {
         "stepsPerPass": work.steps_per_pass(trace.bowl, run.settings),
+        "lastStep": last_step(trace.bowl, run.settings),
+        "diverged": run.status == "diverged",
         "steps": packed(trace.steps[records]),
         "cost": packed(trace.costs[records]),
         "excess": packed(np.maximum(trace.excess[records], excess_floor(runs))),

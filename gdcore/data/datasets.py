@@ -10,17 +10,17 @@ from gdcore.errors import InputError
 
 # From the 1974 Motor Trend magazine, by way of Henderson and Velleman (1981) and R.
 MTCARS_COLUMNS = {
-    "mpg": "fuel economy, miles per US gallon",
-    "cyl": "number of cylinders",
-    "disp": "displacement, cubic inches",
+    "mpg": "miles per US gallon",
+    "cyl": "cylinders",
+    "disp": "displacement, cu. in.",
     "hp": "gross horsepower",
     "drat": "rear axle ratio",
     "wt": "weight, 1,000 lb",
-    "qsec": "quarter-mile time, seconds",
-    "vs": "engine: 0 V-shaped, 1 straight",
-    "am": "gearbox: 0 automatic, 1 manual",
-    "gear": "number of forward gears",
-    "carb": "number of carburettors",
+    "qsec": "¼ mile time, seconds",
+    "vs": "engine: 0 V, 1 straight",
+    "am": "0 automatic, 1 manual",
+    "gear": "forward gears",
+    "carb": "carburettors",
 }
 
 SIMULATION_LIMITS: dict[str, tuple[float, float]] = {

@@ -50,7 +50,8 @@ def design_of(frame: pd.DataFrame, target: Hashable, features: Iterable[Hashable
     y = y[rows]
 
     columns: list[Floats] = []
-    terms, sources, notes = [], [], []
+    terms: list[str] = []
+    sources, notes = [], []
     for column, values in zip(chosen, numbers, strict=True):
         name = str(column.name)
         if values is not None:
@@ -142,7 +143,7 @@ def _days(column: pd.Series) -> tuple[dict[str, Floats], str]:
     if column.dtype.kind == "M":
         origin = column.min().normalize()
         column, unit = column - origin, f"days since {origin:%Y-%m-%d}"
-    days = _floats(column / pd.Timedelta(days=1))
+    days = column.to_numpy() / np.timedelta64(1, "D")
     return {f"{column.name} ({unit})": days}, f"{quoted(column.name)} is counted in {unit}."
 
 

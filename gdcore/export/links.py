@@ -1,4 +1,4 @@
-"""The page as a query string, and back. docs/links.md is the format: old links must keep working."""
+"""The page as a query string, and back. The format, in docs/links.md, must stay readable."""
 
 import re
 from collections.abc import Callable, Mapping

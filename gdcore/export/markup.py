@@ -10,10 +10,11 @@ TABLE_STYLE = """
 .gd-scroll { overflow: auto; max-height: 30em; }
 .gd-table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .gd-table :is(th, td) { padding: 0.3em 0.8em; border-bottom: 1px solid #8884; text-align: right; }
-.gd-table td { white-space: nowrap; }
+.gd-table :is(th, td) { white-space: nowrap; }
 .gd-table th { font-weight: 600; }
-.gd-table th:first-child { padding-left: 0; text-align: left; overflow-wrap: break-word; }
+.gd-table th:first-child { padding-left: 0; text-align: left; }
 .gd-table tbody th { font-weight: 400; }
+@media (max-width: 640px) { .gd-table { font-size: 0.85em; } }
 """
 
 

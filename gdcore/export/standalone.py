@@ -40,7 +40,7 @@ def standalone_html(runs: Sequence[Run], data_name: str, axes: Axes, log_cost: b
 <title>{title}</title>
 <style>
 :root {{ color-scheme: light dark; background: light-dark(#fff, #10151c); }}
-body {{ max-width: 1200px; margin: 16px auto; padding: 0 16px; font: 15px/1.5 system-ui, sans-serif; }}
+body {{ max-width: 1200px; margin: auto; padding: 0 16px; font: 15px/1.5 system-ui, sans-serif; }}
 h1, h2 {{ font-size: 1.3em; margin-bottom: 0.2em; overflow-wrap: anywhere; }}
 {markup.TABLE_STYLE}
 </style>

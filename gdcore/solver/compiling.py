@@ -20,7 +20,7 @@ _DIGEST = zlib.crc32(b"".join(Path(__file__).with_name(name).read_bytes() for na
 
 def compilable(function: Function) -> Function:
     """Let compiled code call `function`, which stays an ordinary Python function too."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 def compiled(function: Function, variant: str = "") -> Function:

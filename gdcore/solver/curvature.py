@@ -30,9 +30,10 @@ def iterations_needed(bowl: Bowl, settings: Settings, tolerance: float = TOLERAN
     Along each eigenvector, an iteration multiplies the error by 1 − αλ. The answer is None for
     other methods, for an unstable α, and beyond MAX_PREDICTION.
     """
-    rates = (settings.alpha or 0) * bowl.curvatures
-    if not is_plain_batch(bowl, settings) or rates[0] >= 2:
+    alpha = settings.alpha or 0
+    if not is_plain_batch(bowl, settings) or alpha * float(bowl.curvatures[0]) >= 2:
         return None
+    rates = alpha * bowl.curvatures
     start = start_of(bowl, settings)
     optimum = bowl.nearest_optimum(start)
     errors = bowl.directions @ (start - optimum)

@@ -95,6 +95,11 @@ class Trace:
     def passes(self) -> Floats:
         return self.steps / work.steps_per_pass(self.bowl, self.settings)
 
+    @property
+    def late_excess(self) -> float:
+        """The mean over the run's last quarter, which evens out any noise."""
+        return float(self.excess[self.steps.searchsorted(self.steps[-1] * 3 // 4) :].mean())
+
     def settles_at(self, good: np.ndarray) -> int | None:
         """The index of the record from which `good` holds to the end."""
         if not good[-1] or self.overflowed:

@@ -29,12 +29,12 @@ def unequal_scales(problem: Problem) -> str:
             f"{names[large]} is about {number(sizes[large], 2)} in size, "
             f"{names[small]} about {number(sizes[small], 2)}"
         )
-    if abs(means[off_centre]) / deviations[off_centre] > max(sizes[odd], 1 / sizes[odd]):
+    if abs(means[off_centre]) / deviations[off_centre] > max(sizes[odd], 1 / sizes[odd]) / 5:
         return (
-            f"{names[off_centre]} lies around {number(means[off_centre], 3)} but varies by only "
+            f"{names[off_centre]} lies around {number(means[off_centre], 3)}, not 0, give or take "
             f"{number(deviations[off_centre], 2)}"
         )
-    return f"{names[odd]} is about {number(sizes[odd], 2)} in size, the intercept's column 1"
+    return f"{names[odd]} is about {number(sizes[odd], 2)} in size, not about 1"
 
 
 def correlated(problem: Problem) -> str | None:

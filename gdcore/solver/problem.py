@@ -92,7 +92,7 @@ class Problem:
         if len(flat):  # asking for no part along a flat direction picks one of the many answers
             system = np.vstack([self.standardised(), flat])
             slopes = np.linalg.lstsq(system, np.r_[target, np.zeros(len(flat))])[0] / deviations
-            unexplained = np.sum((self.factor[1:-1, 1:-1] @ slopes - target) ** 2)
+            unexplained = float(np.sum((self.factor[1:-1, 1:-1] @ slopes - target) ** 2))
         else:
             slopes, unexplained = np.linalg.solve(self.factor[1:-1, 1:-1], target), 0.0
         # R's first row holds what rounding left of the means.

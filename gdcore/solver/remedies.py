@@ -1,4 +1,4 @@
-"""Changes to a run's settings that mend it. Each is offered only where it will work."""
+"""Changes to a run's settings that mend it."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -6,15 +6,37 @@ from typing import Any
 from gdcore.solver import diagnosis, work
 from gdcore.solver.bowl import TOLERANCE, Bowl
 from gdcore.solver.curvature import is_plain_batch, iterations_needed, stability_limit
+from gdcore.solver.descent import Trace
 from gdcore.solver.settings import MAX_PAGE_ITERATIONS, Settings
-from gdcore.solver.tuning import safe_alpha
+from gdcore.solver.tuning import TRIALS, safe_alpha, solve
 from gdcore.wording import count, listed, number, round_up
+
+QUICK_SECONDS = 0.04  # of estimated work
 
 
 @dataclass(frozen=True)
 class Remedy:
     label: str
     changes: dict[str, Any]  # keywords of `fit`
+
+
+def tried(trace: Trace, remedy: Remedy) -> Remedy | None:
+    """Where no theory vouches for a remedy, it is run, if that is quick, and kept if it helps."""
+    settings = replace(trace.settings, **remedy.changes)
+    bowl = Bowl(trace.bowl.problem, settings.scale)
+    runs = 1 + TRIALS * (settings.alpha is None)
+    if runs * (settings.iterations or 1) * work.seconds_per_pass(bowl, settings) > QUICK_SECONDS:
+        return remedy
+    after, status = solve(bowl, settings)
+    if status == "diverged" or not (trace.overflowed or after.late_excess < trace.late_excess):
+        return None
+    if remedy.changes == {"alpha": None}:
+        return _use(after.settings.alpha or 0)
+    return remedy
+
+
+def _use(alpha: float) -> Remedy:
+    return Remedy(f"Use α = {number(alpha)}", {"alpha": alpha})
 
 
 def _affordable(bowl: Bowl, settings: Settings, iterations: int) -> bool:
@@ -32,8 +54,7 @@ def working_alpha(bowl: Bowl, settings: Settings) -> Remedy:
     """An α that does not diverge."""
     if stability_limit(bowl, settings) is None:
         return Remedy("Find an α that works", {"alpha": None})
-    alpha = safe_alpha(bowl, settings)
-    return Remedy(f"Use α = {number(alpha)}", {"alpha": alpha})
+    return _use(safe_alpha(bowl, settings))
 
 
 def faster_alpha(bowl: Bowl, settings: Settings) -> Remedy | None:

@@ -69,7 +69,8 @@ def refusal(name: str, value: object, wanted: str) -> InputError:
 
 
 def is_number(value: Any, low: float, high: float) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and bool(low <= value <= high)
+    real = isinstance(value, Real) and not isinstance(value, bool)
+    return real and bool(low <= value <= high)
 
 
 def whole(name: str, value: Any, low: int = 1, high: int = 10**15) -> int:
@@ -103,7 +104,7 @@ def one_of(name: str, value: Any, choices: Iterable[str]) -> str:
 
 
 def _point(name: str, value: Any) -> tuple[float, ...]:
-    values = list(value) if np.iterable(value) else [None]
+    values: list[Any] = list(value) if np.iterable(value) else [None]
     if not all(is_number(item, -MAX_START, MAX_START) for item in values):
         raise refusal(name, value, f"a list of numbers within ±{MAX_START:g}, intercept first")
     return tuple(float(item) for item in values)

@@ -54,8 +54,7 @@ def _hovers(trace: Trace) -> bool:
         return False
     half, quarter = trace.steps.searchsorted([last // 2, last * 3 // 4])
     steady = settings.schedule == "constant"
-    earlier, later = trace.excess[half:quarter].mean(), trace.excess[quarter:].mean()
-    if later < earlier * (0.4 if steady else 0.1):
+    if trace.late_excess < trace.excess[half:quarter].mean() * (0.4 if steady else 0.1):
         return False
 
     errors = bowl.directions @ (trace.thetas[half:] - bowl.optimum).T

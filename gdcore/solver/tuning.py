@@ -67,9 +67,9 @@ def safe_alpha(bowl: Bowl, settings: Settings) -> float:
 
 
 def largest_useful_alpha(bowl: Bowl, settings: Settings, rows: Floats) -> float:
-    if RULES[settings.rule].limit is None:  # a step is about α long: no use beyond the distance
+    if RULES[settings.rule].limit is None:  # a step is about α long: keep it within the distance
         distance = float(np.max(abs(start_of(bowl, settings) - bowl.optimum)))
-        return distance or float(np.max(abs(bowl.optimum))) or 1.0
+        return (distance or float(np.max(abs(bowl.optimum))) or 1.0) / 3
     if not work.is_stochastic(bowl, settings):
         return safe_alpha(bowl, settings)
     # Even a batch holding the longest row must not overshoot, and momentum multiplies each step.

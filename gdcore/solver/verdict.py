@@ -44,17 +44,20 @@ def verdict_of(trace: Trace, status: Status) -> Verdict:
         cause, text = "converged", _converged(trace, needed)
     elif status == "hovering":
         cause, text = "hovering", _hovering(trace)
-        far_above = trace.excess[-1] > bowl.problem.variance / 2
-        offers = [(remedies.working_alpha if far_above else remedies.quieter)(bowl, settings)]
+        far_above = trace.late_excess > bowl.problem.least_cost
+        offers = [remedies.working_alpha(bowl, settings)] * far_above
+        offers += [remedies.quieter(bowl, settings)]
     else:
         cause, text = _unfinished(trace)
         text += _outlook(trace, needed)
         first = remedies.scaled(bowl, settings) if cause != "small-alpha" else None
         if is_plain_batch(bowl, settings):
             first = first or remedies.faster_alpha(bowl, settings)
-        elif first is None and trace.excess[-1] > trace.excess[0] / 10:
+        elif first is None and trace.late_excess > 10 * bowl.problem.near_enough:
             first = remedies.working_alpha(bowl, settings)
         offers = [first, remedies.longer(bowl, settings)]
+    if not is_plain_batch(bowl, settings) and cause != "collinear":
+        offers = [remedy and remedies.tried(trace, remedy) for remedy in offers]
     return Verdict(cause, text, tuple(filter(None, offers)), needed)
 
 
@@ -98,8 +101,7 @@ def _converged(trace: Trace, needed: int | None) -> str:
 
 
 def _hovering(trace: Trace) -> str:
-    problem = trace.bowl.problem
-    floor = float(trace.excess[trace.steps >= 0.75 * trace.steps[-1]].mean())
+    problem, floor = trace.bowl.problem, trace.late_excess
     height = f"{number(floor, 2)} above"
     if floor < problem.least_cost:
         height = f"{number(100 * floor / problem.least_cost, 2)}% above"
@@ -133,7 +135,7 @@ def _unfinished(trace: Trace) -> tuple[Cause, str]:
             )
     if scales:
         why = diagnosis.unequal_scales(bowl.problem)
-        return "scales", f"Slow because the features are not on one scale: {why}."
+        return "scales", f"Slow because the features are not scaled: {why}."
     if correlated is not None:
         return "correlated", f"Slow because {correlated} are correlated."
     done = count(iterations, work.pass_name(bowl, settings))

@@ -1,14 +1,14 @@
-"""What stands above the charts: faults, the verdict with its remedies, and doubts about the data."""
+"""What stands above the charts: faults, the verdict with its remedies, doubts about the data."""
 
 import streamlit as st
 
-from gdcore.data.reading import Doubt, Reading
+from gdcore.data.reading import Doubt
 from gdcore.model import Run
 from gdcore.solver.work import TooMuchWork
 from gdcore.ui import lesson, state, upload
 from gdcore.ui.runs import Showing
 from gdcore.ui.widgets import action, plain
-from gdcore.wording import count
+from gdcore.wording import count, listed
 
 MOST_DOUBTS = 2
 
@@ -52,25 +52,21 @@ def _doubts(showing: Showing) -> None:
     experiment = state.experiment()
     chosen = (None, experiment.target, *(experiment.features or ()))
     doubts = [doubt for doubt in showing.dataset.table.doubts if doubt.column in chosen]
-    for index, doubt in enumerate(doubts[:MOST_DOUBTS]):
+    alike: dict[str, list[Doubt]] = {}  # doubts that the same click would settle share a row
+    for doubt in doubts:
+        alike.setdefault(str(doubt.choices or doubt.message), []).append(doubt)
+    for index, group in enumerate(list(alike.values())[:MOST_DOUBTS]):
         with _row(f"doubt{index}"):
-            _doubt(doubt, index)
-    if len(doubts) > MOST_DOUBTS:
-        st.caption(f"The Data tab has {count(len(doubts) - MOST_DOUBTS, 'more doubt')}.")
+            _doubt(group[0], [other.column for other in group[1:]], index)
+    if len(alike) > MOST_DOUBTS:
+        st.caption(f"The Data tab has {count(len(alike) - MOST_DOUBTS, 'more doubt')}.")
 
 
-def _doubt(doubt: Doubt, index: int) -> None:
-    st.warning(plain(doubt.message))
+def _doubt(doubt: Doubt, others: list[str | None], index: int) -> None:
+    st.warning(plain(doubt.message + f" Likewise {listed(others)}." * bool(others)))
     for label, overrides in doubt.choices.items():
-        st.button(plain(label), key=f"doubt{index} {label}", on_click=action(_settle, overrides))
-
-
-def _settle(overrides: dict[str, list[str]]) -> None:
-    data = state.experiment().data
-    if "missing" in overrides and isinstance(data, Reading):
-        upload.reread(missing=tuple(dict.fromkeys([*data.missing, *overrides["missing"]])))
-    else:
-        upload.reread(**overrides)
+        settle = action(upload.reread, **overrides)
+        st.button(plain(label), key=f"doubt{index} {label}", on_click=settle)
 
 
 def _left_out(showing: Showing) -> None:

@@ -7,6 +7,7 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
+from typing import Any
 
 import pyarrow as pa
 from starlette.requests import Request
@@ -21,7 +22,7 @@ from gdcore.solver.settings import Settings
 from gdcore.ui.dataset import mtcars
 from gdcore.ui.stage import script_path
 
-TIDY_SECONDS = 20
+TIDY_SECONDS = 10
 
 
 @cache
@@ -45,24 +46,26 @@ def _warm_up() -> None:
         run = model.run(Settings(alpha=0.01, iterations=1, batch_size=1, rule=rule))
         _compressed_script()
     scene_of([run], (0, 1), log_cost=False)
-    gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
 
 
 async def _tidy_up() -> None:
     """Frees the uploads of visitors who have gone.
 
-    Streamlit drops an expired session only when it next lists its sessions, which on an idle
-    server is never, and a session's cycles wait for the collector.
+    Streamlit drops an expired session only when another one ends, which on an idle server is
+    never, and it offers no public way to ask. A session's cycles then wait for the collector.
     """
     while True:
         await asyncio.sleep(TIDY_SECONDS)
-        Runtime.instance()._session_mgr.list_sessions()
+        sessions: Any = Runtime.instance()._session_mgr
+        with sessions._storage_lock:
+            sessions._session_storage._cache.expire()
         gc.collect()
         pa.default_memory_pool().release_unused()
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
     threading.Thread(target=_warm_up, daemon=True).start()
     tidying = asyncio.create_task(_tidy_up())
     yield

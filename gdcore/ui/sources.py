@@ -107,7 +107,8 @@ def column_controls(dataset: Dataset) -> None:
     features = [name for name in dict.fromkeys(experiment.features or ()) if name in options]
 
     def label(name: str) -> str:
-        return f"{name}: {dataset.meanings[name]}" if dataset.meanings else name
+        # page.css cuts a long list of chosen features off within this gap.
+        return f"{name}\u2003\u2002{dataset.meanings[name]}" if dataset.meanings else name
 
     def set_target(name: str) -> None:
         # Choosing the only feature as the target swaps the two.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gdcore.errors import InputError
 from gdcore.experiment import OPENING, Experiment, View
@@ -65,6 +66,10 @@ def begin_action() -> None:
 def follow_link() -> None:
     """Take up the address bar on a first visit, and after Back or Forward."""
     me, query = visitor(), _address_bar()
+    context = get_script_run_ctx()
+    if context and context.is_history_navigation:
+        me.acted = False  # a quick Back resends controls that had not caught up yet
+        me.link = None
     if query != me.link and not me.acted:
         me.earlier[me.view.experiment.source] = me.view.experiment
         me.view, me.faults = links.read(query)

@@ -57,7 +57,10 @@ class Fitted {
     this.batch = add(group, "path", { class: "gd-batch" });
     this.across = Array.from(this.terms === 1 ? scene.x : scene.y, (value) => chart.x(value));
     if (this.terms === 1) {
-      const d = this.line(this.coefficients(run.steps.length - 1, 0));
+      // Where the line will end or, if it diverges, the fan of its overshoots.
+      const frames = [...run.steps.keys()];
+      const shown = run.diverged && index === 0 ? frames.slice(0, 20) : frames.slice(-1);
+      const d = shown.map((frame) => this.line(this.coefficients(frame, 0))).join("");
       add(chart.ghosts, "path", { class: "gd-ghost", "data-run": index, d });
     }
   }

@@ -172,7 +172,7 @@ class Player {
 
     const [run] = scene.runs;
     const [frame, n] = [this.frameOf(run), scene.terms.length + 1];
-    const progress = `${WHOLE.format(run.steps[frame])} of ${WHOLE.format(run.steps.at(-1))}`;
+    const progress = `${WHOLE.format(run.steps[frame])} of ${WHOLE.format(run.lastStep)}`;
     const epoch = Math.max(1, Math.ceil(run.passes[frame]));
     const step = run.stepsPerPass > 1 ? `Update ${progress}, epoch ${WHOLE.format(epoch)}` : `Iteration ${progress}`;
     parts.step.textContent = step;

@@ -8,7 +8,7 @@ import streamlit as st
 
 from gdcore.charts.courses import courses_panel
 from gdcore.charts.fit import SMALL
-from gdcore.charts.scene import frames
+from gdcore.charts.frames import frames
 from gdcore.export import markup
 from gdcore.model import Run
 from gdcore.solver.arithmetic import Update, update_after
@@ -51,7 +51,7 @@ def _step_control(run: Run) -> int:
     step = int(steps[steps.searchsorted(stage.worked_step(), side="right") - 1])
 
     def go(wanted: int) -> None:
-        index = steps.searchsorted(wanted, side="left" if wanted > step else "right")
+        index = int(steps.searchsorted(wanted, side="left" if wanted > step else "right"))
         stage.seek(int(steps[min(index - (wanted <= step), len(steps) - 1)]))
 
     control(

@@ -52,3 +52,4 @@ def _set_pins(pins: tuple[Experiment, ...]) -> None:
 
 def _race(racers: list[Experiment]) -> None:
     state.show(racers[0], tuple(racers[1 : MAX_PINS + 1]))
+    state.change_view(log_cost=True)  # on a linear axis they would all hug the floor

@@ -33,7 +33,8 @@ def show(showing: Showing) -> None:
         st.caption("From the 1974 *Motor Trend* magazine, by way of Henderson and Velleman (1981).")
     if table is not None and isinstance(reading, Reading):
         st.markdown("**How the file was read**")
-        st.text("\n".join(table.notes), width="stretch")
+        with st.container(height=240 if len(table.notes) > 9 else "content", border=True):
+            st.text("\n".join(table.notes), width="stretch")
         upload.reading_controls("reading", reading, table.reading, upload.reread)
         if showing.model is not None:
             _dropped(table, showing.model)

@@ -1,0 +1,9 @@
+"""`python -m benchmarks [name ...]` prints the tables of docs/performance.md."""
+
+import subprocess
+import sys
+
+NAMES = ("solver", "api", "reading", "page", "load", "soak")
+
+for name in sys.argv[1:] or NAMES:  # each in its own process, so that none warms or slows another
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,0 +1,95 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import gdcore
+from gdcore.data.datasets import Simulation
+from gdcore.data.suggest import suggestions
+from tests.support import CARS
+
+
+def test_text_and_booleans_become_indicators_against_the_first_level():
+    frame = pd.DataFrame({"kind": ["b", "Zebra", "Émile", "a"] * 3, "on": [True, False, False] * 4})
+    frame["y"] = frame["kind"].map({"a": 1, "b": 3, "Émile": 6, "Zebra": 10}) + 5 * frame["on"]
+    exact = gdcore.fit(frame, "y", ["kind", "on"]).exact
+    want = {"(Intercept)": 1, "kind = b": 2, "kind = Émile": 5, "kind = Zebra": 9, "on = True": 5}
+    assert list(exact.index) == list(want)
+    np.testing.assert_allclose(exact, list(want.values()))
+
+
+def test_a_level_found_only_in_dropped_rows_makes_no_term():
+    frame = pd.DataFrame({"kind": list("abbcc"), "y": [np.nan, 1, 2, 5, 6]})
+    assert gdcore.fit(frame, "y", "kind").exact.to_dict() == pytest.approx(
+        {"(Intercept)": 1.5, "kind = c": 4}
+    )
+
+
+@pytest.mark.parametrize("zone", [None, "UTC"])
+def test_a_date_is_counted_in_days(zone):
+    dates = pd.to_datetime(["2024-03-01", "2024-02-28", None, "2024-03-09"]).tz_localize(zone)
+    run = gdcore.fit(pd.DataFrame({"day": dates, "y": [5, 1, 0, 21]}), "y", ["day"])
+    assert run.exact.to_dict() == pytest.approx(
+        {"(Intercept)": 1, "day (days since 2024-02-28)": 2}
+    )
+
+
+def test_rows_are_dropped_only_for_the_chosen_columns():
+    frame = CARS.astype({"hp": "Int64", "wt": object})
+    frame.loc[frame.index[:5], "qsec"] = np.nan
+    frame.loc[frame.index[5], "hp"], frame.loc[frame.index[6], "mpg"] = pd.NA, np.inf
+    run = gdcore.fit(frame, "mpg", ["wt", "hp"])
+    assert run.rows_used == 30
+    np.testing.assert_allclose(
+        run.exact, gdcore.fit(CARS.drop(CARS.index[5:7]), "mpg", ["wt", "hp"]).exact
+    )
+
+
+@pytest.mark.parametrize(
+    ("frame", "target", "features", "message"),
+    [
+        (CARS, "mpg", [], "at least one feature"),
+        (CARS, "mpg", ["wt", "mpg"], "“mpg” is the target"),
+        (CARS, "mpg", ["wt", "wt"], "“wt” is among the features twice"),
+        (CARS, "mpg", ["weight"], "no column “weight”. Choose from “mpg”"),
+        (CARS.head(1), "mpg", ["wt"], "“wt” and “mpg” have 1 complete row"),
+        (CARS.head(0), "mpg", ["wt"], "0 complete rows"),
+        (CARS.assign(wt=np.nan), "mpg", ["wt"], "“wt” has no values"),
+        (CARS.reset_index(), "mpg", ["model"], "“model” .* identifier or free text"),
+        (CARS.reset_index(), "model", ["wt"], "target “model” holds text"),
+        (CARS.assign(kind="car"), "mpg", ["kind"], "“kind” is constant"),
+        (CARS.assign(day=["01/02/2024", "03/04/2024"] * 16), "mpg", ["day"], "day first or month"),
+        (CARS[["mpg", "wt", "wt"]], "mpg", ["wt"], "Several columns are named “wt”"),
+        (CARS.to_numpy(), 0, [1], "must be a pandas DataFrame"),
+        (pd.DataFrame(np.eye(202)), 0, range(1, 202), "201 terms, and the limit is 200"),
+        (
+            pd.DataFrame({"town": [f"t{i % 300}" for i in range(900)], "y": range(900)}),
+            *("y", ["town"], "299 terms.* “town” alone has 300 categories"),
+        ),
+    ],
+)
+def test_unusable_columns_are_refused_with_the_reason(frame, target, features, message):
+    with pytest.raises(gdcore.InputError, match=message):
+        gdcore.fit(frame, target, features)
+
+
+def test_simulated_data_has_the_stated_truth_noise_and_correlation():
+    simulation = Simulation(200_000, 4, noise=2.0, correlation=0.6)
+    frame = simulation.frame()
+    run = gdcore.fit(frame, "y", simulation.features)
+    np.testing.assert_allclose(run.exact, simulation.truth, atol=0.03)
+    assert run.scores(run.cost)[1] == pytest.approx(2, abs=0.01)
+    assert frame["x1"].corr(frame["x4"]) == pytest.approx(0.6, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("frame", "want"),
+    [
+        (CARS.reset_index(), ("mpg", "wt")),
+        (CARS[["hp", "qsec", "disp", "am"]], ("disp", "hp")),
+        (pd.DataFrame({"n": [1, 2, 3, 4], "a": [3, 1, 4, 1], "b": [2, 4, 6, 9]}), ("b", "a")),
+        (pd.DataFrame({"a": [3, 1, 4], "b": [2, 4, 7], "userId": [71, 90, 95]}), ("b", "a")),
+        (pd.DataFrame({"sex": list("fmfm"), "height": [160, 181, 170, 175]}), ("height", "sex")),
+    ],
+)
+def test_the_first_suggestion_is_sensible(frame, want):
+    assert next(suggestions(frame)) == want

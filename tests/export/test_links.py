@@ -1,0 +1,105 @@
+from urllib.parse import parse_qs, urlencode
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gdcore.data.datasets import Simulation
+from gdcore.data.reading import Reading
+from gdcore.experiment import OPENING, TABS, Experiment, View
+from gdcore.export import links
+from gdcore.solver.rules import RULES, SCHEDULES
+from gdcore.solver.settings import Settings
+
+
+def read(text):
+    return links.read(parse_qs(text, keep_blank_values=True))
+
+
+# Format 1. Teachers keep such links for years: add to this table, but never change a row.
+RELEASED = {
+    "": View(Experiment("mtcars", "mpg", ("wt",), Settings(False, 0.1, 1000))),
+    "v=1&alpha=0.2": View(Experiment("mtcars", "mpg", ("wt",), Settings(False, 0.2, 1000))),
+    "target=mpg&features=disp&scale=false&alpha=0.001&iterations=200": View(
+        Experiment("mtcars", "mpg", ("disp",), Settings(False, 0.001, 200))
+    ),
+    "data=simulated&rows=500&columns=2&noise=0.5&correlation=0.9&data_seed=3&target=y&features=x1"
+    "&features=x2&start=1,-2,3.5&batch_size=8&rule=adam&beta1=0.8&beta2=0.9&epsilon=1e-06"
+    "&schedule=inverse-time&decay=2&shuffle=false&seed=4&axes=2,1&cost=log&tab=learning-rate": View(
+        Experiment(
+            Simulation(500, 2, 0.5, 0.9, 3), "y", ("x1", "x2"),
+            Settings(
+                start=(1, -2, 3.5), batch_size=8, rule="adam", beta1=0.8, beta2=0.9, epsilon=1e-6,
+                schedule="inverse-time", decay=2, shuffle=False, seed=4,
+            ),
+        ),
+        axes=(2, 1), log_cost=True, tab="learning-rate",
+    ),
+    "data=upload&sheet=2024&separator=%3B&decimal=,&header=2&encoding=cp1252&missing=-200"
+    "&day_first=true&target=a%26b&features=1": View(
+        Experiment(Reading("2024", ";", ",", 2, "cp1252", ("-200",), True), "a&b", ("1",))
+    ),
+    "batch_size=1&momentum=0.5&rho=0.9&pin1.batch_size=none&pin2.features=hp&pin2.alpha=auto": View(
+        (first := OPENING.but(batch_size=1, momentum=0.5, rho=0.9)),
+        (first.but(batch_size=None), first.but(features=["hp"], alpha=None)),
+    ),
+    "lesson=scaling&revealed=true": View(
+        OPENING.but(scale=True), (OPENING,), lesson="scaling", revealed=True
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("link", RELEASED, ids=lambda link: link[:20])
+def test_released_links_keep_their_meaning(link):
+    assert read(link) == (RELEASED[link], [])
+
+
+names = st.text(min_size=1, max_size=8) | st.sampled_from(["none", "true", "1", "a,b"])
+positive = st.floats(1e-12, 1e6)
+experiments = st.builds(
+    Experiment,
+    st.just("mtcars")
+    | st.builds(Simulation, st.integers(10, 99), noise=st.floats(0, 9))
+    | st.builds(
+        Reading,
+        st.none() | names,
+        st.sampled_from([None, "\t", " "]),
+        header=st.none() | st.integers(0, 9),
+        missing=st.lists(names, max_size=2).map(tuple),
+    ),
+    names,
+    st.lists(names, max_size=3).map(tuple),
+    st.builds(
+        Settings,
+        st.booleans(),
+        positive,
+        st.integers(1, 10**7),
+        st.none() | st.tuples(positive, st.floats(-1e30, 1e30)),
+        st.none() | st.integers(1, 99),
+        st.sampled_from(list(RULES)),
+        st.sampled_from(SCHEDULES),
+        st.none() | positive,
+        seed=st.integers(0, 2**32 - 1),
+    ),
+)
+
+
+@settings(max_examples=150)
+@given(experiments, st.lists(experiments, max_size=5), st.booleans(), st.sampled_from(TABS))
+def test_any_page_survives_its_link(experiment, pins, log_cost, tab):
+    view = View(experiment, tuple(pins), (1, 0), log_cost, tab)
+    assert read(urlencode(links.write(view), doseq=True)) == (view, [])
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "alpha=fast", "alpha=nan", "alpha=0", "alpha=", "iterations=1e9", "iterations=2.5",
+        "scale=maybe", "start=1,x", "rule=Adam", "rows=100", "data=iris", "tab=9", "axes=1,1",
+        "axes=1", "cost=1", "lesson=8", "v=2", "pin9.alpha=1", "pin1.alpha=-1", "seed=none",
+    ],
+)  # fmt: skip
+def test_an_invalid_value_is_named_and_the_rest_is_used(part):
+    view, (fault,) = read(f"{part}&batch_size=4")
+    assert part.removeprefix("pin1.") in fault
+    assert view.experiment.settings.batch_size == 4

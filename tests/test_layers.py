@@ -1,0 +1,45 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+# A module may import those on its own line and below.
+LAYERS = [
+    ["__main__"],
+    ["ui"],
+    ["export"],
+    ["charts"],
+    ["lessons"],
+    ["race"],
+    ["experiment", "__init__"],
+    ["model"],
+    ["data"],
+    ["solver"],
+    ["arrays", "errors", "progress", "wording"],
+]
+DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
+ONLY_IN = {"streamlit": {"ui", "__main__"}, "numba": {"solver"}}
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "gdcore").rglob("*.py")), ids=lambda path: path.stem
+)
+def test_imports_point_down(path):
+    own = path.relative_to(ROOT / "gdcore").parts[0].removesuffix(".py")
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
+            for alias in node.names:
+                package, *inner = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(
+                    "."
+                )
+                assert own in ONLY_IN.get(package, {own})
+                assert (own, package) != ("solver", "pandas")
+                assert package != "gdcore" or DEPTH[inner[0]] >= DEPTH[own]
+
+
+def test_the_api_loads_neither_streamlit_nor_plotly():
+    code = "import sys, gdcore; print(sorted({'streamlit', 'plotly'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"

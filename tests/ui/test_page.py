@@ -1,0 +1,145 @@
+import pytest
+
+from gdcore.experiment import TABS
+from gdcore.lessons import LESSONS
+from tests.support import TEN, answers, cars
+
+FIRST, SECOND, THIRD = (spec["costs"][-1] for spec in answers("mtcars-runs.json"))
+
+
+def test_the_controls_lead_through_the_three_classic_experiments(page):
+    page = page()
+    assert page.last_cost == pytest.approx(FIRST)
+    assert "Converged at iteration 992" in page.text
+    assert "37.2677" in page.text
+    assert page.set("scale", True).set("iterations", 50).last_cost == pytest.approx(SECOND)
+    page.set("features", TEN).set("alpha", 0.01).set("iterations", 1000)
+    assert page.last_cost == pytest.approx(THIRD)
+    assert "correlated" in page.text
+
+
+def test_the_box_and_the_slider_follow_each_other(page):
+    page = page()
+    assert page.set("alpha", 0.0123456)["alpha_slider"] == 0.0123456
+    assert page.set("alpha_slider", 1e-12)["alpha"] == 1e-12
+
+
+@pytest.mark.parametrize("alpha", [0.0, -1.0])
+def test_a_bad_alpha_is_named_and_changes_nothing(page, alpha):
+    page = page().set("alpha", alpha)
+    assert "alpha must be a finite number above 0" in page.text
+    assert (page["alpha"], page.last_cost) == (0.1, pytest.approx(FIRST))
+    assert "must be" not in page.set("iterations", 5).text
+
+
+def test_no_feature_asks_for_one_and_keeps_the_settings(page):
+    page = page().set("alpha", 0.05).set("features", [])
+    assert "Choose at least one feature" in page.text
+    assert page.scene is None
+    assert page.set("features", ["drat"])["alpha"] == 0.05
+
+
+def test_choosing_the_feature_as_the_target_swaps_them(page):
+    assert page().set("target", "wt")["features"] == ["mpg"]
+
+
+@pytest.mark.parametrize("remedy", ["Use α = 0.08", "Scale the features"])
+def test_a_remedy_mends_the_run(page, remedy):
+    page = page().set("alpha", 0.2)
+    assert "Diverged: α = 0.2 is above 0.1639" in page.text
+    assert page.click(remedy).last_cost == pytest.approx(FIRST, rel=1e-3)
+
+
+def test_the_method_controls_reach_the_solver(page):
+    page = page().set("batching", "mini-batch").set("batch_size", 5).set("seed", 7)
+    page.set("rule", "adam").set("beta1", 0.5).set("schedule", "exponential").set("decay", 0.002)
+    want = cars(
+        scale=False, alpha=0.1, iterations=1000, batch_size=5, seed=7, rule="adam", beta1=0.5,
+        schedule="exponential", decay=0.002,
+    )  # fmt: skip
+    assert page.last_cost == want.cost
+    assert page.app.number_input(key="iterations").label == "Epochs"
+
+
+def test_too_much_work_offers_what_would_fit(page):
+    page = page("data=simulated&rows=100000&batch_size=1&alpha=0.01&iterations=10000000")
+    assert "would take over 30 seconds" in page.text
+    assert page.app.main.button[0].label.startswith("Run ")
+    assert page.set("iterations", 1).scene
+
+
+def test_simulated_data_converges_beside_its_truth_and_sources_keep_their_settings(page):
+    page = page().set("alpha", 0.03).set("data", "simulated").set("columns", 3)
+    assert page["features"] == ["x1", "x2", "x3"]
+    assert "Converged" in page.text
+    assert ">True<" in page.text
+    assert (page.set("data", "mtcars")["alpha"], page["scale"]) == (0.03, False)
+
+
+def test_a_pinned_run_races_and_is_set_aside_for_another_target(page):
+    page = page("tab=compare").click("Pin this run").set("scale", True)
+    assert [run["label"] for run in page.scene["runs"]] == ["scaled", "raw"]
+    assert page.scene["runs"][1]["path"] is None
+    assert "<td>41</td>" in page.text
+    assert "<td>466</td>" in page.text
+    assert len(page.set("target", "qsec").scene["runs"]) == 1
+    assert "another target" in page.text
+    assert len(page.set("target", "mpg").scene["runs"]) == 2
+    assert len(page.click("Unpin 2").scene["runs"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("preset", "runs"), [("Scaled against", 2), ("Batch, mini", 3), ("All", 6)]
+)
+def test_a_ready_made_race_suits_each_run_and_its_link_repeats_it(page, preset, runs):
+    first = page("tab=compare").click(preset)
+    assert len({run["label"] for run in first.scene["runs"]}) == runs
+    assert "not reached" not in first.text
+    second = page()
+    second.app.query_params = first.link
+    assert second.run().scene == first.scene
+
+
+@pytest.mark.parametrize("tab", TABS)
+@pytest.mark.parametrize("link", ["", "alpha=50", "features=wt,hp&rule=adam&batch_size=1"])
+def test_every_tab_opens_alone(page, tab, link):
+    page = page(f"{link}&tab={tab}")
+    assert [bool(each.children) for each in page.app.tabs] == [name == tab for name in TABS]
+
+
+def test_the_arithmetic_can_be_checked_by_hand(page):
+    # Σ mpg / 32 = 20.090625 and Σ mpg·wt / 32 = 59.6798.
+    page = page("tab=arithmetic")
+    assert r"\theta_{0} &\gets 0 - 0.1 \cdot (-20.0906) = 2.00906" in page.text
+    assert r"\theta_{1} &\gets 0 - 0.1 \cdot (-59.6798) = 5.96798" in page.text
+    assert "return theta - alpha * g, v, s" in page.text
+    assert "From step 7 to step 8" in page.set("step", 7).text
+    assert page.scene["seek"]["step"] == 7
+    assert "/ 0.978457" in page.set("scale", True).text
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_asks_before_it_shows(page, name):
+    page = page().set("lesson", name)
+    assert page.scene["held"]
+    assert [info.value for info in page.app.info] == [f"**Predict.** {LESSONS[name].question}"]
+    assert not (page.app.tabs or page.app.success or page.app.warning or page.app.error)
+    assert not page.click("Reveal").scene["held"]
+    assert page.link == {"lesson": name, "revealed": "true"}
+    assert page.set("iterations", 3)["lesson"] == ""
+
+
+def test_a_typed_link_works_and_its_faults_are_named(page):
+    page = page("target=mpg&features=disp&scale=false&alpha=0.001&iterations=200&rule=sgd&colour=1")
+    assert (page["features"], page["alpha"], page["iterations"]) == (["disp"], 0.001, 200)
+    assert "“rule=sgd” was not used: rule must be one of plain" in page.text
+    assert "“colour=1” was not used" in page.text
+    assert "“weight”, which “mtcars” does not have" in page.visit("features=weight").text
+    assert page.set("features", ["wt"]).scene
+
+
+def test_going_back_restores_the_page(page):
+    page = page().set("alpha", 0.02)
+    earlier = page.link
+    page.set("scale", True).app.query_params = earlier
+    assert (page.run()["scale"], page["alpha"]) == (False, 0.02)
