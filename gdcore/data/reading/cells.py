@@ -31,7 +31,11 @@ class Row(NamedTuple):
 
 @dataclass
 class Body:
-    """The rows under the header. Those with too few or too many cells wait in `ragged`."""
+    """The rows under the header. Those with too few or too many cells wait in `ragged`.
+
+    The cells are text. Only if no row is ragged can a column of plain decimals be float64 already,
+    with nulls for its empty cells.
+    """
 
     cells: pa.Table
     lines: NDArray[np.int64]

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from .buffers import bytes_of, ends_in_digit, keep_only
 from .dates import read_dates
 from .missing import MARKS, TEXT_MARKS, suspect_codes
 from .numbers import (
@@ -23,6 +24,7 @@ from .numbers import (
     proven_mark,
     read_plain,
     read_written,
+    without_words,
 )
 from .table import MAX_LISTED, Reading, Report, name_lines, quote, quote_all
 
@@ -38,8 +40,9 @@ class Conventions:
         self.marks = pa.array(sorted(MARKS.union(given.missing)))
         codes = [read_written(pa.array([mark]), ".").values[0] for mark in given.missing]
         self.codes = [code for code in codes if not np.isnan(code)]
-        samples = [column.to_pylist() for column in cells[:SAMPLE].columns]
+        samples = [c.to_pylist() for c in cells[:SAMPLE].columns if c.type == pa.string()]
         proofs = [mark for mark in map(proven_mark, samples) if mark]
+        proofs += ["."] * (cells.num_columns - len(samples))
         self.proven = set(proofs)
         # Semicolons are what a spreadsheet separates with where commas are decimal.
         likely = "," if given.separator == ";" and "," in "".join(map("".join, samples)) else "."
@@ -60,12 +63,16 @@ class Column:
     day_first: bool | None = None
 
     def read(self, raw: pa.ChunkedArray) -> Any:
+        if raw.type == pa.float64():
+            values = self._numbers(raw, Numbers(raw.to_numpy(), "."))
+            self._note_marks(pa.repeat("", raw.null_count))
+            return values
         numbers = read_plain(raw, self.file.decimal)
         if numbers and not (numbers.values.dtype == np.int64 and has_leading_zeros(raw)):
             return self._numbers(raw, numbers)
-        text = pc.utf8_trim_whitespace(raw).combine_chunks()
-        marked = pc.is_in(text, self.file.marks)
-        cells = pc.if_else(marked, None, text) if marked.true_count else text
+        text = _trimmed(raw.combine_chunks())
+        marked = self._find_marks(text)
+        cells = keep_only(text, ~marked)
         if cells.null_count == len(cells):
             return self._text(text)
         for read in (self._try_booleans, self._try_numbers, self._try_dates):
@@ -73,6 +80,13 @@ class Column:
                 self._note_marks(text.filter(marked))
                 return values
         return self._text(text)
+
+    def _find_marks(self, text: pa.Array) -> NDArray[np.bool_]:
+        if self.file.given.missing:
+            return np.asarray(pc.is_in(text, self.file.marks))
+        marked = ~ends_in_digit(text)  # none of the usual marks does
+        marked[marked] = np.asarray(pc.is_in(text.filter(marked), self.file.marks))
+        return marked
 
     def _try_booleans(self, cells: pa.Array) -> Any:
         if cells[pc.index(cells.is_valid(), True).as_py()].as_py().lower() not in ("true", "false"):
@@ -84,7 +98,8 @@ class Column:
         return values if cells.null_count else values.to_numpy(dtype=bool)
 
     def _try_numbers(self, cells: pa.Array) -> Any:
-        numbers = read_plain(cells, self.file.decimal) or read_written(cells, self.file.decimal)
+        decimal = self.file.decimal
+        numbers = read_plain(without_words(cells), decimal) or read_written(cells, decimal)
         found = ~np.isnan(numbers.values)
         if not found.any():
             return None
@@ -94,7 +109,7 @@ class Column:
                 words = quote_all(cells.filter(stray).unique()[:3].to_pylist())
                 self._note(f"kept as text, because of cells such as {words} among its numbers")
             return None
-        if (np.floor(numbers.values) == numbers.values)[found].all() and has_leading_zeros(cells):
+        if _are_whole(numbers.values) and has_leading_zeros(cells):
             self._note("kept as text, because leading zeros mark its numbers as codes")
             return None
         self._report_strays(cells, stray, "number")
@@ -234,6 +249,16 @@ class Column:
 
     def _doubt(self, message: str, choices: dict[str, dict[str, Any]] | None = None) -> None:
         self.report.doubt(self.name, f"Column {quote(self.name)}: {message}.", choices)
+
+
+def _trimmed(text: pa.Array) -> pa.Array:
+    # As signed bytes, spaces of every kind are at or below the plain one.
+    padded = bytes_of(text).view(np.int8).min(initial=127) <= ord(" ")
+    return pc.utf8_trim_whitespace(text) if padded else text
+
+
+def _are_whole(values: NDArray[Any]) -> bool:
+    return not any((np.floor(part) < part).any() for part in (values[:SAMPLE], values))
 
 
 def _are_strays(words: pa.Array, numbers: NDArray[Any]) -> bool:

@@ -1,6 +1,7 @@
 """Splitting a text file into cells: the first rows in Python, the bulk with Arrow."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 
@@ -12,7 +13,9 @@ from numpy.typing import NDArray
 
 from gdcore.errors import InputError
 
+from .buffers import blocks, count
 from .cells import HEAD_ROWS, Body
+from .numbers import are_decimals, is_number
 from .separators import (
     LINE_BREAK,
     NO_SEPARATOR,
@@ -26,6 +29,7 @@ from .source import check_shape
 from .table import Report, name_lines
 
 SAMPLE_BYTES = 2**18
+PIECE_BYTES = 2**22  # of text for one thread to parse at a time
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
@@ -45,16 +49,15 @@ class TextFile:
         else:
             report.note(f"Separator: {SEPARATORS.get(self.separator, self.separator)}.")
 
-    def body(self, first_line: int, width: int) -> Body:
-        data = self.data
+    def body(self, first_line: int, names: list[str]) -> Body:
+        data, width = self.data, len(names)
         start = _offset(data, first_line)
         ends_mid_line = not data.endswith((b"\n", b"\r"))
-        line_count = _count(data, start, b"\n" if b"\n" in data else b"\r") + ends_mid_line
+        line_count = count(data, start, b"\n" if b"\n" in data else b"\r") + ends_mid_line
         check_shape(line_count, width)
-        text = pa.py_buffer(data)[start:]
         quoted = data.find(b'"', start) >= 0
         try:
-            cells, ragged = self._parse(text, width, quoted)
+            cells, ragged = self._parse(start, self._types(first_line, names), quoted)
         except pa.ArrowInvalid as error:
             raise InputError(OPEN_QUOTE) from error
 
@@ -73,43 +76,70 @@ class TextFile:
         rows = [split_rows(row, self.separator, int(lines[i]))[0] for i, row in ragged.items()]
         return Body(cells, lines[regular], rows, ends_mid_line)
 
-    def _parse(self, text: pa.Buffer, width: int, quoted: bool) -> tuple[pa.Table, dict[int, str]]:
-        """The rows of this width as columns of text, and the other rows by their position."""
-        names = [str(i) for i in range(width)]
+    def _types(self, first_line: int, names: list[str]) -> list[pa.DataType]:
+        """Text, but float64 for the columns whose spelling has nothing more to tell."""
+        rows = [row.cells for row in self.head if row.line >= first_line]
+        if {len(cells) for cells in rows} != {len(names)}:
+            return [pa.string()] * len(names)
+        # A name that is a number would parse too, and hide a repeated header.
+        return [
+            pa.float64() if are_decimals(cells) and not is_number(name) else pa.string()
+            for name, cells in zip(names, zip(*rows, strict=True), strict=True)
+        ]
+
+    def _parse(
+        self, start: int, types: list[pa.DataType], quoted: bool
+    ) -> tuple[pa.Table, dict[int, str]]:
+        """The rows with a cell for each type, and the other rows by their position."""
+        whole, text = slice(start, len(self.data)), [pa.string()] * len(types)
+        # The quick ways fail on a ragged row, and a footnote shows at once that there is one.
+        last_line = self.data[-SAMPLE_BYTES:].rstrip(b"\r\n").rpartition(b"\n")[2]
+        if last_line.count(self.separator.encode()) + 1 >= len(types):
+            for attempt in [types] * (types != text) + [text] * quoted:
+                with suppress(pa.ArrowInvalid):
+                    return self._parse_piece(whole, attempt, quoted, strict=True)
+        # Without quotes every line is a row, so the text can be cut at any line's end.
+        pieces = [whole] if quoted else blocks(self.data, start, PIECE_BYTES)
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            parts = list(pool.map(lambda piece: self._parse_piece(piece, text, quoted), pieces))
+        ragged: dict[int, str] = {}
+        above = 0
+        for cells, rows in parts:
+            ragged |= {above + position: row for position, row in rows.items()}
+            above += len(cells) + len(rows)
+        return pa.concat_tables(cells for cells, _ in parts), ragged
+
+    def _parse_piece(
+        self, piece: slice, types: list[pa.DataType], quoted: bool, strict: bool = False
+    ) -> tuple[pa.Table, dict[int, str]]:
+        """Arrow knows a ragged row's position only on one thread, so only `strict` uses more."""
+        columns = {str(i): kind for i, kind in enumerate(types)}
         ragged: dict[int, str] = {}
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
             ragged[row.number - 1] = row.text
             return "skip"
 
-        def parse(threads: bool) -> pa.Table:
-            return pyarrow.csv.read_csv(
-                pa.BufferReader(text),
-                pyarrow.csv.ReadOptions(
-                    column_names=names, use_threads=threads, block_size=2**14 * max(width, 64)
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self.separator,
-                    newlines_in_values=quoted,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=None if threads else set_aside,
-                ),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-                ),
-            )
-
-        # Only on one thread does Arrow know a ragged row's position. A footnote shows at once
-        # that it will be needed.
-        last_line = self.data[-SAMPLE_BYTES:].rstrip(b"\r\n").rpartition(b"\n")[2]
-        if last_line.count(self.separator.encode()) + 1 >= width:
-            with suppress(pa.ArrowInvalid):
-                return parse(threads=True), ragged
-        return parse(threads=False), ragged
+        cells = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(self.data)[piece]),
+            pyarrow.csv.ReadOptions(
+                column_names=list(columns),
+                use_threads=strict,
+                block_size=2**14 * max(len(types), 64),
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.separator,
+                newlines_in_values=quoted,
+                ignore_empty_lines=False,
+                invalid_row_handler=None if strict else set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=columns, null_values=[""], check_utf8=False),
+        )
+        return cells, ragged
 
     @staticmethod
     def _breaks(cells: pa.Table) -> NDArray[np.int64]:
-        counts = (pc.count_substring_regex(column, LINE_BREAK) for column in cells.columns)
+        counts = (pc.count_substring_regex(column, LINE_BREAK) for column in _texts(cells))
         return sum(map(np.asarray, counts), np.zeros(len(cells), dtype=np.int64))
 
     def _check_closed(self, last_lines: int) -> None:
@@ -125,7 +155,7 @@ class TextFile:
         """Arrow lets a stray quotation mark swallow the rows after it without a word."""
         if (spans > 1).any():
             long = cells.filter(spans > 1)
-            inside = sum(np.asarray(pc.count_substring(c, self.separator)) for c in long.columns)
+            inside = sum(np.asarray(pc.count_substring(c, self.separator)) for c in _texts(long))
             swallowed = inside >= (spans[spans > 1] - 1) * max(cells.num_columns - 1, 1)
             if swallowed.any():
                 self.report.doubt(
@@ -135,11 +165,8 @@ class TextFile:
                 )
 
 
-def _count(data: bytes, start: int, byte: bytes) -> int:
-    """As `data.count`, but several times faster, and other threads can run meanwhile."""
-    text = np.frombuffer(data, np.uint8)
-    blocks = (text[i : i + 2**18] for i in range(start, len(text), 2**18))
-    return sum(int(np.count_nonzero(block == ord(byte))) for block in blocks)
+def _texts(cells: pa.Table) -> list[pa.ChunkedArray]:
+    return [column for column in cells.columns if column.type == pa.string()]
 
 
 def _offset(data: bytes, line: int) -> int:

@@ -1,7 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12, 58%, (300), 12 kg."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,7 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from .buffers import ends_in_digit, keep_only, swap_marks
+
 SAMPLE = 30  # cells that are looked at before work on a whole column
+FEW_WORDS = 1_000  # cells that are quicker to look at one by one than to match a whole column
 OTHER_MARK = {".": ",", ",": "."}
 CURRENCIES = [*"$€£¥₹₩₽₺₪₫₱฿¢元円", "USD", "EUR", "GBP", "CHF", "kr", "zł", "Kč"]
 
@@ -73,7 +76,7 @@ def proven_mark(cells: Iterable[str]) -> str | None:
 
 def ambiguous_cell(cells: pa.Array, numbers: Numbers) -> str | None:
     """A cell such as 25.461, if the column's numbers all fit the other decimal mark too."""
-    if numbers.values.dtype == np.int64 and not numbers.habits:
+    if cells.type == pa.float64() or (numbers.values.dtype == np.int64 and not numbers.habits):
         return None
     if proven_mark(cells[:SAMPLE].drop_null().to_pylist()):
         return None
@@ -95,19 +98,26 @@ def read_plain(cells: pa.Array | pa.ChunkedArray, decimal: str) -> Numbers | Non
             return Numbers(cells.cast(pa.int64()).to_numpy(zero_copy_only=False), decimal)
     with suppress(pa.ArrowInvalid):
         chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
-        pointed = map(_swap_marks, chunks) if decimal == "," else chunks
+        pointed = map(swap_marks, chunks) if decimal == "," else chunks
         values = pa.chunked_array([chunk.cast(pa.float64()) for chunk in pointed]).to_numpy()
         return Numbers(values, decimal, habits=(_DECIMAL_COMMA,) if decimal == "," else ())
     return None
 
 
-def _swap_marks(cells: pa.Array) -> pa.Array:
-    """Exchange points and commas. No cell changes length, so only the raw text is rewritten."""
-    valid, offsets, text = cells.buffers()
-    swapped = pa.py_buffer(bytes(text or b"").translate(bytes.maketrans(b".,", b",.")))
-    return pa.Array.from_buffers(
-        cells.type, len(cells), [valid, offsets, swapped], -1, cells.offset
-    )
+def are_decimals(cells: Sequence[str]) -> bool:
+    """Whether a column's first cells are plain fractions that leave no doubt about the point."""
+    plain = not re.search(r"[^-+.0-9eE]", "".join(cells))
+    fractions = (cell for cell in cells[:SAMPLE] if re.search(r"\.0*[1-9]", cell))
+    return plain and proven_mark(fractions) == "."
+
+
+def without_words(cells: pa.Array) -> pa.Array:
+    """The cells with nulls for a few stray words, so that the rest can be read the quick way."""
+    digit = ends_in_digit(cells)
+    others = cells.filter(~digit).drop_null()
+    if not 0 < len(others) <= FEW_WORDS or any(map(is_number, others.unique().to_pylist())):
+        return cells
+    return keep_only(cells, digit)
 
 
 def read_written(cells: pa.Array, decimal: str) -> Numbers:
@@ -130,7 +140,7 @@ def read_written(cells: pa.Array, decimal: str) -> Numbers:
     for mark in separators:
         digits = pc.replace_substring(digits, mark, "")
     if decimal == "," and "," in inside:
-        digits = _swap_marks(digits)
+        digits = swap_marks(digits)
     sizes = digits.cast(pa.float64()).to_numpy()
     if "-" in text or "(" in text:
         negative = np.asarray(pc.starts_with(written, "-"))

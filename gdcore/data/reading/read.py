@@ -59,7 +59,7 @@ def read_table(
         raise InputError(f"The {empty} is empty: choose one that holds a table.")
     pattern = Pattern(file.head)
     top = find_header(file.head, pattern, header, report)
-    body = file.body(top.first_data_line, len(top.names))
+    body = file.body(top.first_data_line, top.names)
     cells, lines = keep_data(body, top, pattern, reading.separator == " ", report)
     sheets = file.names if isinstance(file, Sheet) else []
     del file, body  # the text is as large as the table that is about to be made
@@ -139,4 +139,6 @@ def _to_frame(
 
 
 def _is_empty(column: pa.ChunkedArray) -> bool:
+    if column.type != pa.string():
+        return False
     return bool(pc.all(pc.equal(pc.utf8_trim_whitespace(column), "")).as_py())

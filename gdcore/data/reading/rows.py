@@ -26,11 +26,11 @@ def keep_data(
 ) -> tuple[pa.Table, NDArray[np.int64]]:
     """The rows of data as columns of text, and their lines."""
     lines, width = body.lines, body.cells.num_columns
-    first = pc.utf8_trim_whitespace(body.cells[0])
+    first = _labels(body.cells[0])
     blank = _rows_equal(body.cells, first, [""] * width)
     repeated = _rows_equal(body.cells, first, header.names) & ~blank
     comment = np.zeros(len(lines), dtype=bool)
-    hashed = np.flatnonzero(pc.starts_with(first, "#"))
+    hashed = np.flatnonzero(pc.starts_with(first, "#").fill_null(False))
     comment[hashed] = [pattern.is_comment(row) for row in _rows_at(body, hashed)]
     dropped = defaultdict(list, blank=lines[blank].tolist())
     dropped["the header again"] = lines[repeated].tolist()
@@ -59,6 +59,8 @@ def keep_data(
         raise InputError(NO_ROWS)
     if not mended and kept[-1] == len(kept) - 1:
         return body.cells[: len(kept)], lines[: len(kept)]  # no copy for a clean file
+    if not mended:
+        return body.cells.filter(keep), lines[keep]
     cells = pa.concat_tables([body.cells, to_columns([row.cells for row in mended], width)])
     kept = np.append(kept, len(lines) + np.arange(len(mended)))
     lines = np.append(lines, np.array([row.line for row in mended], dtype=np.int64))
@@ -66,13 +68,24 @@ def keep_data(
     return cells.take(kept), lines[kept]
 
 
+def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return column if column.type == pa.string() else column.cast(pa.string()).fill_null("")
+
+
+def _labels(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The cells without padding. Parsed numbers are null, which saves spelling them out."""
+    if column.type == pa.string():
+        return pc.utf8_trim_whitespace(column)
+    return pc.if_else(column.is_null(), "", pa.scalar(None, pa.string()))
+
+
 def _rows_equal(cells: pa.Table, first: pa.ChunkedArray, wanted: list[str]) -> NDArray[np.bool_]:
     """Which rows hold just these cells. The first column, trimmed, nearly always decides."""
-    equal = np.array(pc.equal(first, wanted[0]), dtype=bool)
+    equal = np.array(pc.equal(first, wanted[0]).fill_null(False), dtype=bool)
     for position in range(1, len(wanted)):
         if not equal.any():
             break
-        candidates = pc.utf8_trim_whitespace(cells[position].filter(equal))
+        candidates = pc.utf8_trim_whitespace(_as_text(cells[position].filter(equal)))
         equal[equal] = np.asarray(pc.equal(candidates, wanted[position]))
     return equal
 
@@ -82,7 +95,7 @@ def _rows_at(body: Body, positions: NDArray[np.intp]) -> list[Row]:
         return []
     first = positions[0]
     part = body.cells[first : positions[-1] + 1].take(positions - first)
-    rows = zip(*(column.to_pylist() for column in part.columns), strict=True)
+    rows = zip(*(_as_text(column).to_pylist() for column in part.columns), strict=True)
     return [
         Row(line, [cell.strip() for cell in cells])
         for line, cells in zip(body.lines[positions].tolist(), rows, strict=True)

@@ -49,9 +49,9 @@ class Sheet:
             f"Read the sheet {quote(self.name)}" + f", not {quote_all(others)}" * bool(others) + "."
         )
 
-    def body(self, first_line: int, width: int) -> Body:
+    def body(self, first_line: int, names: list[str]) -> Body:
         lines = np.arange(first_line, len(self.rows) + 1)
-        return Body(to_columns(self.rows[first_line - 1 :], width), lines)
+        return Body(to_columns(self.rows[first_line - 1 :], len(names)), lines)
 
 
 @contextmanager
