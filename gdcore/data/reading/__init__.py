@@ -5,9 +5,9 @@ the header (`header`), keep the rows of data (`rows`) and give each column a typ
 """
 
 from .dates import has_ambiguous_dates
+from .encoding import ENCODINGS
 from .read import read_table
 from .separators import SEPARATORS
-from .source import ENCODINGS
 from .table import Doubt, Reading, Table
 
 __all__ = [

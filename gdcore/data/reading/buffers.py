@@ -1,13 +1,14 @@
-"""Quick passes over raw bytes. Each is short or releases the GIL, since a class shares a server."""
+"""Quick passes over text. Each is short or releases the GIL, since a class shares a server."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 BLOCK_BYTES = 2**18  # fits the processor's cache
+MANY_CELLS = 20_000
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
 
 
@@ -47,6 +48,14 @@ def keep_only(cells: pa.Array, wanted: NDArray[np.bool_]) -> pa.Array:
     return pa.Array.from_buffers(
         cells.type, len(cells), [bits, *cells.buffers()[1:]], -1, cells.offset
     )
+
+
+def per_value(cells: pa.Array, slow: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """As `slow(cells)`, but once for each distinct cell if a long column repeats itself."""
+    if len(cells) < MANY_CELLS or len(cells[:MANY_CELLS].unique()) > MANY_CELLS / 2:
+        return slow(cells)
+    encoded = cells.dictionary_encode()
+    return slow(encoded.dictionary).take(encoded.indices)
 
 
 def swap_marks(cells: pa.Array) -> pa.Array:

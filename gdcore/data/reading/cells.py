@@ -76,6 +76,10 @@ def without_comments(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if row.cells[0][:2] not in ("#", "# ")] or filled
 
 
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return column.cast(pa.string()).fill_null("") if column.type == pa.float64() else column
+
+
 def to_columns(rows: Sequence[Sequence[str]], width: int) -> pa.Table:
     """Rows as columns of text, cut or padded to the width."""
     columns = [

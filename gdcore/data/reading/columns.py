@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .buffers import bytes_of, ends_in_digit, keep_only
+from .cells import as_text
 from .dates import read_dates
 from .missing import MARKS, TEXT_MARKS, suspect_codes
 from .numbers import (
@@ -29,6 +30,7 @@ from .numbers import (
 from .table import MAX_LISTED, Reading, Report, name_lines, quote, quote_all
 
 STRAY_SHARE = 0.2  # of a column's cells, that can be words among its numbers or dates
+MAX_LEVELS = 1_000  # a text column with more holds names or free text, not categories
 FEW_LEVELS = 10  # a column with no more distinct numbers than this may be a set of categories
 
 
@@ -63,13 +65,13 @@ class Column:
     day_first: bool | None = None
 
     def read(self, raw: pa.ChunkedArray) -> Any:
-        if raw.type == pa.float64():
-            values = self._numbers(raw, Numbers(raw.to_numpy(), "."))
-            self._note_marks(pa.repeat("", raw.null_count))
-            return values
-        numbers = read_plain(raw, self.file.decimal)
+        parsed = raw.type == pa.float64()
+        numbers = Numbers(raw.to_numpy(), ".") if parsed else read_plain(raw, self.file.decimal)
         if numbers and not (numbers.values.dtype == np.int64 and has_leading_zeros(raw)):
-            return self._numbers(raw, numbers)
+            quick = self._numbers(raw, numbers)
+            if (gaps := np.isnan(numbers.values)).any():
+                self._note_marks(as_text(raw.filter(gaps)))
+            return quick
         text = _trimmed(raw.combine_chunks())
         marked = self._find_marks(text)
         cells = keep_only(text, ~marked)
@@ -175,8 +177,8 @@ class Column:
 
     def _text(self, text: pa.Array) -> Any:
         marks = TEXT_MARKS.union(self.file.given.missing)
-        levels = text.unique()
-        if len(levels) <= 1000:  # categories, rather than names or free text
+        levels = text[: 2 * MAX_LEVELS].unique()
+        if len(levels) <= MAX_LEVELS and len(levels := text.unique()) <= MAX_LEVELS:
             words = [word for word in levels.to_pylist() if word not in marks]
             if len(words) < 2 and all(word in MARKS and not word.isalpha() for word in words):
                 self._note("has no values")

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from .buffers import per_value
 from .missing import MARKS
 from .numbers import SAMPLE
 
@@ -71,7 +72,7 @@ def read_dates(cells: pa.Array, day_first: bool | None = None) -> Dates | None:
     with suppress(pa.ArrowInvalid):  # ISO 8601 is the usual spelling, and Arrow's own
         cells[:SAMPLE].cast(pa.timestamp("us"))
         return Dates(cells.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False))
-    parts = pc.extract_regex(cells.fill_null(""), _DAY_AND_TIME)
+    parts = per_value(cells.fill_null(""), lambda text: pc.extract_regex(text, _DAY_AND_TIME))
     days, times = (parts.field(name).dictionary_encode() for name in ("day", "time"))
     by_day = _convert(days, lambda day: _parse_day(day, True), "datetime64[D]")
     by_month = _convert(days, lambda day: _parse_day(day, False), "datetime64[D]")

@@ -167,6 +167,8 @@ def _judge(first: Row, below: list[Row], pattern: Pattern) -> tuple[bool, bool]:
     """Whether the first row is a header, and whether that is certain."""
     if pattern.is_labels(first):
         return True, True
+    if first.cells == ["", "0"] and all(pattern.columns[0]):  # pandas' Series without a name
+        return True, False
     fits, misfits = pattern.compare(first.cells)
     if not fits:  # all text, where only a value that comes again gives data away
         others = [row.cells for row in below if row.cells != first.cells]
@@ -174,15 +176,15 @@ def _judge(first: Row, below: list[Row], pattern: Pattern) -> tuple[bool, bool]:
         repeats = sum(name in values for name, *values in columns if name)
         missing = all(kind_of(cell) is Kind.MISSING for cell in first.cells)
         return repeats < len(first.filled) / 2 and not missing, False
-    if _is_series(fits) and not all(_is_series(pattern.compare(c)[0]) for c in pattern.sample):
+    if _is_series(fits) and not all(_is_rival(pattern.compare(c)[0], fits) for c in pattern.sample):
         values = [cell for cells in pattern.sample for cell in pattern.compare(cells)[0]]
         unlike = sum(_is_like(cell, fits) for cell in values) < len(values) / 2
+        named = len(fits) < len(first.filled)
         labelled = bool(misfits) or (len(fits) > 1 and not first.cells[0])
-        years = int(fits[0]) in YEARS and unlike and len(fits) > 1
+        years = int(fits[0]) in YEARS and unlike and (len(fits) > 1 or named)
         counts = len(fits) >= 6 or (unlike and fits[0] == "0" and len(fits) > 1)
         if labelled or years or counts or len(fits) > 2:
-            named = len(fits) < len(first.filled)
-            return labelled or years or counts, labelled or (years and named)
+            return labelled or years or counts, labelled or (years and named and len(fits) > 1)
     return len(misfits) >= len(fits), not misfits
 
 
@@ -197,6 +199,11 @@ def _is_series(cells: list[str]) -> bool:
     return len(steps) == 1 and min(steps) > 0
 
 
+def _is_rival(cells: list[str], series: list[str]) -> bool:
+    """Whether a row of data is a series of the same sort, as any two rising numbers can be."""
+    return _is_series(cells) and _is_like(cells[0], series)
+
+
 def _is_like(cell: str, series: list[str]) -> bool:
     """Whether a value could belong with the series: a whole number, and a year among years."""
     whole = bool(re.fullmatch("-?[0-9]{1,9}", cell))
@@ -206,6 +213,8 @@ def _is_like(cell: str, series: list[str]) -> bool:
 def _is_subheading(row: Row, header: Row, pattern: Pattern) -> bool:
     if row.cells == header.cells or len(row.cells) != pattern.width or pattern.is_comment(row):
         return False
+    if header.line > 1 and not header.cells[0] and row.filled == row.cells[:1]:
+        return pattern.width > 2  # under two rows of names, pandas gives the index its own
     bracketed = all(cell[0] in "([" for cell in row.filled)
     # Above a lone column of numbers, one word is more likely a slip than a unit.
     return pattern.is_labels(row, 1 if bracketed or pattern.kinds.count(Kind.NUMBER) > 1 else 2)

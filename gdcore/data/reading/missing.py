@@ -22,6 +22,7 @@ MARKS = (
     TEXT_MARKS
     | {case(word) for word in _WORDS + _INFINITIES for case in (str.lower, str.upper, str.title)}
     | {sign * count for sign in "*.-–—?#_" for count in range(1, 13)}
+    | {":"}  # Eurostat's
 )
 
 _CODE = re.compile(r"-?9{2,}(\.9+)?|-(1|9|200|[78]{3,})")

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .buffers import ends_in_digit, keep_only, swap_marks
+from .buffers import ends_in_digit, keep_only, per_value, swap_marks
 
 SAMPLE = 30  # cells that are looked at before work on a whole column
 FEW_WORDS = 1_000  # cells that are quicker to look at one by one than to match a whole column
@@ -187,7 +187,9 @@ def _all_text(cells: pa.Array) -> str:
 
 
 def _fit(cells: pa.Array, decimal: str) -> NDArray[np.bool_]:
-    return _matches(cells, _NUMBER[decimal].pattern)
+    pattern = _NUMBER[decimal].pattern
+    fits = per_value(cells, lambda distinct: pa.array(_matches(distinct, pattern)))
+    return np.asarray(fits.fill_null(False))
 
 
 def _matches(cells: pa.Array | pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:

@@ -15,10 +15,11 @@ from gdcore.errors import InputError
 
 from .columns import Column, Conventions
 from .delimited import TextFile
+from .encoding import to_utf8
 from .header import Header, Pattern, find_header, unique_names
 from .rows import keep_data
 from .separators import NO_SEPARATOR
-from .source import Source, load, to_utf8
+from .source import Source, load
 from .table import Reading, Report, Table, quote_all
 from .workbook import Sheet
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gdcore.errors import InputError
 
-from .cells import HEAD_ROWS, Body, Row, to_columns
+from .cells import HEAD_ROWS, Body, Row, as_text, to_columns
 from .header import NO_ROWS, Header, Pattern, is_rule
 from .table import Report, name_lines, quote
 
@@ -68,10 +68,6 @@ def keep_data(
     return cells.take(kept), lines[kept]
 
 
-def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return column if column.type == pa.string() else column.cast(pa.string()).fill_null("")
-
-
 def _labels(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """The cells without padding. Parsed numbers are null, which saves spelling them out."""
     if column.type == pa.string():
@@ -85,7 +81,7 @@ def _rows_equal(cells: pa.Table, first: pa.ChunkedArray, wanted: list[str]) -> N
     for position in range(1, len(wanted)):
         if not equal.any():
             break
-        candidates = pc.utf8_trim_whitespace(_as_text(cells[position].filter(equal)))
+        candidates = pc.utf8_trim_whitespace(as_text(cells[position].filter(equal)))
         equal[equal] = np.asarray(pc.equal(candidates, wanted[position]))
     return equal
 
@@ -95,7 +91,7 @@ def _rows_at(body: Body, positions: NDArray[np.intp]) -> list[Row]:
         return []
     first = positions[0]
     part = body.cells[first : positions[-1] + 1].take(positions - first)
-    rows = zip(*(_as_text(column).to_pylist() for column in part.columns), strict=True)
+    rows = zip(*(as_text(column).to_pylist() for column in part.columns), strict=True)
     return [
         Row(line, [cell.strip() for cell in cells])
         for line, cells in zip(body.lines[positions].tolist(), rows, strict=True)

@@ -9,6 +9,7 @@ import numpy as np
 
 from gdcore.errors import InputError
 
+from .buffers import blocks
 from .cells import HEAD_ROWS, Kind, Row, kind_of, usual_width, without_comments
 from .table import Report
 
@@ -72,10 +73,19 @@ def _quote_fixed(data: bytes, cuts: list[int]) -> bytes:
 
 
 def _single_spaces(data: bytes) -> bytes:
-    text = np.frombuffer(data.replace(b'\\"', b'""'), np.uint8)  # R escapes quotes as \"
+    parts, in_quotes = [], False
+    for block in blocks(data):
+        text = data[block].replace(b'\\"', b'""')  # R escapes quotes as \"
+        parts.append(_close_gaps(text, in_quotes))
+        in_quotes ^= text.count(b'"') % 2 == 1
+    return b"".join(parts)
+
+
+def _close_gaps(data: bytes, in_quotes: bool) -> bytes:
+    text = np.frombuffer(data, np.uint8)
     gap = (text == ord(" ")) | (text == ord("\t"))
-    if b'"' in data:
-        gap &= ~np.logical_xor.accumulate(text == ord('"'))
+    if in_quotes or b'"' in data:
+        gap &= np.logical_xor.accumulate(text == ord('"')) == in_quotes
     spare = gap.copy()
     spare[1:] &= gap[:-1] | (text[:-1] == ord("\n")) | (text[:-1] == ord("\r"))
     if b"\t" in data:

@@ -5,8 +5,11 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
 from python_calamine import SheetVisibleEnum as Visibility
 
@@ -18,6 +21,7 @@ from .table import Report, quote, quote_all
 
 MAX_UNPACKED_BYTES = 400 * 2**20
 MAX_SHEET_CELLS = 20_000_000
+BATCH_CELLS = 100_000
 _FILLED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>/]*>')
 
 
@@ -36,13 +40,15 @@ class Sheet:
                 )
             visible = [sheet.name for sheet in sheets if sheet.visible == Visibility.Visible]
             sheet = _likeliest(book, [name] if name else visible or self.names)
-            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            self.cells = _read_cells(sheet)
         self.name = sheet.name
-        self.rows = [[_as_text(value) for value in row] for row in values]
-        filled = (i for i in range(first_line - 1, len(values)) if any(self.rows[i]))
-        top = next(filled, len(values))
+        filled = np.zeros(len(self.cells), dtype=bool)
+        for column in self.cells.columns:
+            filled |= np.asarray(pc.not_equal(column, ""))
+        top = int(next(iter(np.flatnonzero(filled[first_line - 1 :])), len(filled))) + first_line
+        head = (column.to_pylist() for column in self.cells[top - 1 :][:HEAD_ROWS].columns)
         self.head = [
-            Row(line, cells) for line, cells in enumerate(self.rows[top : top + HEAD_ROWS], top + 1)
+            Row(line, list(cells)) for line, cells in enumerate(zip(*head, strict=True), top)
         ]
         others = [other for other in self.names if other != self.name]
         report.note(
@@ -50,8 +56,8 @@ class Sheet:
         )
 
     def body(self, first_line: int, names: list[str]) -> Body:
-        lines = np.arange(first_line, len(self.rows) + 1)
-        return Body(to_columns(self.rows[first_line - 1 :], len(names)), lines)
+        lines = np.arange(first_line, len(self.cells) + 1)
+        return Body(self.cells[first_line - 1 :].select(range(len(names))), lines)
 
 
 @contextmanager
@@ -105,6 +111,17 @@ def _likeliest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     if fullest is None:
         raise InputError(f"The workbook has no sheet of cells: {SAVE_AS}.")
     return fullest
+
+
+def _read_cells(sheet: CalamineSheet) -> pa.Table:
+    """The sheet from A1 on, a few rows at a time, since calamine holds the GIL as it gives them."""
+    margin = [""] * (sheet.start or (0, 0))[1]  # its rows start at the first column in use
+    width = len(margin) + sheet.width
+    rows = ([*margin, *map(_as_text, row)] for row in sheet.iter_rows(preserve_errors=True))
+    parts = [to_columns([], width)]
+    while batch := list(islice(rows, BATCH_CELLS // (width + 1))):
+        parts.append(to_columns(batch, width))
+    return pa.concat_tables(parts)
 
 
 def _as_text(value: object) -> str:

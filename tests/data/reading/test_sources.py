@@ -71,6 +71,8 @@ def test_a_workbook_is_read_like_text():
         (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, ".xls"),
         (b"PK\x05\x06" + bytes(18), {}, "zip"),
         (xlsx(A=[["x"], [1]])[:-100], {}, "cut short"),
+        (xlsx(A=[]), {}, "empty"),
+        (xlsx(A=[["x"], [1]]), {"header": 9}, "line 9"),
         (xlsx(A=[["x"], [1]]), {"sheet": "B"}, "no sheet"),
         (xlsx(A=[["x"], {"XFD": 1}]), {}, "16,384 columns"),
         (b"1," * 2000 + b"1\n", {}, "2,001 columns"),
@@ -102,9 +104,41 @@ def test_size_limits(tmp_path, monkeypatch):
         read_table(xlsx(A=[["x"], [1]]))
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("T (°C)", "cp1252"), ("£5", "utf_8")])
+WESTERN = ["T (°C)", "Größe", "Preço", "£", "€", "m²", "Año", "Höhe", "µg/m³", "São Paulo", "Nº"]
+SHORT_NAMES = {
+    "cp1252": WESTERN,
+    "utf_8": [*WESTERN, "−", "€12", "Δt", "温度"],
+    "cp950": ["溫度", "價格", "台北", "年", "身高"],
+    "gb18030": ["温度", "价格", "北京", "年", "PM2.5浓度"],
+    "cp932": ["気温", "価格", "東京", "年", "データ"],
+}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [(codec, name) for codec, names in SHORT_NAMES.items() for name in names]
+)
+def test_one_word_outside_ascii(encoding, name):
+    table = read_table(f"{name},y\n1,2\n3,5\n".encode(encoding))
+    assert (table.frame.columns[0], table.reading.encoding) == (name, encoding)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("T (°C)", "cp1252"), ("ÉTÉ", "cp1252"), ("備註", "cp950"), ("面積(坪)", "cp950")],
+)
 def test_text_that_fits_several_encodings_is_doubted(name, encoding):
-    raw = f"{name},y\n1,2\n3,5\n".encode(encoding)
-    table = read_table(raw)
-    choices = [overrides for doubt in table.doubts for overrides in doubt.choices.values()]
-    assert table.frame.columns[0] == name or {"encoding": encoding} in choices
+    (doubt,) = read_table(f"{name},y\n1,2\n3,5\n".encode(encoding)).doubts
+    assert {"encoding": encoding} in doubt.choices.values()
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_16", "cp1252"])
+def test_a_word_outside_ascii_far_down(encoding):
+    raw = ("city,n\n" + "Oslo,1\n" * 100_000 + "Zürich,2\n").encode(encoding)
+    assert read_table(raw).frame["city"].iloc[-1] == "Zürich"
+
+
+def test_a_sheet_that_starts_away_from_the_corner(monkeypatch):
+    monkeypatch.setattr(workbook, "BATCH_CELLS", 10)
+    table = read_table(xlsx(A=[[], [], {"C": "x", "D": "y"}, {"C": 1, "D": 2}, {"C": 3, "D": 5}]))
+    assert table.frame.to_dict("list") == {"x": [1, 3], "y": [2, 5]}
+    assert table.lines.tolist() == [4, 5]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gdcore.data.reading import read_table
+from gdcore.data.reading import delimited, read_table
 from gdcore.errors import InputError
 
 XY = {"x": [1.5, 3.5, 7.25], "y": [2, 4, 9]}
@@ -67,6 +67,11 @@ def test_notes_stay_short_however_many_lines_are_skipped():
         ("1,2,3\n4,5,6\n7,8,10\n", ["column 1", "column 2", "column 3"], 3),
         ("5.1,setosa\n4.9,setosa\n", ["column 1", "column 2"], 2),
         ("country,2019,2020\nA,1.5,2.5\nB,3,4\n", ["country", "2019", "2020"], 2),
+        ("country,2020\nA,1.5\nB,2.5\n", ["country", "2020"], 2),
+        (",2019,2020\nA,100,200\nB,300,400\n", ["2019", "2020"], 2),
+        ("Ann,1990\nBob,1985\nEve,2001\n", ["column 1", "column 2"], 3),
+        (",0\n0,1.5\n1,2.5\n2,4.0\n", ["0"], 3),
+        (",a,a\n,min,max\nkey,,\nu,1.5,2\nv,2.5,4\nw,3,5\n", ["min", "max"], 3),
         ("day,0,1,2\n2024-01-01,5,3,8\n2024-01-02,4,4,1\n", ["day", "0", "1", "2"], 2),
         ("#,Name,HP\n1,Ivy,45\n2,Oak,60\n", ["#", "Name", "HP"], 2),
         ('a,a,,"b\nc"\n1,2,3,4\n5,6,7,9\n', ["a", "a (2)", "column 3", "b c"], 2),
@@ -117,6 +122,19 @@ def test_ragged_rows_far_down_are_doubted():
     assert table.frame["a"].tail(2).tolist() == [4, 7]
     short, long = (doubt.message for doubt in table.doubts)
     assert "line 300002" in short and "line 300003" in long
+
+
+def test_lines_run_on_from_piece_to_piece(monkeypatch):
+    monkeypatch.setattr(delimited, "PIECE_BYTES", 20)
+    table = read("a,b\r\n" + ("1,2\r\n" * 9 + "1,2,3\r\n") * 5 + "3,4\r\n")
+    assert table.lines.tolist() == [line for line in range(2, 53) if line % 10 != 1]
+
+
+def test_blank_lines_and_gaps_among_decimals():
+    table = read("x,y\n" + "1.5,2.5\n" * 300 + "\n,3.5\n4.5,nan\n\n")
+    assert table.lines[-3:].tolist() == [301, 303, 304]
+    assert table.frame.tail(2).fillna(0).to_dict("list") == {"x": [0, 4.5], "y": [3.5, 0]}
+    assert sum("1 value is missing" in note for note in table.notes) == 2
 
 
 def test_a_last_line_cut_short_is_dropped_with_a_doubt():
