@@ -4,17 +4,15 @@ import io
 import subprocess
 import sys
 import tempfile
-import timeit
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from benchmarks.timing import print_table, side_by_side
 from gdcore.data.reading import read_table
 
 ROWS = 1_000_000
@@ -39,7 +37,7 @@ def clean_text(rows: int, columns: int) -> bytes:
     table = pa.table({f"x{i}": random.normal(50, 20, rows).round(4) for i in range(columns)})
     sink = pa.BufferOutputStream()
     pyarrow.csv.write_csv(table, sink)
-    return sink.getvalue().to_pybytes()
+    return bytes(sink.getvalue())
 
 
 def untidy_text(clean: bytes) -> bytes:
@@ -52,15 +50,23 @@ def untidy_text(clean: bytes) -> bytes:
     return b"\r\n".join([b"Survey results", b"", *lines, b"", b"Source: a simulation"])
 
 
-def seconds(read: Callable[[Any], object], source: Callable[[], object]) -> float:
-    return min(timeit.repeat(lambda: read(source()), number=1, repeat=3))
-
-
 def memory_ratio(path: Path) -> float:
     probe = subprocess.run(
         [sys.executable, "-c", MEMORY_PROBE, path], capture_output=True, check=True
     )
     return int(probe.stdout) / path.stat().st_size
+
+
+def compare(path: Path, plain_path: Path) -> list[list[object]]:
+    """The two times and their ratio. pandas reads a path on all cores, but an upload on one."""
+    text, plain_text = path.read_bytes(), plain_path.read_bytes()
+    times = {
+        "upload": side_by_side(
+            lambda: read_table(io.BytesIO(text)), lambda: pd.read_csv(io.BytesIO(plain_text))
+        ),
+        "path": side_by_side(partial(read_table, path), partial(pd.read_csv, plain_path)),
+    }
+    return [[source, ours, plain, ours / plain] for source, (ours, plain) in times.items()]
 
 
 def main() -> None:
@@ -71,22 +77,18 @@ def main() -> None:
         "clean, 1,000 × 2,000": (clean_text(1_000, 2_000),) * 2,
         "clean, 32 × 11": (clean_text(32, 11),) * 2,
     }
-    print("| File | Source | read_table | read_csv, clean file | Ratio | Peak memory ÷ size |")
-    print("|---|---|---|---|---|---|")
+    times, peaks = [], []
     with tempfile.TemporaryDirectory() as folder:
         path, plain_path = Path(folder, "table.csv"), Path(folder, "plain.csv")
         for name, (text, plain_text) in cases.items():
             path.write_bytes(text)
             plain_path.write_bytes(plain_text)
-            memory = f"{memory_ratio(path):.1f}×" if plain_text is large else "–"
-            # pandas reads a path on several threads, but an upload on one.
-            for kind, source, plain_source, peak in [
-                ("upload", partial(io.BytesIO, text), partial(io.BytesIO, plain_text), "–"),
-                ("path", path.resolve, plain_path.resolve, memory),
-            ]:
-                ours, plain = seconds(read_table, source), seconds(pd.read_csv, plain_source)
-                times = f"{ours * 1e3:,.1f} ms | {plain * 1e3:,.1f} ms | {ours / plain:.2f}×"
-                print(f"| {name} | {kind} | {times} | {peak} |")
+            times += [[name, *row] for row in compare(path, plain_path)]
+            if plain_text is large:
+                peaks.append([name, len(text) / 2**20, memory_ratio(path)])
+    header = ["File", "Source", "read_table (ms)", "read_csv, clean file (ms)", "Ratio"]
+    print_table("Reading a file", header, times)
+    print_table("Peak memory while reading", ["File", "Size (MB)", "Peak ÷ size"], peaks)
 
 
 if __name__ == "__main__":
