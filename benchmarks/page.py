@@ -16,24 +16,26 @@ from benchmarks.timing import print_table
 Rows = Iterator[Sequence[object]]
 Action = Callable[[Page, int], object]  # takes the number of the attempt
 
-# Notes when the last input came, and when the frame after the last change to `selector` was drawn.
+# Notes when the last input came, and when the last change inside `selector` had been drawn.
 WATCH = """(selector) => {
   window.watcher?.disconnect();
   window.painted = null;
   window.onkeydown = window.onpointerup = (event) => { window.acted = event.timeStamp; };
+  const element = (node) => (node.closest ? node : node.parentElement);
   window.watcher = new MutationObserver((changes) => {
-    const inside = ({ target }) => (target.closest ? target : target.parentElement)?.closest(selector);
-    if (!changes.some(inside)) return;
+    if (!changes.some(({ target }) => element(target)?.closest(selector))) return;
     requestAnimationFrame(() => setTimeout(() => { window.painted = performance.now(); }));
   });
-  watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["d"] });
+  const kinds = { childList: true, characterData: true, attributeFilter: ["d"] };
+  watcher.observe(document.body, { subtree: true, ...kinds });
 }"""
 SETTLED = """() => window.painted && performance.now() - window.painted > 300
   && document.querySelector(".stApp").dataset.testScriptState === "notRunning" """
 FRAMES = """async () => {
   document.querySelector(".gd-play").click();
   const times = [];
-  do times.push(await new Promise(requestAnimationFrame)); while (document.querySelector(".gd-playing") || times.length < 3);
+  do times.push(await new Promise(requestAnimationFrame));
+  while (document.querySelector(".gd-playing") || times.length < 3);
   const gaps = times.slice(1).map((time, i) => time - times[i]);
   return [1000 * gaps.length / (times.at(-1) - times[0]), Math.max(...gaps)];
 }"""
@@ -104,7 +106,7 @@ def frame_rates(browser: Browser, url: str) -> Rows:
     for name, link in {
         "the opening run": "",
         "six racing runs": f"cost=log&{rules}",
-        "six stochastic runs": f"scale=true&batch_size=1&alpha=0.01&iterations=100&cost=log&{rules}",
+        "six stochastic runs": f"scale=true&batch_size=1&alpha=0.01&cost=log&{rules}",
         "100,000 × 10": "data=simulated&rows=100000&columns=10",
     }.items():
         page = opened(browser, f"{url}/?{link}")
@@ -113,7 +115,7 @@ def frame_rates(browser: Browser, url: str) -> Rows:
         page.close()
 
 
-def everything(page: Page) -> dict[str, float]:
+def everything(page: Page) -> dict[str, object]:
     """The median of three goes at each control, tab and download."""
     times = {}
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gdcore.charts import figure
-from gdcore.charts.frames import records_shown
 from gdcore.charts.figure import Spec, literal
+from gdcore.charts.frames import records_shown
 from gdcore.model import Run
 from gdcore.solver.work import pass_name
 from gdcore.wording import listed

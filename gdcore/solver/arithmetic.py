@@ -37,7 +37,7 @@ def update_after(trace: Trace, step: int) -> Update:
         used = batch[batch >= 0]
         rows = rows[used]
     x, y = rows[:, :-1], rows[:, -1]
-    passes = step / work.steps_per_pass(bowl, settings)
+    per_pass = work.steps_per_pass(bowl, settings)
     schedule = SCHEDULES.index(settings.schedule)
-    alpha = scheduled(settings.alpha or 0, schedule, settings.decay_rate, passes)
+    alpha = scheduled(settings.alpha or 0, schedule, settings.decay_rate, step, per_pass)
     return Update(before, descent.state, alpha, x.T @ (x @ before[0] - y) / len(y), used)

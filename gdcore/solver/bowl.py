@@ -59,7 +59,8 @@ class Bowl:
     def excess(self, thetas: Floats) -> Floats:
         """J − least cost for each θ, free of the rounding that subtracting them would bring."""
         with np.errstate(over="ignore", invalid="ignore"):
-            errors = self.matrix @ (np.ascontiguousarray(thetas.T) - self.optimum[:, None])
+            errors = self.matrix @ thetas.T
+            errors -= self.matrix @ self.optimum[:, None]
             excess: Floats = np.einsum("ij,ij->j", errors, errors) / 2
         return excess
 

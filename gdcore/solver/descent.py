@@ -37,7 +37,7 @@ def rows_for(bowl: Bowl, settings: Settings) -> Floats:
 
 
 class Descent:
-    """A descent under way. Several may share the `rows` that `rows_for` gave."""
+    """A descent under way. `rows` come from `rows_for`."""
 
     def __init__(self, bowl: Bowl, settings: Settings, rows: Floats) -> None:
         self.step = 0
@@ -47,18 +47,21 @@ class Descent:
         step_seconds = work.seconds_per_pass(bowl, settings) / work.steps_per_pass(bowl, settings)
         self._slice = max(1, int(SLICE_SECONDS / step_seconds))
         self._loop = loop_for(settings.rule)
+        self._start, self._alpha = self.state.copy(), settings.alpha
         self._arguments = (
             rows,
             np.arange(len(rows), dtype=np.uint32),
             settings.batch_size if stochastic else len(rows),
             settings.shuffle and stochastic,
             settings.seed,
-            settings.alpha,
             SCHEDULES.index(settings.schedule),
             settings.decay_rate,
             tuple(settings.hyper),
             self.state,
         )
+
+    def restart(self, alpha: float) -> None:
+        self.step, self.state[:], self._alpha = 0, self._start, alpha
 
     def visit(self, steps: Ints) -> Floats:
         """Go on through `steps`, and return θ at each: at fewer of them if θ overflows."""
@@ -68,7 +71,7 @@ class Descent:
             pause = min(self.step + self._slice, end)
             due = int(steps.searchsorted(pause, side="right"))
             stops = steps[done:] if pause == end else np.append(steps[done:due], pause)
-            reached = self._loop(*self._arguments, self.step, stops, path[done:])
+            reached = self._loop(*self._arguments, self._alpha, self.step, stops, path[done:])
             if reached < len(stops):
                 return path[: done + reached]
             self.step, done = pause, due

@@ -24,11 +24,11 @@ def loop_for(rule: str) -> Callable[..., int]:
         batch_size: int,
         shuffled: bool,
         seed: int,
-        alpha: float,
         schedule: int,
         decay: float,
         hyperparameters: tuple[float, float, float, float, float],
         state: Floats,  # θ, v and s, changed in place
+        alpha: float,
         step: int,
         stops: Ints,
         path: Floats,
@@ -42,6 +42,7 @@ def loop_for(rule: str) -> Callable[..., int]:
         hyper = Hyper(*hyperparameters)
         total = np.zeros(n)
         steps_per_pass = -(-m // batch_size)
+        shares = np.array([1 / batch_size, 1 / (m % batch_size or batch_size)])  # full, and last
         epoch, first = step // steps_per_pass, step % steps_per_pass * batch_size
 
         for reached, stop in enumerate(stops):
@@ -49,13 +50,13 @@ def loop_for(rule: str) -> Callable[..., int]:
                 if shuffled and first == 0:
                     shuffle(order, seed, epoch)
                 last = min(first + batch_size, m)
-                rate = scheduled(alpha, schedule, decay, step / steps_per_pass)
-                share = 1 / (last - first)
+                rate = scheduled(alpha, schedule, decay, step, steps_per_pass)
+                share = shares[int(last == m)]
                 step += 1
 
                 for place in range(first, last):
                     if shuffled:
-                        coming = order[min(place + LOOK_AHEAD, m - 1)] * (n + 1)
+                        coming = order[np.uint64(min(place + LOOK_AHEAD, m - 1))] * (n + 1)
                         prefetch(rows, coming)
                         prefetch(rows, coming + n)
                     i = order[np.uint64(place)]
@@ -70,7 +71,7 @@ def loop_for(rule: str) -> Callable[..., int]:
                     else:
                         for j in range(n):
                             g = (total[j] + error * rows[i, j]) * share
-                            moved, v[j], s[j] = update(theta[j], g, v[j], s[j], rate, step, hyper)
+                            moved, v[j], s[j] = update(theta[j], g, v[j], s[j], rate, float(step), hyper)
                             theta[j], total[j] = moved, 0.0
 
                 epoch, first = (epoch + 1, 0) if last == m else (epoch, last)

@@ -119,18 +119,19 @@ def adam(theta: float, g: float, v: float, s: float, alpha: float, t: float, h: 
 
 @compilable
 def power(beta: float, t: float) -> float:
-    """βᵗ, which is slow to compute, skipped once it is too small to change 1 − βᵗ."""
-    return beta**t if t * (1 - beta) < 40 else 0.0
+    """βᵗ, or 0 once that is too small to change 1 − βᵗ: a large power is slow to compute."""
+    matters = t * (1 - beta) < 40
+    return matters * beta ** (matters * t)
 
 
 SCHEDULES = ("constant", "inverse-time", "exponential")
 
 
 @compilable
-def scheduled(alpha: float, schedule: int, decay: float, passes: float) -> float:
-    """α after so many passes over the data. `schedule` is a position in SCHEDULES."""
+def scheduled(alpha: float, schedule: int, decay: float, step: int, steps_per_pass: int) -> float:
+    """α after `step` updates, with `decay` per pass. `schedule` is a position in SCHEDULES."""
     if schedule == 1:
-        return alpha / (1 + decay * passes)
+        return alpha / (1 + decay * step / steps_per_pass)
     if schedule == 2:
-        return alpha * exp(-decay * passes)
+        return alpha * exp(-decay * step / steps_per_pass)
     return alpha

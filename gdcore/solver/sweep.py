@@ -1,7 +1,5 @@
 """The cost that a run reaches, over a range of learning rates."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gdcore import progress
@@ -26,10 +24,11 @@ def sweep(bowl: Bowl, settings: Settings) -> tuple[Floats, Floats]:
     decades = min(7, max(4, np.log10(end[0]) + 1.5))  # longer runs get by on a smaller α
     # Three digits, so that a click on the chart gives a number that can be typed again.
     alphas = np.array([float(f"{a:.3g}") for a in top * np.logspace(-decades, 0, RUNS)])
-    thetas = np.full((RUNS, bowl.n), np.inf)
+    thetas, descent = np.full((RUNS, bowl.n), np.inf), Descent(bowl, settings, rows)
     for index, alpha in enumerate(alphas.tolist()):
+        descent.restart(alpha)
         with progress.part(index, RUNS):
-            reached = Descent(bowl, replace(settings, alpha=alpha), rows).visit(end)
+            reached = descent.visit(end)
         if len(reached):
             thetas[index] = reached[0]
     excess = bowl.excess(thetas)

@@ -88,10 +88,12 @@ def choose_alpha(bowl: Bowl, settings: Settings, rows: Floats) -> float:
     tail = np.unique(np.linspace(0.8 * steps + 1, steps, 50).astype(np.int64).clip(max=steps))
     good_enough = bowl.problem.near_enough / 3 if stochastic else 0
     top, tried = largest_useful_alpha(bowl, settings, rows), {}
+    descent = Descent(bowl, settings, rows)
     for index in range(TRIALS):
         alpha = round_down(top / 3**index)
+        descent.restart(alpha)
         with progress.part(index, TRIALS):
-            thetas = Descent(bowl, replace(settings, alpha=alpha), rows).visit(tail)
+            thetas = descent.visit(tail)
         tried[alpha] = float(bowl.excess(thetas).mean()) if len(thetas) == len(tail) else np.inf
         if tried[alpha] <= good_enough or np.all(bowl.mismatch(thetas) <= TOLERANCE):
             break

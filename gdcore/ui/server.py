@@ -52,13 +52,16 @@ async def _tidy_up() -> None:
     """Frees the uploads of visitors who have gone.
 
     Streamlit drops an expired session only when another one ends, which on an idle server is
-    never, and it offers no public way to ask. A session's cycles then wait for the collector.
+    never, and keeps hold of the last one for good. It offers no public way to ask.
     """
     while True:
         await asyncio.sleep(TIDY_SECONDS)
         sessions: Any = Runtime.instance()._session_mgr
         with sessions._storage_lock:
-            sessions._session_storage._cache.expire()
+            expired = sessions._session_storage._cache.expire()
+        for _, gone in expired:
+            gone.session.shutdown()
+            gone.session.session_state.clear()
         gc.collect()
         pa.default_memory_pool().release_unused()
 

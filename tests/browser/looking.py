@@ -11,7 +11,8 @@ _TICKS = """(figure, axis) => [...figure.querySelectorAll(`.${axis}tick text`)].
 _POINTS = """(element) => {
   const matrix = element.getScreenCTM();
   const pairs = (element.getAttribute("d") ?? "M0 0").matchAll(/[ML](-?[\\d.]+) (-?[\\d.]+)/g);
-  return [...pairs].map(([, x, y]) => new DOMPoint(x, y).matrixTransform(matrix)).map((p) => [p.x, p.y]);
+  const points = [...pairs].map(([, x, y]) => new DOMPoint(x, y).matrixTransform(matrix));
+  return points.map(({ x, y }) => [x, y]);
 }"""
 
 
