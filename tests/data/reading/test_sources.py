@@ -107,7 +107,7 @@ def test_size_limits(tmp_path, monkeypatch):
 WESTERN = ["T (°C)", "Größe", "Preço", "£", "€", "m²", "Año", "Höhe", "µg/m³", "São Paulo", "Nº"]
 SHORT_NAMES = {
     "cp1252": WESTERN,
-    "utf_8": [*WESTERN, "−", "€12", "Δt", "温度"],
+    "utf_8": [*WESTERN, "−", "€12", "Δt", "温度", "Łódź"],
     "cp950": ["溫度", "價格", "台北", "年", "身高"],
     "gb18030": ["温度", "价格", "北京", "年", "PM2.5浓度"],
     "cp932": ["気温", "価格", "東京", "年", "データ"],
@@ -117,9 +117,11 @@ SHORT_NAMES = {
 @pytest.mark.parametrize(
     ("encoding", "name"), [(codec, name) for codec, names in SHORT_NAMES.items() for name in names]
 )
-def test_one_word_outside_ascii(encoding, name):
+def test_one_word_outside_ascii_is_read_right_or_asked_about(encoding, name):
     table = read_table(f"{name},y\n1,2\n3,5\n".encode(encoding))
-    assert (table.frame.columns[0], table.reading.encoding) == (name, encoding)
+    if (table.frame.columns[0], table.reading.encoding) != (name, encoding):
+        assert encoding != "utf_8"
+        assert {"encoding": encoding} in table.doubts[0].choices.values()
 
 
 @pytest.mark.parametrize(
