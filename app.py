@@ -2,9 +2,22 @@
 
 import streamlit as st
 
-from gdcore.ui import controls, frame, lesson, notices, runs, server, sources, stage, state, tabs
+from gdcore.ui import (
+    controls,
+    frame,
+    lesson,
+    notices,
+    runs,
+    server,
+    sources,
+    stage,
+    state,
+    tabs,
+    turns,
+)
 
 
+@turns.in_turn()
 def page() -> None:
     frame.set_up()
     state.follow_link()

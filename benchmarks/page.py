@@ -67,9 +67,11 @@ def typing(key: str, values: Callable[[int], object]) -> Action:
 
 def choosing(key: str, *places: int) -> Action:
     def act(page: Page, attempt: int) -> None:
+        page.locator(f".st-key-{key} input").scroll_into_view_if_needed()
+        page.wait_for_timeout(300)  # scrolling closes an open list
         page.locator(f".st-key-{key} input").click()
         page.wait_for_timeout(300)
-        page.get_by_role("option").nth(places[attempt % len(places)]).click()
+        page.get_by_role("listbox").get_by_role("option").nth(places[attempt % len(places)]).click()
 
     return act
 

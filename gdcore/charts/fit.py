@@ -1,8 +1,11 @@
 """The Fit chart: the points and least squares' answer. The player adds what moves."""
 
+from collections.abc import Iterable
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
-from gdcore.arrays import Floats, Ints
+from gdcore.arrays import Floats
 from gdcore.charts import figure
 from gdcore.charts.figure import Spec, literal
 from gdcore.model import Model, Run
@@ -13,33 +16,42 @@ MOST_VALUES = 20_000  # points × terms
 SMALL = 100  # up to this many rows, residuals and the rows of each step are drawn
 
 
-def sample(model: Model) -> Ints:
-    """The rows that are drawn: always the same ones for the same data."""
-    rows, most = model.problem.m, min(MOST_POINTS, MOST_VALUES // len(model.problem.terms))
-    if rows <= most:
-        return np.arange(rows)
-    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+class Points:
+    """The rows that are drawn: all of them, or always the same sample."""
+
+    def __init__(self, model: Model) -> None:
+        problem = model.problem
+        most = min(MOST_POINTS, MOST_VALUES // len(problem.terms))
+        rows = np.sort(np.random.default_rng(0).choice(problem.m, min(most, problem.m), False))
+        values = np.array([column[rows] for column in problem.columns])
+        self.x: Floats = values[:-1].T
+        self.y: Floats = values[-1]
+        names: Iterable[object] = (
+            model.row_names[model.positions[rows]] if model.has_row_names else []
+        )
+        self.names = [literal(name) for name in names]
 
 
-def points(model: Model, rows: Ints) -> tuple[Floats, Floats]:
-    values = np.array([column[rows] for column in model.problem.columns])
-    return values[:-1].T, values[-1]
+_points: WeakKeyDictionary[Model, Points] = WeakKeyDictionary()
 
 
-def fit_panel(run: Run, rows: Ints, x: Floats, y: Floats) -> Spec:
-    problem, scaling = run.model.problem, run.trace.bowl.scaling
+def points_of(model: Model) -> Points:
+    return _points.get(model) or _points.setdefault(model, Points(model))
+
+
+def fit_panel(run: Run) -> Spec:
+    problem, scaling, points = run.model.problem, run.trace.bowl.scaling, points_of(run.model)
+    x, y = points.x, points.y
     exact, start = scaling.coefficients(np.array([run.optimum, run.trace.thetas[0]]))
     span = _vertical_span(y, start[0] + x @ start[1:])
     if run.status == "diverged":  # room to see the line overshoot
         reach = min(3.5 * run.scores(run.trace.costs[0])[1], 4 * (span[1] - span[0]))
         span = [min(span[0], float(y.mean()) - reach), max(span[1], float(y.mean()) + reach)]
     target, small = literal(problem.target), problem.m <= SMALL
-    names = {}
-    if run.model.has_row_names:
-        names["text"] = [literal(name) for name in run.model.row_names[run.model.positions[rows]]]
+    names = {"text": points.names} if points.names else {}
     hover = "%{text}<br>" * len(names)
     style = {"color": figure.POINT, "size": 8 if small else 4, "opacity": 1 if small else 0.6}
-    drawn = "" if len(rows) == problem.m else f" A sample of {len(rows):,} rows is drawn."
+    drawn = "" if len(y) == problem.m else f" A sample of {len(y):,} rows is drawn."
 
     if len(problem.terms) == 1:
         across = figure.padded(x.min(), x.max())

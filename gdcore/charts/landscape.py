@@ -16,7 +16,7 @@ Axes = tuple[int, int]
 
 RINGS = np.array([0.03, 0.07, 0.14, 0.25, 0.4, 0.58, 0.78, 1, 1.3, 1.7, 2.2, 3, 4.2, 6])
 FLATTEST = 8  # the longest shape, length to width, that equal axes still show well
-_ANGLES = np.linspace(0, 2 * np.pi, 121)
+_ANGLES = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
@@ -120,7 +120,7 @@ def surface_panel(runs: Sequence[Run], axes: Axes) -> Spec:
     }
     rim = 1.1 * max(cut.start_radius, *(float(cut.radii(path).max()) for path in paths.values()))
     radii = np.linspace(0, rim, 25)
-    x, y = cut.centre[:, None, None] + cut.ellipse[:, None, ::2] * radii[:, None]
+    x, y = cut.centre[:, None, None] + cut.ellipse[:, None] * radii[:, None]
     z = run.least_cost + np.broadcast_to(radii[:, None] ** 2 / 2, x.shape)
     hover = "(%{x:.4~g}, %{y:.4~g})<br>J = %{z:.4~g}<extra></extra>"
     traces: list[Spec] = [

@@ -3,8 +3,6 @@
 import zlib
 from collections.abc import Sequence
 
-import numpy as np
-
 from gdcore import race
 from gdcore.arrays import Ints
 from gdcore.charts import fit
@@ -21,14 +19,10 @@ from gdcore.solver.shuffling import batches
 def scene_of(runs: Sequence[Run], axes: Axes, log_cost: bool) -> Spec:
     """The first run is the one in the controls, and any others race it."""
     run, problem = runs[0], runs[0].model.problem
-    rows = fit.sample(run.model)
-    x, y = fit.points(run.model, rows)
+    points = fit.points_of(run.model)
     cost, excess = cost_panels(runs)
-    fitted = fit.fit_panel(run, rows, x, y)
+    fitted = fit.fit_panel(run)
     played = [frames(each) for each in runs]
-    ticks = np.unique(
-        np.concatenate([r.trace.passes[f] for r, f in zip(runs, played, strict=True)])
-    )
     small, stochastic = problem.m <= fit.SMALL, work.is_stochastic(run.trace.bowl, run.settings)
 
     used = None
@@ -54,11 +48,11 @@ def scene_of(runs: Sequence[Run], axes: Axes, log_cost: bool) -> Spec:
         "logCost": log_cost,
         "target": problem.target,
         "terms": problem.terms,
-        "x": packed(x),
-        "y": packed(y),
+        "x": packed(points.x),
+        "y": packed(points.y),
         "residuals": small,
         "batches": used,
-        "ticks": packed(ticks),
+        "excessFloor": excess_floor(runs),
         "runs": [
             _history(runs, each, records, axes) | {"label": label}
             for each, records, label in zip(runs, played, race.labels(runs), strict=True)
@@ -80,8 +74,8 @@ def _history(runs: Sequence[Run], run: Run, records: Ints, axes: Axes) -> Spec:
         "lastStep": last_step(trace.bowl, run.settings),
         "diverged": run.status == "diverged",
         "steps": packed(trace.steps[records]),
-        "cost": packed(trace.costs[records]),
-        "excess": packed(np.maximum(trace.excess[records], excess_floor(runs))),
+        "leastCost": run.least_cost,
+        "excess": packed(trace.excess[records]),
         "coefficients": packed(coefficients) if _on_fit_chart(runs[0], run) else None,
         "path": packed(thetas[:, list(axes)]) if shares_landscape(runs[0], run) else None,
     }

@@ -16,7 +16,7 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inl
 
 def contents(run: Run, data_name: str) -> str:
     """Which of the user's data the file holds."""
-    drawn, used = len(fit.sample(run.model)), run.rows_used
+    drawn, used = len(fit.points_of(run.model).y), run.rows_used
     rows = f"all {used:,} rows used" if drawn == used else f"{drawn:,} of the {used:,} rows used"
     columns = listed([run.model.design.target, *run.model.features], 201)
     names = ", with the rows' names" * run.model.has_row_names

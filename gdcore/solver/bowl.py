@@ -40,6 +40,14 @@ class Bowl:
     def _shifts(self) -> Floats:
         return np.append(self.scaling.shift, 0)  # the target is never scaled
 
+    @property
+    def scaled(self) -> "Bowl":
+        return self if self.scale else self._scaled
+
+    @cached_property
+    def _scaled(self) -> "Bowl":
+        return Bowl(self.problem, scale=True)
+
     def rows(self) -> Floats:
         """Every row as descent sees it: 1, the features, then y."""
         rows = np.empty((self.problem.m, self.n + 1))

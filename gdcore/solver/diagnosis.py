@@ -10,10 +10,8 @@ NARROW = 30  # a condition number above this makes a valley of the bowl
 
 
 def scaling_would_help(bowl: Bowl) -> bool:
-    if bowl.scale:
-        return False
-    raw, scaled = (b.curvatures[[0, -1]] for b in (bowl, Bowl(bowl.problem, scale=True)))
-    return bool(raw[0] > raw[1] * max(NARROW, 5 * scaled[0] / scaled[1]))
+    now, scaled = bowl.curvatures, bowl.scaled.curvatures
+    return bool(now[0] > now[-1] * max(NARROW, 5 * scaled[0] / scaled[-1]))
 
 
 def unequal_scales(problem: Problem) -> str:
@@ -37,9 +35,9 @@ def unequal_scales(problem: Problem) -> str:
     return f"{names[odd]} is about {number(sizes[odd], 2)} in size, not about 1"
 
 
-def correlated(problem: Problem) -> str | None:
+def correlated(bowl: Bowl) -> str | None:
     """The terms that make up the flattest direction of the scaled bowl, if it is a valley."""
-    bowl = Bowl(problem, scale=True)
+    bowl, problem = bowl.scaled, bowl.problem
     if bowl.curvatures[0] < NARROW * bowl.curvatures[-1]:
         return None
     weights = abs(bowl.directions[-1, 1:])

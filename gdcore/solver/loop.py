@@ -71,7 +71,9 @@ def loop_for(rule: str) -> Callable[..., int]:
                     else:
                         for j in range(n):
                             g = (total[j] + error * rows[i, j]) * share
-                            moved, v[j], s[j] = update(theta[j], g, v[j], s[j], rate, float(step), hyper)
+                            moved, v[j], s[j] = update(
+                                theta[j], g, v[j], s[j], rate, float(step), hyper
+                            )
                             theta[j], total[j] = moved, 0.0
 
                 epoch, first = (epoch + 1, 0) if last == m else (epoch, last)

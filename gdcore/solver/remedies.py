@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gdcore.solver import diagnosis, work
-from gdcore.solver.bowl import TOLERANCE, Bowl
+from gdcore.solver.bowl import Bowl
 from gdcore.solver.curvature import is_plain_batch, iterations_needed, stability_limit
 from gdcore.solver.descent import Trace
 from gdcore.solver.settings import MAX_PAGE_ITERATIONS, Settings
@@ -23,7 +23,7 @@ class Remedy:
 def tried(trace: Trace, remedy: Remedy) -> Remedy | None:
     """Where no theory vouches for a remedy, it is run, if that is quick, and kept if it helps."""
     settings = replace(trace.settings, **remedy.changes)
-    bowl = Bowl(trace.bowl.problem, settings.scale)
+    bowl = trace.bowl.scaled if settings.scale else trace.bowl
     runs = 1 + TRIALS * (settings.alpha is None)
     if runs * (settings.iterations or 1) * work.seconds_per_pass(bowl, settings) > QUICK_SECONDS:
         return remedy
@@ -43,11 +43,10 @@ def _affordable(bowl: Bowl, settings: Settings, iterations: int) -> bool:
     return iterations <= min(MAX_PAGE_ITERATIONS, work.most_iterations(bowl, settings))
 
 
-def _to_converge(bowl: Bowl, settings: Settings) -> int | None:
-    needed = iterations_needed(bowl, settings, 0.99 * TOLERANCE)
-    if needed is None or not _affordable(bowl, settings, round_up(needed)):
-        return None
-    return round_up(needed)
+def _enough(bowl: Bowl, settings: Settings, needed: int | None) -> int | None:
+    """A round number of iterations just past the prediction, if they can be run."""
+    enough = None if needed is None else round_up(needed + 1)
+    return enough if enough and _affordable(bowl, settings, enough) else None
 
 
 def working_alpha(bowl: Bowl, settings: Settings) -> Remedy:
@@ -57,22 +56,18 @@ def working_alpha(bowl: Bowl, settings: Settings) -> Remedy:
     return _use(safe_alpha(bowl, settings))
 
 
-def faster_alpha(bowl: Bowl, settings: Settings) -> Remedy | None:
-    """An α that needs fewer iterations to converge, by the prediction."""
-    if not is_plain_batch(bowl, settings):
-        return None
-    remedy = working_alpha(bowl, settings)
-    now, then = (
-        iterations_needed(bowl, s) for s in (settings, replace(settings, **remedy.changes))
-    )
-    return remedy if then is not None and (now is None or then < 0.8 * now) else None
+def faster_alpha(bowl: Bowl, settings: Settings, needed: int | None) -> Remedy | None:
+    """For plain batch descent: an α that converges in fewer than the `needed` iterations."""
+    alpha = safe_alpha(bowl, settings)
+    then = iterations_needed(bowl, replace(settings, alpha=alpha))
+    return _use(alpha) if then is not None and (needed is None or then < 0.8 * needed) else None
 
 
-def longer(bowl: Bowl, settings: Settings) -> Remedy | None:
+def longer(bowl: Bowl, settings: Settings, needed: int | None = None) -> Remedy | None:
     """Enough iterations to converge or, with no prediction, ten times as many."""
     iterations: int | None = 10 * (settings.iterations or 1)
     if is_plain_batch(bowl, settings):
-        iterations = _to_converge(bowl, settings)
+        iterations = _enough(bowl, settings, needed)
     if iterations is None or not _affordable(bowl, settings, iterations):
         return None
     label = f"Run {count(iterations, work.pass_name(bowl, settings))}"
@@ -84,15 +79,15 @@ def scaled(bowl: Bowl, settings: Settings) -> Remedy | None:
     if not diagnosis.scaling_would_help(bowl):
         return None
     changes: dict[str, Any] = {"scale": True} | ({"start": None} if settings.start else {})
-    bowl, settings = Bowl(bowl.problem, scale=True), replace(settings, **changes)
+    bowl, settings = bowl.scaled, replace(settings, **changes)
     if not is_plain_batch(bowl, settings):
         return Remedy("Scale the features", changes | {"alpha": None})
-    needed = _to_converge(bowl, settings)
+    needed = iterations_needed(bowl, settings)
     if needed is None or needed > (settings.iterations or 1):
         changes["alpha"] = safe_alpha(bowl, settings)
-        needed = _to_converge(bowl, replace(settings, alpha=changes["alpha"]))
-        if needed is not None and needed > (settings.iterations or 1):
-            changes["iterations"] = needed
+        needed = iterations_needed(bowl, replace(settings, alpha=changes["alpha"]))
+        if (enough := _enough(bowl, settings, needed)) and enough > (settings.iterations or 1):
+            changes["iterations"] = enough
     return Remedy("Scale the features", changes)
 
 

@@ -121,7 +121,7 @@ def adam(theta: float, g: float, v: float, s: float, alpha: float, t: float, h: 
 def power(beta: float, t: float) -> float:
     """βᵗ, or 0 once that is too small to change 1 − βᵗ: a large power is slow to compute."""
     matters = t * (1 - beta) < 40
-    return matters * beta ** (matters * t)
+    return matters * float(beta ** (matters * t))
 
 
 SCHEDULES = ("constant", "inverse-time", "exponential")

@@ -52,10 +52,10 @@ def verdict_of(trace: Trace, status: Status) -> Verdict:
         text += _outlook(trace, needed)
         first = remedies.scaled(bowl, settings) if cause != "small-alpha" else None
         if is_plain_batch(bowl, settings):
-            first = first or remedies.faster_alpha(bowl, settings)
+            first = first or remedies.faster_alpha(bowl, settings, needed)
         elif first is None and trace.late_excess > 10 * bowl.problem.near_enough:
             first = remedies.working_alpha(bowl, settings)
-        offers = [first, remedies.longer(bowl, settings)]
+        offers = [first, remedies.longer(bowl, settings, needed)]
     if not is_plain_batch(bowl, settings) and cause != "collinear":
         offers = [remedy and remedies.tried(trace, remedy) for remedy in offers]
     return Verdict(cause, text, tuple(filter(None, offers)), needed)
@@ -117,7 +117,7 @@ def _hovering(trace: Trace) -> str:
 def _unfinished(trace: Trace) -> tuple[Cause, str]:
     bowl, settings = trace.bowl, trace.settings
     alpha, iterations = settings.alpha or 0, settings.iterations or 1
-    correlated = diagnosis.correlated(bowl.problem)
+    correlated = diagnosis.correlated(bowl)
     scales = diagnosis.scaling_would_help(bowl)
 
     if (limit := stability_limit(bowl, settings)) is not None:
@@ -126,10 +126,8 @@ def _unfinished(trace: Trace) -> tuple[Cause, str]:
             where = "at" if alpha > limit * (1 - 1e-12) else "close to"
             return "zigzag", f"Zigzagging: {_alpha(trace)} is {where} {_limit(trace, limit)}."
         safe = safe_alpha(bowl, settings)
-        with_safe = iterations_needed(bowl, replace(settings, alpha=safe))
-        would_finish = with_safe is not None and with_safe <= iterations
         valley = scales or correlated is not None
-        if alpha < safe / 20 or (alpha < safe / 2 and (would_finish or not valley)):
+        if alpha < safe / 20 or (alpha < safe / 2 and (not valley or _would_finish(trace, safe))):
             return "small-alpha", (
                 f"Unfinished: {_alpha(trace)} is small beside {_limit(trace, limit)}."
             )
@@ -140,6 +138,11 @@ def _unfinished(trace: Trace) -> tuple[Cause, str]:
         return "correlated", f"Slow because {correlated} are correlated."
     done = count(iterations, work.pass_name(bowl, settings))
     return "short", f"Unfinished: θ is still on its way after {done}."
+
+
+def _would_finish(trace: Trace, alpha: float) -> bool:
+    needed = iterations_needed(trace.bowl, replace(trace.settings, alpha=alpha))
+    return needed is not None and needed <= (trace.settings.iterations or 1)
 
 
 def _outlook(trace: Trace, needed: int | None) -> str:

@@ -1,7 +1,7 @@
 """The sidebar's controls for the descent: scaling, α and the iterations, then the method."""
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
 
@@ -16,6 +16,7 @@ from gdcore.wording import number
 _ITERATION_STOPS = [lead * 10**power for power in range(7) for lead in (1, 2, 5)]
 _BATCHES = {"batch": "Batch", "mini-batch": "Mini-batch", "stochastic": "Stochastic"}
 _HYPER_LABELS = {"momentum": "Momentum μ", "rho": "ρ", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε"}
+_stop_label = lru_cache(maxsize=512)(partial(number, digits=10))
 
 
 def descent_controls(model: Model | None) -> None:
@@ -52,7 +53,7 @@ def _box_and_slider(label: str, key: str, value: float, stops: list[float], **bo
     control(st.number_input, label, key, value, **box)
     control(
         st.select_slider, f"{label}, on a log scale", f"{key}_slider", value, partial(setting, key),
-        options=sorted({*stops, value}), format_func=partial(number, digits=10),
+        options=sorted({*stops, value}), format_func=_stop_label,
         label_visibility="collapsed",
     )  # fmt: skip
 

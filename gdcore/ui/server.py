@@ -3,9 +3,10 @@
 import asyncio
 import gc
 import gzip
+import socket
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -46,6 +47,8 @@ def _warm_up() -> None:
         run = model.run(Settings(alpha=0.01, iterations=1, batch_size=1, rule=rule))
         _compressed_script()
     scene_of([run], (0, 1), log_cost=False)
+    gc.collect()
+    gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
 
 
 async def _tidy_up() -> None:
@@ -66,9 +69,20 @@ async def _tidy_up() -> None:
         pa.default_memory_pool().release_unused()
 
 
+def _send_without_delay() -> None:
+    """Streamlit leaves Nagle's algorithm on, which holds each reply back by up to 40 ms.
+
+    It does not hand out its listening socket, whose options each connection inherits.
+    """
+    for candidate in gc.get_objects():
+        if type(candidate) is socket.socket:
+            with suppress(OSError):  # not a TCP socket
+                candidate.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
+    _send_without_delay()
     threading.Thread(target=_warm_up, daemon=True).start()
     tidying = asyncio.create_task(_tidy_up())
     yield

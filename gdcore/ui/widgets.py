@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from gdcore import progress
-from gdcore.ui import state
+from gdcore.ui import state, turns
 
 PATIENCE = 0.2  # seconds of work before a progress bar appears, and between its updates
 
@@ -70,10 +70,13 @@ def busy(text: str, at_once: bool = False) -> Iterator[None]:
     """Shows the work's progress. Updating the bar is also where a changed control stops it."""
     slot, last, shown = st.session_state["progress bar"], time.monotonic(), at_once
     if at_once:
+        turns.let_others_pass()
         slot.progress(0, text)
 
     def listen(fraction: float) -> None:
         nonlocal last, shown
+        if time.monotonic() - last > PATIENCE / 20:
+            turns.let_others_pass()
         if time.monotonic() - last > PATIENCE / (4 if shown else 1):
             slot.progress(min(fraction, 1.0), text)
             last, shown = time.monotonic(), True

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import gdcore
 from gdcore.charts.courses import courses_panel
-from gdcore.charts.landscape import landscape_panel, surface_panel
+from gdcore.charts.landscape import RINGS, landscape_panel, surface_panel
 from gdcore.charts.rates import rates_panel
 from gdcore.charts.scene import scene_of
 from gdcore.solver.rules import RULES
@@ -56,7 +56,7 @@ def test_contours_and_the_surface_are_true_to_j(features, scale, axes):
         return [cost(x, y, theta) for theta in thetas]
 
     contours = landscape_panel([run], axes)["figure"]["data"][0]
-    rings = [unpacked(contours[name]).reshape(-1, 122)[:, :-1] for name in "xy"]
+    rings = [unpacked(contours[name]).reshape(len(RINGS), -1)[:, :-1] for name in "xy"]
     for across, up in zip(*rings, strict=True):
         np.testing.assert_allclose(costs(across, up), costs(across, up)[0], rtol=1e-8)
     for trace in surface_panel([run], axes)["figure"]["data"]:

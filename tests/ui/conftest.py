@@ -76,7 +76,8 @@ class Page:
 
     @property
     def last_cost(self):
-        return unpacked(self.scene["runs"][0]["cost"])[-1]
+        run = self.scene["runs"][0]
+        return unpacked(run["excess"])[-1] + run["leastCost"]
 
 
 @pytest.fixture

@@ -95,7 +95,8 @@ def check(page):
     ]  # fmt: skip
     frame = page.app.session_state["runs of"].frame
     run = gdcore.fit(frame, page["target"], page["features"], **settings.changed())
-    steps, costs = (unpacked(page.scene["runs"][0][name]) for name in ("steps", "cost"))
+    sent = page.scene["runs"][0]
+    steps, costs = unpacked(sent["steps"]), unpacked(sent["excess"]) + sent["leastCost"]
     np.testing.assert_array_equal(costs, run.history.set_index("step")["cost"].loc[steps])
 
 

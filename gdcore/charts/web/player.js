@@ -86,10 +86,12 @@ class Player {
     const before = this.scene;
     const arrays = (source, names) => Object.fromEntries(names.map((name) => [name, unpack(source[name])]));
     const runs = data.runs.map((run) => {
-      const history = arrays(run, ["steps", "cost", "excess", "coefficients", "path"]);
-      return { ...run, ...history, passes: history.steps.map((step) => step / run.stepsPerPass) };
+      const history = arrays(run, ["steps", "excess", "coefficients", "path"]);
+      const passes = history.steps.map((step) => step / run.stepsPerPass);
+      return { ...run, ...history, passes, cost: history.excess.map((excess) => excess + run.leastCost) };
     });
-    const scene = (this.scene = { ...data, ...arrays(data, ["x", "y", "batches", "ticks"]), runs });
+    const ticks = Float64Array.from(new Set(runs.flatMap((run) => [...run.passes]))).sort();
+    const scene = (this.scene = { ...data, ...arrays(data, ["x", "y", "batches"]), runs, ticks });
     this.theme = theme;
     if (scene.logCost !== before?.logCost) this.log.checked = scene.logCost;
     this.root.classList.toggle("gd-racing", runs.length > 1);
@@ -145,7 +147,7 @@ class Player {
     this.layers = [];
     for (const [index, run] of [...scene.runs.entries()].reverse()) {
       const [frames, tag] = [run.steps.length, scene.runs.length > 1 && index + 1];
-      const heights = this.log.checked ? run.excess : run.cost;
+      const heights = this.log.checked ? run.excess.map((excess) => Math.max(excess, scene.excessFloor)) : run.cost;
       const theta = (frame) => [run.path[2 * frame], run.path[2 * frame + 1]];
       this.layers[index] = [
         new Trail(cost, index, frames, (frame) => [run.passes[frame], heights[frame]], tag),
