@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from itertools import chain
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -62,10 +63,16 @@ class Visitor:
         with requests.Session() as http:
             http.trust_env = False  # loopback needs no proxy
             token = http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
+            # Sent in parts: joining them would stall this process, and so the others' timings.
+            head = f'--part\r\nContent-Disposition: form-data; name="f"; filename="{name}"\r\n\r\n'
+            blocks = (content[first : first + 2**20] for first in range(0, len(content), 2**20))
             http.put(
                 f"{self.url}/_stcore/upload_file/{self.session}/{file_id}",
-                files={"file": (name, content)},
-                headers={"X-Xsrftoken": token},
+                data=chain([head.encode()], blocks, [b"\r\n--part--\r\n"]),
+                headers={
+                    "X-Xsrftoken": token,
+                    "Content-Type": "multipart/form-data; boundary=part",
+                },
             ).raise_for_status()
 
 

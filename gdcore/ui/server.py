@@ -4,6 +4,7 @@ import asyncio
 import gc
 import gzip
 import socket
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -11,6 +12,7 @@ from functools import cache
 from typing import Any
 
 import pyarrow as pa
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -82,6 +84,7 @@ def _send_without_delay() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    MultiPartParser.spool_max_size = sys.maxsize  # or uploads over 1 MB pass through the disk
     _send_without_delay()
     threading.Thread(target=_warm_up, daemon=True).start()
     tidying = asyncio.create_task(_tidy_up())

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-LONGEST_WAIT = 0.3  # seconds; after that a rerun goes ahead regardless
+LONGEST_WAIT = 1.0  # seconds; after that a rerun goes ahead regardless
 
 _turn = threading.Lock()
 _this_thread = threading.local()
