@@ -6,7 +6,7 @@ from gdcore.arrays import Ints
 from gdcore.model import Run
 
 MOST_FRAMES = 1600
-MOST_VALUES = 40_000  # frames × coefficients
+MOST_VALUES = 20_000  # frames × coefficients
 FEWEST_STEPS = 5  # of a diverging run
 
 

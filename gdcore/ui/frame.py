@@ -11,8 +11,10 @@ _STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8") + TABL
 
 
 def set_up() -> None:
-    # An emoji, since Streamlit would fetch a named icon from another host.
-    st.set_page_config("Gradient descent", "📉", layout="wide")
+    if "configured" not in st.session_state:  # it lasts, and costs the browser a render each time
+        # An emoji, since Streamlit would fetch a named icon from another host.
+        st.set_page_config("Gradient descent", "📉", layout="wide")
+        st.session_state["configured"] = True
     st.html(f"<style>{_STYLE}</style>")
-    st.sidebar.header("Gradient descent", anchor=False)
+    st.sidebar.html("<h1 class=gd-name>Gradient descent</h1>")
     reserve_progress_bar()

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from gdcore.data.reading import ENCODINGS, SEPARATORS, Reading, read_table
 from gdcore.errors import InputError
@@ -14,6 +15,9 @@ from gdcore.ui import state
 from gdcore.ui.dataset import Dataset
 from gdcore.ui.widgets import action, busy, control, plain
 from gdcore.wording import quoted
+
+# Streamlit copies every widget's value at each rerun, which for a large file is most of the rerun.
+UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
 
 
 @dataclass

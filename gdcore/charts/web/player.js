@@ -208,8 +208,10 @@ class Single {
 
   show(panel, theme) {
     if (panel.takesClicks && !this.listening) this.chart.onClick((x) => this.send("x", x));
-    this.listening = panel.takesClicks;
-    this.chart.show(panel, theme);
+    [this.listening, this.latest] = [panel.takesClicks, [panel, theme]];
+    if (this.chart.drawn) return this.chart.show(panel, theme);
+    this.chart.title.textContent = "Drawing…"; // a first 3-D chart can take a second
+    requestAnimationFrame(() => setTimeout(() => this.chart.show(...this.latest)));
   }
 }
 
