@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,14 +25,20 @@ class Server:
 
 
 @contextmanager
-def serving(script: str = "app.py", *flags: str, **environment: str) -> Iterator[Server]:
+def serving(
+    script: str = "app.py",
+    *flags: str,
+    launcher: Sequence[str] = (),
+    folder: Path = ROOT,
+    **environment: str,
+) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true", *flags]
-    command += ["--server.address=127.0.0.1", f"--server.port={port}"]
+    command = [sys.executable, "-m", *(launcher or ["streamlit", "run", script]), *flags]
+    command += ["--server.headless=true", "--server.address=127.0.0.1", f"--server.port={port}"]
     process = subprocess.Popen(
-        command, cwd=ROOT, stdout=subprocess.DEVNULL, env=os.environ | environment
+        command, cwd=folder, stdout=subprocess.DEVNULL, env=os.environ | environment
     )
     try:
         for _ in range(2400):
