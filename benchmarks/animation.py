@@ -30,7 +30,7 @@ def main() -> None:
     sample = Image.new("RGB", (1366, 1260))  # one palette for all, so that only changes are stored
     sample.paste(frames[0])
     sample.paste(frames[len(SCENES[""]) + 4], (0, 630))
-    palette = sample.quantize(96, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    palette = sample.quantize(255, Image.Quantize.MEDIANCUT)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(ROOT / "docs/dashboard.gif", append_images=rest, duration=milliseconds, loop=0)
 

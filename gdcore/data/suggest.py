@@ -14,7 +14,7 @@ CANDIDATES = 8  # targets, and features for each
 
 _OUTCOME = re.compile(
     r"^y\b|target|label|outcome|response|price|sales|salary|charges|profit|quality|score|"
-    r"house.?value|medv|mpg|expectancy|mass|^weight$",
+    r"house.?value|medv|mpg|expectancy|mass",
     re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(
@@ -55,7 +55,9 @@ def suggestions(
 
     def as_target(name: str) -> tuple[bool, ...]:
         outcome, time = bool(_OUTCOME.search(name)), bool(_TIME.search(name))
-        return filled[name] < 0.5, variety[name] <= 2, not outcome, time
+        weight = name.lower() == "weight"  # the outcome in some tables, but a feature in more
+        coarse = variety[name] < min(10, len(sample) / 3)
+        return filled[name] < 0.5, variety[name] <= 2, not outcome, not weight, time, coarse
 
     free = [name for name in reversed(measures or numeric) if name not in features]
     targets = [target] if target else sorted(free, key=as_target)[:CANDIDATES]
