@@ -11,11 +11,13 @@ from sklearn.preprocessing import StandardScaler
 
 import gdcore
 from benchmarks.timing import print_table, side_by_side
+from gdcore.charts.rates import rates_panel
 from gdcore.model import Model
 from gdcore.solver import work
 from gdcore.solver.descent import Descent, record
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
+from gdcore.solver.sweep import sweep
 
 jax.config.update("jax_enable_x64", True)
 Case = tuple[pd.DataFrame, str, list[str]]
@@ -99,6 +101,14 @@ def rule_rows(case: Case, epochs: int) -> Rows:
         yield row
 
 
+def rates_row(case: Case) -> Sequence[object]:
+    run, (x, y) = gdcore.fit(*case, alpha=0.01, iterations=1000), arrays(case)
+    chart, loop = side_by_side(
+        lambda: rates_panel(run, *sweep(run.trace.bowl, run.settings)), lambda: textbook(x, y)
+    )
+    return size(case), chart, loop, loop / chart
+
+
 def main() -> None:
     cases = [cars(1), cars(10), simulated(20_000, 8), simulated(1_000_000, 10)]
     print_table(
@@ -110,6 +120,11 @@ def main() -> None:
         "Stochastic descent (ms)",
         ["Data", "Epochs", "`fit`", "scikit-learn", "Ratio"],
         map(stochastic_row, [cases[0], *cases[2:]], [1000, 50, 5]),
+    )
+    print_table(
+        "The learning-rate chart: 60 runs of 1,000 iterations (ms)",
+        ["Data", "The chart", "One NumPy run", "Ratio"],
+        map(rates_row, cases[:2]),
     )
     print_table(
         "Each rule, 20,000 × 8 for 50 epochs (ms)",

@@ -15,7 +15,7 @@ function number(value) {
 }
 
 function equation({ target, terms }, [intercept, ...slopes]) {
-  const parts = slopes.slice(0, 8).map((b, j) => `${b < 0 ? "−" : "+"} ${number(Math.abs(b))}·${terms[j]}`);
+  const parts = slopes.slice(0, 8).map((b, j) => `${b < 0 ? "−" : "+"}\u00a0${number(Math.abs(b))}·${terms[j]}`);
   return `${target} = ${number(intercept)} ${parts.join(" ")}${slopes.length > 8 ? " …" : ""}`;
 }
 
