@@ -63,8 +63,9 @@ def suggestions(
     targets = [target] if target else sorted(free, key=as_target)[:CANDIDATES]
     for target in targets:
         rest = [name for name in measures if name != target]
+        y = pd.to_numeric(sample[target], errors="coerce")  # a chosen target may yet be refused
         with np.errstate(all="ignore"):  # columns with few rows in common have no correlation
-            strength = (sample[rest].corrwith(sample[target]).abs() * filled[rest]).fillna(0)
+            strength = (sample[rest].corrwith(y.astype(float)).abs() * filled[rest]).fillna(0)
         ranked = sorted(rest, key=lambda name: (variety[name] <= 2, -strength[name]))
         for group in (ranked, others, counters):
             yield from ((target, name) for name in group[:CANDIDATES] if name != target)

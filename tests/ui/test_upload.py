@@ -109,3 +109,24 @@ def test_nothing_outside_the_session_holds_an_upload(page):
     del page
     gc.collect()
     assert table() is None
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ("target=kind", "target “kind” holds text"),
+        ("target=day", "target “day” holds dates"),
+        ("target=on", "Converged"),
+        ("target=gap", "“gap” has no values"),
+        ("features=kind", "Converged"),
+        ("features=x&features=y", "No two columns"),
+        ("target=y&features=x&start=1,2,3", "start has 3 numbers"),
+        ("separator=ab", "separator must be one sign"),
+    ],
+)
+def test_a_partial_or_unfitting_link_gets_a_fit_or_a_reason(page, link, words):
+    rows = "".join(
+        f"{'ab'[i % 2]},2024-01-{i + 10},{i % 3 == 0},,{i * i % 7},{i + 0.5}\n" for i in range(9)
+    )
+    page = page(f"data=upload&{link}").upload("a.csv", f"kind,day,on,gap,x,y\n{rows}".encode())
+    assert words in page.text
