@@ -33,7 +33,7 @@ def cost_panels(runs: Sequence[Run]) -> tuple[Spec, Spec]:
     least, highest = run.least_cost, max(each.least_cost for each in runs) + peak
     note = f"Dashed: the least cost, {number(least)}."
     leaves = ""
-    if not calm and records_shown(run) < len(run.trace.steps):
+    if records_shown(run) < len(run.trace.steps):
         leaves = f" Only the take-off is played: J goes on to {number(run.cost, 2)}."
     if highest > 100 * (least + start):  # a blow-up would flatten everything before it
         lowest = max(min(each.least_cost for each in runs), (least + start) / 1000, 1e-300)

@@ -173,5 +173,4 @@ def _indicators(column: pd.Series, earlier_terms: int) -> tuple[dict[str, Floats
     _check_size(earlier_terms + len(levels) - 1, len(column), remedy)
     baseline, *others = sorted(range(len(levels)), key=lambda code: _alphabetical(levels[code]))
     made = {f"{column.name} = {levels[code]}": (codes == code).astype(float) for code in others}
-    note = f"{name} became {count(len(made), '0/1 term')}, each against {quoted(levels[baseline])}."
-    return made, note
+    return made, f"The levels of {name} are compared with {quoted(levels[baseline])}."

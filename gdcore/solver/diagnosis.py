@@ -6,7 +6,7 @@ from gdcore.solver.bowl import Bowl
 from gdcore.solver.problem import Problem
 from gdcore.wording import listed, number, quoted
 
-NARROW = 30  # a condition number above this makes a valley of the bowl
+NARROW = 15  # a condition number above this makes a valley of the bowl
 
 
 def scaling_would_help(bowl: Bowl) -> bool:

@@ -124,7 +124,11 @@ def _unfinished(trace: Trace) -> tuple[Cause, str]:
         steep_is_slowest = alpha * (bowl.curvatures[0] + bowl.curvatures[-1]) > 2
         if alpha > limit * (0.75 if settings.rule == "plain" and steep_is_slowest else 0.95):
             where = "at" if alpha > limit * (1 - 1e-12) else "close to"
-            return "zigzag", f"Zigzagging: {_alpha(trace)} is {where} {_limit(trace, limit)}."
+            yet = ", yet θ creeps because the features are not scaled"
+            return "zigzag", (
+                f"Zigzagging: {_alpha(trace)} is {where} {_limit(trace, limit)}"
+                f"{yet if scales and not steep_is_slowest else ''}."
+            )
         safe = safe_alpha(bowl, settings)
         valley = scales or correlated is not None
         if alpha < safe / 20 or (alpha < safe / 2 and (not valley or _would_finish(trace, safe))):

@@ -45,7 +45,8 @@ def _switch(source: str) -> None:
     """Each source comes back as it was left."""
     earlier, now = state.visitor().earlier, state.experiment()
     earlier[now.source] = now
-    state.show(earlier.get(source, Experiment(SOURCES[source])))
+    pins = () if state.view().lesson else None  # a lesson's pins are not the visitor's own
+    state.show(earlier.get(source, Experiment(SOURCES[source])), pins)
 
 
 def _simulation_controls(simulation: Simulation) -> None:

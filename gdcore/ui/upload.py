@@ -51,6 +51,8 @@ class File:
 class Files:
     current: File | None = None
     incoming: File | None = None  # replaces the current file only once it has been read
+    # Replacing a file first removes it, so a removed one is kept in case its successor fails.
+    removed: bool = False
     fault: str = ""
 
 
@@ -71,7 +73,7 @@ def uploader(reading: Reading) -> Dataset | None:
             _take_up(held, held.incoming)
     except InputError as error:
         held.fault = str(error)
-    if held.current is None:
+    if held.current is None or held.removed:
         return None
     if uploaded is None or held.incoming is not None:
         st.caption(plain(f"Using {quoted(held.current.name)}."))
@@ -91,12 +93,11 @@ def _receive(reading: Reading) -> None:
     held, uploaded = files(), st.session_state["file"]
     if uploaded is not None:
         wanted = reading if _link_is_waiting(held) else Reading()
-        held.incoming = File(uploaded.name, uploaded.getvalue(), wanted)
+        held.incoming, held.removed = File(uploaded.name, uploaded.getvalue(), wanted), False
     elif held.incoming is not None:  # the file that failed was removed
         held.incoming = None
     else:
-        held.current = None
-        state.show(Experiment(Reading()), _other_pins())
+        held.removed = True
 
 
 def _link_is_waiting(held: Files) -> bool:
@@ -149,17 +150,16 @@ def trouble() -> None:
         wanted = state.experiment()
         names = ", ".join(map(quoted, [wanted.target, *(wanted.features or ())]))
         st.info(plain(f"A link never holds a file. Upload the one with {names} in the sidebar."))
-    elif held.current is None:
-        st.info("Upload a table in the sidebar: CSV, text or Excel, tidy or not.")
+    elif held.current is None or held.removed:
+        st.info("Upload a table in the sidebar (» on a phone): CSV, text or Excel, tidy or not.")
 
 
 def reading_controls(
     prefix: str, given: Reading, found: Reading | None, change: Callable[..., None]
 ) -> None:
     def choice(label: str, name: str, options: dict[Any, str]) -> None:
-        value, automatic = getattr(given, name), options.get(getattr(found, name, None))
-        words = {"": f"As found ({automatic})" if automatic and value is None else "As found"}
-        words |= options | ({} if value in (None, *options) else {value: str(value)})
+        value = getattr(given, name)
+        words = {"": "As found", **options} | ({} if value in (None, *options) else {value: value})
         control(
             st.selectbox, label, f"{prefix} {name}", "" if value is None else value,
             lambda chosen: change(**{name: None if chosen == "" else chosen}),

@@ -52,6 +52,12 @@ def control(
     """A widget that shows `value`. Unless `changed` is given, it sets `fit`'s keyword `key`."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    # Also the default, which is what a widget falls back on if the browser has rebuilt it.
+    if widget == st.selectbox:
+        options["index"] = None if value is None else list(options["options"]).index(value)
+    else:
+        takes_default = widget in (st.multiselect, st.segmented_control, st.tabs)
+        options.setdefault("default" if takes_default else "value", value)
     tell = changed or partial(setting, key)
     return widget(label, key=key, on_change=action(lambda: tell(st.session_state[key])), **options)
 

@@ -131,3 +131,37 @@ def test_an_upload_is_released_once_its_visitor_has_gone(browser):
         assert held()
         page.close()
         assert any(time.sleep(0.5) or not held() for _ in range(120))
+
+
+def upload(page, name, content):
+    page.set_input_files("input[type=file]", {"name": name, "mimeType": "", "buffer": content})
+
+
+def test_replacing_a_file_keeps_the_controls_true_and_a_bad_one_loses_nothing(visit):
+    page = visit("data=upload&tab=data", wait="input[type=file]")
+    for round_ in range(6):
+        upload(page, "data.csv", f"x,y{round_}\n1.5,2\n3,5\n4,9\n".encode())
+        expect(page.locator(".gd-equation")).to_contain_text(f"y{round_} =")
+        expect(page.locator(".st-key-alpha input")).to_have_value("0.1")
+        expect(page.locator(".st-key-scale input")).to_be_checked()
+    type_into(page, "alpha", "0.25")
+    expect(page).to_have_url(re.compile("scale=true&alpha=0.25"))
+    upload(page, "bad.csv", b"%PDF-1.4")
+    expect(page.get_by_text("could not be read")).to_be_visible()
+    expect(page.locator(".gd-equation")).to_contain_text("y5 =")
+    expect(page.locator(".st-key-alpha input")).to_have_value("0.25")
+
+
+def test_an_override_can_be_taken_back_and_ends_with_its_file(visit):
+    page = visit(
+        "data=upload&tab=data", wait="input[type=file]", viewport={"width": 1366, "height": 1600}
+    )
+    upload(page, "a.csv", b"x,y\n1.5,2\n3,5\n4,9\n")
+    for choice, in_link in [("semicolon", True), ("As found", False), ("semicolon", True)]:
+        page.get_by_role("combobox", name="Separator").click()
+        page.get_by_role("option", name=choice).click()
+        page.wait_for_function(f"location.search.includes('separator') === {str(in_link).lower()}")
+    upload(page, "b.csv", b"u,v\n1.5,2\n3,5\n4,9\n")
+    expect(page.locator(".gd-equation")).to_contain_text("v =")
+    type_into(page, "alpha", "0.25")
+    expect(page).to_have_url(re.compile(r"\?data=upload&target=v&features=u&scale=true&alpha=0.25"))

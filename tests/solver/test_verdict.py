@@ -17,6 +17,7 @@ RAW = {"scale": False}
         ("diverged", "α = 0.2 is above 0.1639, the limit", ["wt"], {**RAW, "alpha": 0.2}),
         ("diverged", "0.16391 is above 0.163906,", ["wt"], {**RAW, "alpha": 0.16391}),
         ("zigzag", "close to 0.1639", ["wt"], {**RAW, "alpha": 0.1638}),
+        ("zigzag", "yet θ creeps because", ["disp"], {**RAW, "alpha": 2.9e-5}),
         ("zigzag", "α = 2 is at 2,", ["wt"], {"alpha": 2}),
         ("small-alpha", "α = 0.001 is small", ["wt"], {"alpha": 0.001}),
         (

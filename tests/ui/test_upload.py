@@ -34,7 +34,8 @@ def test_a_new_file_leaves_nothing_of_the_old(page):
 
 @pytest.mark.parametrize("content", [b"", b"a,b\n", bytes(range(256)) * 9, b"%PDF-1.4"])
 def test_a_failed_upload_loses_nothing(page, content):
-    page = page().upload("homes.csv", HOMES).set("alpha", 0.25).upload("bad.csv", content)
+    page = page().upload("homes.csv", HOMES).set("alpha", 0.25)
+    page.set("file", None).upload("bad.csv", content)  # as a browser replaces a file
     assert "“bad.csv” could not be read" in page.text
     assert (page.scene["target"], page["alpha"]) == ("price", 0.25)
     assert not page.set("file", None).app.error

@@ -14,8 +14,10 @@ function number(value) {
   return text.replaceAll("-", "−");
 }
 
+const named = (term) => (term.includes(" = ") ? `[${term}]` : term);
+
 function equation({ target, terms }, [intercept, ...slopes]) {
-  const parts = slopes.slice(0, 8).map((b, j) => `${b < 0 ? "−" : "+"}\u00a0${number(Math.abs(b))}·${terms[j]}`);
+  const parts = slopes.slice(0, 8).map((b, j) => `${b < 0 ? "−" : "+"}\u00a0${number(Math.abs(b))}·${named(terms[j])}`);
   return `${target} = ${number(intercept)} ${parts.join(" ")}${slopes.length > 8 ? " …" : ""}`;
 }
 

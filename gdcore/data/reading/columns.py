@@ -127,7 +127,7 @@ class Column:
         elif numbers.signs:
             self._note(f"read as numbers, without the {quote(numbers.signs[0])}")
         if not self.file.settles(".") and (cell := ambiguous_cell(cells, numbers)):
-            self._doubt_decimal(cell, numbers.decimal)
+            self._doubt_decimal(cell, numbers)
         values = numbers.values
         for unusable, reason in [
             (np.isinf(values), "infinite"),
@@ -144,10 +144,12 @@ class Column:
             )
         return np.require(values, requirements="W")  # Arrow's own memory is read-only
 
-    def _doubt_decimal(self, cell: str, decimal: str) -> None:
-        mark = "." if "." in cell else ","
-        if not self.file.settles(mark):
-            meaning = {mark: cell.replace(",", "."), OTHER_MARK[mark]: cell.replace(mark, "")}
+    def _doubt_decimal(self, cell: str, numbers: Numbers) -> None:
+        mark, decimal = "." if "." in cell else ",", numbers.decimal
+        # $1,200 is written the English way, whatever the file's other columns do.
+        if not self.file.settles(mark) or {"$", "£"} & set(numbers.signs):
+            fraction = cell.replace(",", ".").rstrip("0").rstrip(".")
+            meaning = {mark: fraction, OTHER_MARK[mark]: cell.replace(mark, "")}
             self._doubt(
                 f"the mark in {cell} may be decimal or may separate thousands, "
                 f"and it was read as {meaning[decimal]}",

@@ -33,10 +33,12 @@ def show(showing: Showing) -> None:
         update = update_after(run.trace, step)
     if np.all(abs(np.vstack([update.after, update.gradient])) < 1e300):
         _update(run, update, step, showing.axes)
+        if run.settings.scale:
+            _unscaling(run, update)
+        if run.rows_used <= SMALL:
+            _errors(run, update)
     else:
         st.info("The next update overflows: its numbers are too large for a computer to hold.")
-    if run.settings.scale:
-        _unscaling(run, update)
 
     st.markdown("**The rule's source**, as it runs")
     source = inspect.getsource(RULES[run.settings.rule].update)
@@ -97,8 +99,6 @@ def _update(run: Run, update: Update, step: int, axes: tuple[int, int]) -> None:
     columns = (update.before[0], update.gradient, update.alpha * update.gradient, update.after[0])
     header = ["Term", "θ", "Gradient g", "α·g", "New θ"]
     st.html(markup.table("The update", header, zip(names, *columns, strict=True)))
-    if run.rows_used <= SMALL:
-        _errors(run, update)
 
 
 def _errors(run: Run, update: Update) -> None:

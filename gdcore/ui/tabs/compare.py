@@ -31,6 +31,8 @@ def show(showing: Showing) -> None:
     for place, (run, label) in enumerate(zip(showing.runs, race.labels(showing.runs), strict=True)):
         near = race.passes_to_near(run)
         passes = "not reached" if near is None else number(near)
+        if near is not None and run.cost - run.least_cost > run.model.problem.near_enough:
+            passes += ", but did not stay"
         rows.append([f"{place + 1}. {label}", passes, run.cost, run.status])
     header = ["Run (1 is in the controls)", "Passes to within 1%", "Final cost", "Status"]
     st.html(markup.table("Results", header, rows))

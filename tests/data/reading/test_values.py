@@ -113,3 +113,12 @@ def test_the_frame_can_be_edited(cells):
     frame = read(cells).frame
     frame.loc[0, "v"] = frame.loc[1, "v"]
     assert frame["v"].nunique() == 1
+
+
+def test_dollars_among_decimal_commas_are_asked_about():
+    raw = b"rooms;price\n3,5;$1,200\n2;$900\n4,5;$1,450\n"
+    (doubt,) = read_table(raw).doubts
+    assert list(doubt.choices) == ["Read it as 1.2", "Read it as 1200"]
+    settled = read_table(raw, **doubt.choices["Read it as 1200"])
+    assert settled.frame.to_dict("list") == {"rooms": [3.5, 2, 4.5], "price": [1200, 900, 1450]}
+    assert not settled.doubts
