@@ -5,10 +5,24 @@ from functools import cached_property
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.solver.compiling import compiled
 from gdcore.solver.problem import BLOCK, Problem
 from gdcore.solver.scaling import Scaling
 
 TOLERANCE = 1e-3  # "converged" means that every coefficient is this close to least squares
+
+
+@compiled
+def _half_squared_lengths(matrix: Floats, optimum: Floats, thetas: Floats) -> Floats:
+    """‖R(θ − optimum)‖² / 2 for each θ. Compiled, since a history has thousands."""
+    n, halves = len(optimum), np.zeros(len(thetas))
+    for k in range(len(thetas)):
+        for i in range(n):
+            along = 0.0
+            for j in range(np.uint64(i), np.uint64(n)):  # R is upper triangular
+                along += matrix[i, j] * (thetas[k, j] - optimum[j])
+            halves[k] += along * along / 2
+    return halves
 
 
 class Bowl:
@@ -24,7 +38,7 @@ class Bowl:
         factor = problem.factor[:-1].copy()
         factor[0, 1:] += factor[0, 0] * (problem.means - self._shifts)
         factor[:, 1:-1] /= self.scaling.unit
-        self.matrix: Floats = factor[:, :-1]
+        self.matrix: Floats = factor[:, :-1].copy()
         self.reduced_rows: Floats = factor * np.sqrt(self.n)  # their mean gradient is the data's
         self.optimum = self.scaling.theta(problem.exact)
 
@@ -66,11 +80,7 @@ class Bowl:
 
     def excess(self, thetas: Floats) -> Floats:
         """J − least cost for each θ, free of the rounding that subtracting them would bring."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            errors = self.matrix @ thetas.T
-            errors -= self.matrix @ self.optimum[:, None]
-            excess: Floats = np.einsum("ij,ij->j", errors, errors) / 2
-        return excess
+        return _half_squared_lengths(self.matrix, self.optimum, thetas)
 
     def nearest_optimum(self, theta: Floats) -> Floats:
         """The optimum or, where there are many, the one nearest to θ."""

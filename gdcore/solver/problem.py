@@ -10,7 +10,7 @@ from gdcore.errors import InputError
 from gdcore.solver.settings import MAX_SIZE
 from gdcore.wording import quoted
 
-BLOCK = 2000  # rows handled at a time, so that they stay in the processor's cache
+BLOCK = 4000  # rows handled at a time, so that they stay in the processor's cache
 
 
 class Problem:
@@ -48,7 +48,7 @@ class Problem:
         factors = []
         for index, block in enumerate(self.blocks(self.means)):
             factors.append(np.linalg.qr(block, mode="r"))
-            if len(factors) * width > 4 * BLOCK:
+            if len(factors) * width > BLOCK // 2:
                 factors = [np.linalg.qr(np.vstack(factors), mode="r")]
             progress.report(index * BLOCK / self.m)
         merged = factors[0] if len(factors) == 1 else np.linalg.qr(np.vstack(factors), mode="r")
@@ -93,13 +93,14 @@ class Problem:
             system = np.vstack([self.standardised(), flat])
             slopes = np.linalg.lstsq(system, np.r_[target, np.zeros(len(flat))])[0] / deviations
             unexplained = float(np.sum((self.factor[1:-1, 1:-1] @ slopes - target) ** 2))
+            free = np.where(abs(flat) > 1e-9, flat, 0) / deviations
+            free = np.hstack([-free @ self.means[:-1, None], free])
         else:
             slopes, unexplained = np.linalg.solve(self.factor[1:-1, 1:-1], target), 0.0
+            free = np.empty((0, len(slopes) + 1))
         # R's first row holds what rounding left of the means.
         leftover = (self.factor[0, -1] - self.factor[0, 1:-1] @ slopes) / self.factor[0, 0]
         intercept = self.means[-1] - self.means[:-1] @ slopes + leftover
-        free = np.where(abs(flat) > 1e-9, flat, 0) / deviations
-        free = np.hstack([-free @ self.means[:-1, None], free])
         least_cost = float(self.factor[-1, -1] ** 2 + unexplained) / 2
         return np.concatenate([[intercept], slopes]), free, least_cost
 

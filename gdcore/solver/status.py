@@ -33,13 +33,13 @@ def _diverges(trace: Trace, descent: Descent) -> bool:
         return (settings.alpha or 0) > limit * (1 + 1e-13)  # α at the limit bounces for ever
     if RULES[settings.rule].limit is None:
         return False  # these rules take steps of about α, however steep the slope
-    # No theory decides this, so a run too short to show it is carried on a little further.
-    later = descent.visit(np.array([max(descent.step, FORESIGHT)]))
-    if not len(later):
-        return True
-    at_zero, at_last = bowl.excess(np.array([np.zeros(bowl.n), later[0]]))
+    at_zero = float(np.sum((bowl.matrix @ bowl.optimum) ** 2)) / 2
     ceiling = BLOWN_UP * (max(at_zero, trace.excess[0]) + bowl.problem.least_cost)
-    return not (trace.excess[-1] < ceiling and at_last < ceiling)
+    if trace.excess[-1] >= ceiling or descent.step >= FORESIGHT:
+        return bool(trace.excess[-1] >= ceiling)
+    # No theory decides this, so a run too short to show it is carried on a little further.
+    later = descent.visit(np.array([FORESIGHT]))
+    return not (len(later) and bowl.excess(later)[0] < ceiling)
 
 
 def _hovers(trace: Trace) -> bool:

@@ -33,7 +33,7 @@ def seconds_per_pass(bowl: Bowl, settings: Settings) -> float:
     n = bowl.n
     rows = bowl.problem.m if is_stochastic(bowl, settings) else n
     per_row = 4 + 0.45 * n + (8 + 0.6 * n if rows * n > 2e6 else 0)  # beyond the cache
-    per_step = 6 + 0.3 * n if RULES[settings.rule].limit else 20 + 3 * n
+    per_step = 6 + 0.6 * n if RULES[settings.rule].limit else 20 + 3 * n
     per_step += 0 if settings.schedule == "constant" else 6
     return 1e-9 * (rows * per_row + steps_per_pass(bowl, settings) * per_step)
 

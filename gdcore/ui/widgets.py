@@ -55,8 +55,8 @@ def control(
     # Also the default, which is what a widget falls back on if the browser has rebuilt it.
     if widget == st.selectbox:
         options["index"] = None if value is None else list(options["options"]).index(value)
-    else:
-        takes_default = widget in (st.multiselect, st.segmented_control, st.tabs)
+    elif widget != st.tabs:  # a new default would rebuild these, and lose the focus
+        takes_default = widget in (st.multiselect, st.segmented_control)
         options.setdefault("default" if takes_default else "value", value)
     tell = changed or partial(setting, key)
     return widget(label, key=key, on_change=action(lambda: tell(st.session_state[key])), **options)

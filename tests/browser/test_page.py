@@ -165,3 +165,20 @@ def test_an_override_can_be_taken_back_and_ends_with_its_file(visit):
     expect(page.locator(".gd-equation")).to_contain_text("v =")
     type_into(page, "alpha", "0.25")
     expect(page).to_have_url(re.compile(r"\?data=upload&target=v&features=u&scale=true&alpha=0.25"))
+
+
+def test_controls_keep_the_focus_so_that_the_keyboard_is_enough(visit):
+    page = visit()
+    for selector, key, links in [
+        (".st-key-alpha_slider input", "ArrowLeft", ["alpha=0.07&", "alpha=0.05&"]),
+        (".st-key-scale input", "Space", ["scale=true", "scale=false"]),
+        ("[role=tab][aria-selected=true]", "ArrowRight", ["tab=compare", "tab=learning-rate"]),
+    ]:
+        page.locator(selector).focus()
+        for link in links:
+            page.keyboard.press(key)
+            expect(page).to_have_url(re.compile(link))
+            page.wait_for_timeout(300)
+    type_into(page, "iterations", "7")
+    expect(page).to_have_url(re.compile("iterations=7"))
+    expect(page.locator(".st-key-iterations input")).to_be_focused()
