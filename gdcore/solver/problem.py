@@ -10,7 +10,7 @@ from gdcore.errors import InputError
 from gdcore.solver.settings import MAX_SIZE
 from gdcore.wording import quoted
 
-BLOCK = 4000  # rows handled at a time, so that they stay in the processor's cache
+BLOCK = 25_000  # rows handled at a time, so that they stay in the processor's cache
 
 
 class Problem:
@@ -48,7 +48,7 @@ class Problem:
         factors = []
         for index, block in enumerate(self.blocks(self.means)):
             factors.append(np.linalg.qr(block, mode="r"))
-            if len(factors) * width > BLOCK // 2:
+            if len(factors) * width > 2000:
                 factors = [np.linalg.qr(np.vstack(factors), mode="r")]
             progress.report(index * BLOCK / self.m)
         merged = factors[0] if len(factors) == 1 else np.linalg.qr(np.vstack(factors), mode="r")

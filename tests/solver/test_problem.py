@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdcore
+from gdcore.solver import problem
 from tests.support import CARS, arrays, cars, cost, fit_all, tables
 
 
@@ -41,8 +42,9 @@ def test_a_polynomial_far_from_zero_keeps_its_digits():
     np.testing.assert_allclose(fit_all(frame, iterations=1).exact, want, rtol=1e-7)
 
 
-def test_many_blocks_give_the_same_answer_as_one():
-    frame = gdcore.simulate(700_001, 20, correlation=0.5)
+def test_many_blocks_give_the_same_answer_as_one(monkeypatch):
+    monkeypatch.setattr(problem, "BLOCK", 100)
+    frame = gdcore.simulate(20_001, 20, correlation=0.5)
     x, y = arrays(frame, "y", frame.columns[:-1], scale=False)
     run = fit_all(frame)
     np.testing.assert_allclose(run.exact, np.linalg.solve(x.T @ x, x.T @ y), rtol=1e-9)
