@@ -45,10 +45,22 @@ class Bowl:
         # Collinear features leave directions in which the floor of the bowl is level.
         free = self.scaling.theta(problem.free)
         self.level: Floats = np.linalg.qr(free.T).Q.T if len(free) else free
+
+    @cached_property
+    def _spectrum(self) -> tuple[Floats, Floats]:
         _, sizes, directions = np.linalg.svd(self.matrix)
-        rank = self.n - len(free)
-        self.curvatures: Floats = sizes[:rank] ** 2  # the Hessian's eigenvalues, largest first
-        self.directions: Floats = directions[:rank]
+        rank = self.n - len(self.level)
+        return sizes[:rank] ** 2, directions[:rank]
+
+    @property
+    def curvatures(self) -> Floats:
+        """The Hessian's eigenvalues, largest first, leaving out those that are zero."""
+        return self._spectrum[0]
+
+    @property
+    def directions(self) -> Floats:
+        """The eigenvector of each curvature, one to a row."""
+        return self._spectrum[1]
 
     @property
     def _shifts(self) -> Floats:

@@ -110,13 +110,13 @@ class Trace:
         return 0 if good.all() else len(good) - int(np.argmin(good[::-1]))
 
 
+_KEPT = np.concatenate(
+    [np.arange(EVERY_STEP_UP_TO), EVERY_STEP_UP_TO * THINNING ** np.arange(12_000)]
+).astype(np.int64)  # reaches far past the work limit
+
+
 def kept_steps(last: int) -> Ints:
-    steps = np.arange(min(last, EVERY_STEP_UP_TO) + 1)
-    if last <= EVERY_STEP_UP_TO:
-        return steps
-    powers = np.arange(1, np.log(last / EVERY_STEP_UP_TO) / np.log(THINNING))
-    later = (EVERY_STEP_UP_TO * THINNING**powers).astype(np.int64)
-    return np.concatenate([steps, later[later < last], [last]])
+    return np.append(_KEPT[: _KEPT.searchsorted(last)], last)
 
 
 def last_step(bowl: Bowl, settings: Settings) -> int:

@@ -88,7 +88,9 @@ class Problem:
     def _solve(self) -> tuple[Floats, Floats, float]:
         """Least-squares coefficients, the changes to them that cost nothing, and their J."""
         target, deviations = self.factor[1:-1, -1], self.deviations[:-1]
-        flat = self.flat_directions()
+        # With columns of length at most 1, no singular value is below the determinant / √e.
+        clearly_independent = abs((self.factor.diagonal()[1:-1] / deviations).prod()) > 0.002
+        flat = np.empty((0, 0)) if clearly_independent else self.flat_directions()
         if len(flat):  # asking for no part along a flat direction picks one of the many answers
             system = np.vstack([self.standardised(), flat])
             slopes = np.linalg.lstsq(system, np.r_[target, np.zeros(len(flat))])[0] / deviations
