@@ -11,6 +11,11 @@ from gdcore.wording import count, number
 PRESET_SECONDS = 1.0  # of estimated work for each run of a ready-made race
 
 
+def usual_batch_sizes(rows: int) -> tuple[None, int, int]:
+    """For batch, mini-batch and stochastic descent."""
+    return None, max(2, min(32, rows // 4)), 1
+
+
 def _afresh(
     experiment: Experiment, model: Model, variants: list[dict[str, object]]
 ) -> list[Experiment]:
@@ -28,7 +33,7 @@ def _scalings(experiment: Experiment, model: Model) -> list[Experiment]:
 
 
 def _batch_sizes(experiment: Experiment, model: Model) -> list[Experiment]:
-    sizes = [None, max(2, min(32, model.problem.m // 4)), 1]
+    sizes = usual_batch_sizes(model.problem.m)
     scale = experiment.settings.scale
     return _afresh(experiment, model, [{"scale": scale, "batch_size": size} for size in sizes])
 

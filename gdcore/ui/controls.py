@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 import streamlit as st
 
 from gdcore.model import Model
+from gdcore.race import usual_batch_sizes
 from gdcore.solver import work
 from gdcore.solver.rules import RULES, SCHEDULES
 from gdcore.solver.settings import MAX_PAGE_ITERATIONS, MAX_SEED, Settings
@@ -60,7 +61,7 @@ def _box_and_slider(label: str, key: str, value: float, stops: list[float], **bo
 
 def _method_controls(settings: Settings, rows: int) -> None:
     size = settings.batch_size
-    sizes = dict(zip(_BATCHES, (None, max(2, min(32, rows // 4)), 1), strict=True))
+    sizes = dict(zip(_BATCHES, usual_batch_sizes(rows), strict=True))
     kind = "batch" if size is None else "stochastic" if size == 1 else "mini-batch"
     control(
         st.selectbox, "Rows per update", "batching", kind,
