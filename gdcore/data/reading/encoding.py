@@ -2,68 +2,83 @@
 
 import codecs
 import re
+import sys
 
-import charset_normalizer
+import chardet
 
 from gdcore.errors import InputError
 
 from .source import SAVE_AS
 from .table import Report, quote
 
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
+UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16"}
+CODE_PAGES = {
     "cp1252": "Windows Western",
     "cp950": "Big5",
     "gb18030": "GBK",
     "cp932": "Shift-JIS",
 }
-CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
+ENCODINGS = UNICODE | CODE_PAGES
+NAMES = ENCODINGS | {"ascii": "UTF-8", "big5hkscs": "Big5"}  # with chardet's names for two
 NOT_TEXT = f"The file is binary, or text in an unknown encoding: {SAVE_AS}, or set the encoding."
+EXCERPT_BYTES = 2**16
 
 
-def to_utf8(raw: bytes, encoding: str | None, report: Report) -> tuple[bytes, str]:
+def to_utf8(raw: bytes, given: str | None, report: Report) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it came in."""
-    if encoding is None:
-        data, encoding = _decode(raw, report)
-    else:
-        try:
+    raw = raw.removesuffix(b"\x1a")  # Ctrl-Z ends the files of some old programs
+    encoding = given or _detect(raw)
+    try:
+        if given is None and NAMES[encoding] == "UTF-8":
+            raw[raw.rfind(b"\n") + 1 :].decode()  # chardet has checked all but the last character
+            data, encoding = raw, "utf_8"
+        else:
             data = raw.decode(encoding).encode()
-        except (LookupError, ValueError) as error:
-            raise InputError(
-                f"The file cannot be read in the encoding {quote(encoding)}: "
-                f"leave that unset, or choose another of {', '.join(ENCODINGS)}."
-            ) from error
-    start = data[:4096]
-    if len(CONTROL_CHARACTER.findall(start)) > len(start) / 20:
-        raise InputError(NOT_TEXT)
-    report.note(f"Read the text as {ENCODINGS.get(encoding, encoding)}.")
-    # Ctrl-Z ends the files of some old programs.
-    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+    except (LookupError, ValueError) as error:
+        remedy = "leave the encoding unset" if given else "save it again if it was cut short"
+        raise InputError(
+            f"The file cannot be read in the encoding {quote(encoding)}: "
+            f"{remedy}, or choose another of {', '.join(ENCODINGS)}."
+        ) from error
+    report.note(f"Read the text as {NAMES.get(encoding, encoding)}.")
+    if given is None and encoding not in UNICODE:
+        _offer_others(raw, encoding, report)
+    data = data.removeprefix(codecs.BOM_UTF8)
     return data.replace(b"\0", b"") if b"\0" in data else data, encoding
 
 
-def _decode(raw: bytes, report: Report) -> tuple[bytes, str]:
-    # Tables are full of symbols, which the default threshold takes for garbled text. And only
-    # once it has tried ASCII does the library prefer good UTF-8 to a code page.
-    matches = charset_normalizer.from_bytes(raw, threshold=10, cp_isolation=["ascii", *ENCODINGS])
-    if (match := matches.best()) is None:
+def _detect(raw: bytes) -> str:
+    found = chardet.detect(
+        raw,
+        max_bytes=sys.maxsize,  # the only accent may be in the last row
+        include_encodings=["ascii", *ENCODINGS],
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    if found is None:
         raise InputError(NOT_TEXT)
-    if match.encoding in ("ascii", "utf_8"):
-        return raw, "utf_8"
-    # The library stops at a likely Chinese or Japanese match, before it tries Western.
-    candidates = list(dict.fromkeys([*(other.encoding for other in matches), "cp1252"]))
-    if match.encoding != "utf_16" and len(candidates) > 1:
-        _doubt(str(match), [codec for codec in candidates if codec in ENCODINGS], report)
-    return str(match).encode(), match.encoding
+    return found.replace("-", "_")
 
 
-def _doubt(text: str, candidates: list[str], report: Report) -> None:
-    at = found.start() if (found := re.search(r"[^\0-\x7f]", text)) else 0
-    excerpt = " ".join(text[max(at - 10, 0) : at + 15].split())
-    report.doubt(
-        None,
-        f"The encoding seems to be {ENCODINGS[candidates[0]]}, which gives {quote(excerpt)}: "
-        "choose another if that looks wrong.",
-        {ENCODINGS[codec]: {"encoding": codec} for codec in candidates},
-    )
+def _offer_others(raw: bytes, found: str, report: Report) -> None:
+    """A few words can fit several code pages, and only a reader can tell which makes sense."""
+    if not (first := re.search(rb"[\x80-\xff]", raw)):
+        return
+    sample = raw[max(first.start() - 12, 0) : first.start() + EXCERPT_BYTES]
+    choices = {}
+    for codec, name in CODE_PAGES.items():
+        text = sample.decode(codec, "replace")
+        if "\ufffd" not in text[:-3]:  # the sample may end inside a character
+            choices[f"{quote(_first_word(text))} ({name})"] = {"encoding": codec}
+    if any(NAMES[choice["encoding"]] != NAMES[found] for choice in choices.values()):
+        report.doubt(
+            None,
+            f"The file fits several encodings, and was read as {NAMES[found]}, which gives "
+            f"{quote(_first_word(sample.decode(found, 'replace')))}: choose the one that is right.",
+            choices,
+        )
+
+
+def _first_word(text: str) -> str:
+    """The start of the first cell that is not plain ASCII."""
+    return next(cell for cell in re.split(r'[,;"\t\r\n]', text) if not cell.isascii())[:20].strip()

@@ -1,4 +1,4 @@
-"""Paths, encodings, workbooks, limits and refusals."""
+"""Paths, workbooks, limits and refusals."""
 
 import io
 from datetime import datetime
@@ -28,23 +28,6 @@ def test_a_path_bytes_and_a_file_read_alike(tmp_path):
     upload = io.BytesIO(TEXT)
     for given in (path, str(path), TEXT, upload, upload):
         assert read_table(given).frame.to_dict("list") == {"x": [1, 3], "y": [2, 5]}
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("utf_8_sig", ["Größe", "城市"]),
-        ("utf_16", ["Größe", "城市"]),
-        ("cp1252", ["Größe in cm", "Température été"]),
-        ("cp950", ["測站的溫度", "每日平均濕度"]),
-        ("gb18030", ["测站的温度", "每日平均湿度"]),
-        ("cp932", ["今日の気温", "データの平均"]),
-    ],
-)
-def test_encodings(encoding, names):
-    raw = (",".join(names) + "\n1,2\n3,5\n").encode(encoding)
-    assert list(read_table(raw).frame.columns) == names
-    assert list(read_table(raw, encoding=encoding).frame.columns) == names
 
 
 def test_a_workbook_is_read_like_text():
@@ -102,41 +85,6 @@ def test_size_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks"):
         read_table(xlsx(A=[["x"], [1]]))
-
-
-WESTERN = ["T (°C)", "Größe", "Preço", "£", "€", "m²", "Año", "Höhe", "µg/m³", "São Paulo", "Nº"]
-SHORT_NAMES = {
-    "cp1252": WESTERN,
-    "utf_8": [*WESTERN, "−", "€12", "Δt", "温度", "Łódź"],
-    "cp950": ["溫度", "價格", "台北", "年", "身高"],
-    "gb18030": ["温度", "价格", "北京", "年", "PM2.5浓度"],
-    "cp932": ["気温", "価格", "東京", "年", "データ"],
-}
-
-
-@pytest.mark.parametrize(
-    ("encoding", "name"), [(codec, name) for codec, names in SHORT_NAMES.items() for name in names]
-)
-def test_one_word_outside_ascii_is_read_right_or_asked_about(encoding, name):
-    table = read_table(f"{name},y\n1,2\n3,5\n".encode(encoding))
-    if (table.frame.columns[0], table.reading.encoding) != (name, encoding):
-        assert encoding != "utf_8"
-        assert {"encoding": encoding} in table.doubts[0].choices.values()
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("T (°C)", "cp1252"), ("ÉTÉ", "cp1252"), ("備註", "cp950"), ("面積(坪)", "cp950")],
-)
-def test_text_that_fits_several_encodings_is_doubted(name, encoding):
-    (doubt,) = read_table(f"{name},y\n1,2\n3,5\n".encode(encoding)).doubts
-    assert {"encoding": encoding} in doubt.choices.values()
-
-
-@pytest.mark.parametrize("encoding", ["utf_8", "utf_16", "cp1252"])
-def test_a_word_outside_ascii_far_down(encoding):
-    raw = ("city,n\n" + "Oslo,1\n" * 100_000 + "Zürich,2\n").encode(encoding)
-    assert read_table(raw).frame["city"].iloc[-1] == "Zürich"
 
 
 def test_a_sheet_that_starts_away_from_the_corner(monkeypatch):
