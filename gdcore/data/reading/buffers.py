@@ -41,6 +41,11 @@ def ends_in_digit(cells: pa.Array) -> NDArray[np.bool_]:
     return digit & (bounds[1:] > bounds[:-1])
 
 
+def has_digits(cells: pa.Array) -> bool:
+    text = bytes_of(cells)
+    return bool((text - ord("0") < 10).any() or (text == "０".encode()[0]).any())
+
+
 def keep_only(cells: pa.Array, wanted: NDArray[np.bool_]) -> pa.Array:
     """The cells with nulls for the others. The text is shared, not copied."""
     valid = np.pad(wanted & np.asarray(cells.is_valid()), (cells.offset, 0))

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .buffers import bytes_of, ends_in_digit, keep_only
+from .buffers import bytes_of, ends_in_digit, has_digits, keep_only
 from .cells import as_text
 from .dates import read_dates
 from .missing import MARKS, TEXT_MARKS, suspect_codes
@@ -84,7 +84,7 @@ class Column:
         return self._text(text)
 
     def _find_marks(self, text: pa.Array) -> NDArray[np.bool_]:
-        if self.file.given.missing:
+        if self.file.given.missing or not ends_in_digit(text[:SAMPLE]).any():
             return np.asarray(pc.is_in(text, self.file.marks))
         marked = ~ends_in_digit(text)  # none of the usual marks does
         marked[marked] = np.asarray(pc.is_in(text.filter(marked), self.file.marks))
@@ -100,6 +100,8 @@ class Column:
         return values if cells.null_count else values.to_numpy(dtype=bool)
 
     def _try_numbers(self, cells: pa.Array) -> Any:
+        if not has_digits(cells):
+            return None
         decimal = self.file.decimal
         numbers = read_plain(without_words(cells), decimal) or read_written(cells, decimal)
         found = ~np.isnan(numbers.values)
@@ -129,10 +131,10 @@ class Column:
         if not self.file.settles(".") and (cell := ambiguous_cell(cells, numbers)):
             self._doubt_decimal(cell, numbers)
         values = numbers.values
-        for unusable, reason in [
-            (np.isinf(values), "infinite"),
-            (np.isin(values, self.file.codes), "equal to a mark that you gave"),
-        ]:
+        faults = {"infinite": np.isinf(values)}
+        if self.file.codes:
+            faults["equal to a mark that you gave"] = np.isin(values, self.file.codes)
+        for reason, unusable in faults.items():
             if unusable.any():
                 values = np.where(unusable, np.nan, values)
                 self._note(f"values {reason} are missing ({self._where(unusable)})")
@@ -188,6 +190,8 @@ class Column:
             if self._na_is_a_code(words, levels):
                 marks -= {"NA"}
             text = self._unify_spellings(text, words)
+            if len(words) == len(levels):
+                return pd.array(text, dtype="str")
         marked = pc.is_in(text, pa.array(sorted(marks)))
         self._note_marks(text.filter(marked))
         return pd.array(pc.if_else(marked, None, text), dtype="str")

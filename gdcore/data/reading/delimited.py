@@ -3,6 +3,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -60,6 +61,10 @@ class TextFile:
             cells, ragged = self._parse(start, self._types(first_line, names), quoted)
         except pa.ArrowInvalid as error:
             raise InputError(OPEN_QUOTE) from error
+        if not ragged and len(cells) == line_count:
+            if quoted:
+                self._check_closed(1)
+            return Body(cells, np.arange(first_line, first_line + line_count), [], ends_mid_line)
 
         # A row takes one line, and one more for each line break inside its cells.
         regular = np.ones(len(cells) + len(ragged), dtype=bool)
@@ -91,17 +96,23 @@ class TextFile:
         self, start: int, types: list[pa.DataType], quoted: bool
     ) -> tuple[pa.Table, dict[int, str]]:
         """The rows with a cell for each type, and the other rows by their position."""
-        whole, text = slice(start, len(self.data)), [pa.string()] * len(types)
+        text = [pa.string()] * len(types)
         # The quick ways fail on a ragged row, and a footnote shows at once that there is one.
         last_line = self.data[-SAMPLE_BYTES:].rstrip(b"\r\n").rpartition(b"\n")[2]
         if last_line.count(self.separator.encode()) + 1 >= len(types):
             for attempt in [types] * (types != text) + [text] * quoted:
                 with suppress(pa.ArrowInvalid):
-                    return self._parse_piece(whole, attempt, quoted, strict=True)
+                    return self._parse_pieces(start, attempt, quoted, strict=True)
+        return self._parse_pieces(start, text, quoted, strict=False)
+
+    def _parse_pieces(
+        self, start: int, types: list[pa.DataType], quoted: bool, strict: bool
+    ) -> tuple[pa.Table, dict[int, str]]:
         # Without quotes every line is a row, so the text can be cut at any line's end.
-        pieces = [whole] if quoted else blocks(self.data, start, PIECE_BYTES)
+        size = len(self.data) if quoted else PIECE_BYTES
+        parse = partial(self._parse_piece, types=types, quoted=quoted, strict=strict)
         with ThreadPoolExecutor(pa.cpu_count()) as pool:
-            parts = list(pool.map(lambda piece: self._parse_piece(piece, text, quoted), pieces))
+            parts = list(pool.map(parse, blocks(self.data, start, size)))
         ragged: dict[int, str] = {}
         above = 0
         for cells, rows in parts:
@@ -110,9 +121,9 @@ class TextFile:
         return pa.concat_tables(cells for cells, _ in parts), ragged
 
     def _parse_piece(
-        self, piece: slice, types: list[pa.DataType], quoted: bool, strict: bool = False
+        self, piece: slice, types: list[pa.DataType], quoted: bool, strict: bool
     ) -> tuple[pa.Table, dict[int, str]]:
-        """Arrow knows a ragged row's position only on one thread, so only `strict` uses more."""
+        """Arrow knows a ragged row's position only on one thread, and `strict` allows none."""
         columns = {str(i): kind for i, kind in enumerate(types)}
         ragged: dict[int, str] = {}
 
@@ -124,7 +135,7 @@ class TextFile:
             pa.BufferReader(pa.py_buffer(self.data)[piece]),
             pyarrow.csv.ReadOptions(
                 column_names=list(columns),
-                use_threads=strict,
+                use_threads=strict and quoted,
                 block_size=2**14 * max(len(types), 64),
             ),
             pyarrow.csv.ParseOptions(

@@ -41,7 +41,8 @@ def _number_pattern(decimal: str) -> str:
     before, after = rf"(?:{money} *)?", rf"(?: *(?:%|{money}))?"
     signed = rf"(?:[-+]?{before}|{before}[-+]){digits}{after}"
     bracketed = rf"{before}\({before}{digits}{after}\){after}"
-    return rf"^(?:{signed}|{bracketed}|{before}{digits}-{after})$"
+    zero = rf"{money} *-|- *{money}"  # in a spreadsheet's accounting format
+    return rf"^(?:{signed}|{bracketed}|{before}{digits}-{after}|{zero})$"
 
 
 _NUMBER = {mark: re.compile(_number_pattern(mark), re.ASCII) for mark in OTHER_MARK}
@@ -128,7 +129,8 @@ def read_written(cells: pa.Array, decimal: str) -> Numbers:
             pc.ends_with(cells, unit), pc.utf8_slice_codeunits(cells, 0, -len(unit)), cells
         )
     fits = _fit(cells, decimal)
-    if _fit(cells.filter(~fits).drop_null(), OTHER_MARK[decimal]).any():
+    rest = cells.filter(~fits).drop_null()
+    if re.search("[.,]", _all_text(rest)) and _fit(rest, OTHER_MARK[decimal]).any():
         other_fits = _fit(cells, OTHER_MARK[decimal])
         if other_fits.sum() > fits.sum():
             decimal, fits = OTHER_MARK[decimal], other_fits
@@ -141,18 +143,22 @@ def read_written(cells: pa.Array, decimal: str) -> Numbers:
         digits = pc.replace_substring(digits, mark, "")
     if decimal == "," and "," in inside:
         digits = swap_marks(digits)
+    dashes = pc.equal(digits, "")
+    if dashes.true_count:
+        digits = pc.if_else(dashes, "0", digits)
     sizes = digits.cast(pa.float64()).to_numpy()
     if "-" in text or "(" in text:
         negative = np.asarray(pc.starts_with(written, "-"))
         if "(" in text or text.count("-") > negative.sum():
             negative = _matches(written, r"^\D*[-(]|-\D*$")
-        sizes = np.where(negative, -sizes, sizes)
+        sizes = np.where(negative & (sizes != 0), -sizes, sizes)
     values = np.full(len(cells), np.nan)
     values[fits] = sizes
     habits = {
         _DECIMAL_COMMA: decimal == "," and "," in inside,
         "thousands separators": bool(separators),
         "brackets for negative values": "(" in text,
+        "a dash for zero": bool(dashes.true_count),
     }
     signs = [sign for sign in [*CURRENCIES, "%"] if sign[0] in text and sign in text]
     signs += [unit.strip()] * bool(unit)

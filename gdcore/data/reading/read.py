@@ -21,6 +21,7 @@ from .rows import keep_data
 from .separators import NO_SEPARATOR
 from .source import Source, load
 from .table import Reading, Report, Table, quote_all
+from .totals import ends_in_sums
 from .workbook import Sheet
 
 ROWS_WORTH_THREADS = 20_000
@@ -64,8 +65,8 @@ def read_table(
     cells, lines = keep_data(body, top, pattern, reading.separator == " ", report)
     sheets = file.names if isinstance(file, Sheet) else []
     del file, body  # the text is as large as the table that is about to be made
-    frame, reading = _to_frame(cells, lines, top, replace(reading, header=top.line), report)
-    return Table(frame, report.bounded_notes(), report.doubts, lines, sheets, reading)
+    table = _to_table(cells, lines, top, replace(reading, header=top.line), report)
+    return replace(table, sheets=sheets)
 
 
 def _marks(missing: object) -> tuple[str, ...]:
@@ -106,27 +107,31 @@ def _open(raw: bytes, given: Reading, report: Report) -> tuple[TextFile | Sheet,
     return text, replace(given, separator=separator, encoding=encoding)
 
 
-def _to_frame(
+def _to_table(
     cells: pa.Table, lines: NDArray[np.int64], header: Header, given: Reading, report: Report
-) -> tuple[pd.DataFrame, Reading]:
+) -> Table:
     used = [i for i, name in enumerate(header.names) if name or not _is_empty(cells[i])]
-    if unused := len(header.names) - len(used):
-        report.note(f"Left out {unused:,} empty column{'s' * (unused > 1)} without a name.")
-    cells, written = cells.select(used), [header.names[i] for i in used]
+    filled, written = cells.select(used), [header.names[i] for i in used]
     names = unique_names(written)
-    file = Conventions(cells, lines, given)
+    file = Conventions(filled, lines, given)
     columns = [Column(name, file) for name in names]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow and NumPy release the GIL
         each = pool.map if len(lines) >= ROWS_WORTH_THREADS else map
-        values = list(each(Column.read, columns, cells.columns))
+        values = list(each(Column.read, columns, filled.columns))
+    if ends_in_sums(values):
+        report.doubt(None, f"Skipped line {lines[-1]}: it holds the sums of the other rows.")
+        return _to_table(cells[:-1], lines[:-1], header, given, report)
 
+    if unused := len(header.names) - len(used):
+        report.note(f"Left out {unused:,} empty column{'s' * (unused > 1)} without a name.")
     index = None
     if header.line and not written[0] and len(columns) > 1:
         labels = pd.Index(values[0])
         if labels.is_unique and not labels.hasnans and labels.dtype.kind not in "fb":
             report.note("The first column has no name and no repeats, so it names the rows.")
             index, columns, values = labels, columns[1:], values[1:]
-    unnamed = [column.name for column in columns if column.name not in written]
+    as_written = set(written)
+    unnamed = [column.name for column in columns if column.name not in as_written]
     if header.line and unnamed:
         report.note(f"Empty, repeated or broken names were replaced by {quote_all(unnamed)}.")
     for column in columns:
@@ -136,7 +141,8 @@ def _to_frame(
     orders = {column.day_first for column in columns} - {None}
     day_first = orders.pop() if given.day_first is None and len(orders) == 1 else given.day_first
     frame = pd.DataFrame(named, index=index, copy=False)
-    return frame, replace(given, decimal=file.decimal, day_first=day_first)
+    reading = replace(given, decimal=file.decimal, day_first=day_first)
+    return Table(frame, report.bounded_notes(), report.doubts, lines, [], reading)
 
 
 def _is_empty(column: pa.ChunkedArray) -> bool:

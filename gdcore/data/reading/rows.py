@@ -1,7 +1,7 @@
 """Keeping the rows of data, and accounting for every other line under the header."""
 
 import re
-from collections import defaultdict
+import sys
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +13,10 @@ from gdcore.errors import InputError
 from .cells import HEAD_ROWS, Body, Row, as_text, to_columns
 from .header import NO_ROWS, Header, Pattern, is_rule
 from .table import Report, name_lines, quote
+from .totals import TOTAL_LABEL
 
-TOTAL = re.compile(
-    r"(?i)((grand |sub-?)?totals?|totale|totaal|sum|summe|suma|somme|gesamt|mean|average|median"
-    r"|合計|合计|總計|总计|総計|平均)( \(.*\)| général)?:?"
-)
 REMARK = re.compile(r"(?i)[*(©]|(source|note|end)s?\b|.*[:：]|(\S+ ){4}")
+NO_END = sys.maxsize
 
 
 def keep_data(
@@ -26,15 +24,12 @@ def keep_data(
 ) -> tuple[pa.Table, NDArray[np.int64]]:
     """The rows of data as columns of text, and their lines."""
     lines, width = body.lines, body.cells.num_columns
-    first = _labels(body.cells[0])
-    blank = _rows_equal(body.cells, first, [""] * width)
-    repeated = _rows_equal(body.cells, first, header.names) & ~blank
-    comment = np.zeros(len(lines), dtype=bool)
-    hashed = np.flatnonzero(pc.starts_with(first, "#").fill_null(False))
-    comment[hashed] = [pattern.is_comment(row) for row in _rows_at(body, hashed)]
-    dropped = defaultdict(list, blank=lines[blank].tolist())
-    dropped["the header again"] = lines[repeated].tolist()
-    dropped["a comment"] = lines[comment & ~repeated].tolist()
+    blank, repeated, comment = _other_rows(body, header, pattern)
+    dropped = {
+        "blank": lines[blank].tolist(),
+        "the header again": lines[repeated].tolist(),
+        "a comment": lines[comment].tolist(),
+    }
     ragged = []
     for row in body.ragged:
         if not any(row.cells):
@@ -46,21 +41,22 @@ def keep_data(
         else:
             ragged.append(row)
 
-    keep = ~(blank | repeated | comment)
-    gaps = set(dropped["blank"])
-    end = _table_end(body, np.flatnonzero(keep), ragged, gaps, pattern, report)
-    keep &= lines < end
+    keep = np.ones(len(lines), dtype=bool)
+    keep[np.concatenate([blank, repeated, comment])] = False
+    kept = np.flatnonzero(keep)
+    end = _table_end(body, kept, ragged, set(dropped["blank"]), pattern, report)
+    kept = _above(body, kept, end)
     mended = _mend([row for row in ragged if row.line < end], width, pattern, aligned, report)
     for reason, skipped in dropped.items():
         report.skipped(sorted(skipped), reason)
 
-    kept = np.flatnonzero(keep)
     if not len(kept) and not mended:
         raise InputError(NO_ROWS)
     if not mended and kept[-1] == len(kept) - 1:
         return body.cells[: len(kept)], lines[: len(kept)]  # no copy for a clean file
     if not mended:
-        return body.cells.filter(keep), lines[keep]
+        keep[kept[-1] + 1 :] = False
+        return body.cells.filter(keep), lines[kept]
     cells = pa.concat_tables([body.cells, to_columns([row.cells for row in mended], width)])
     kept = np.append(kept, len(lines) + np.arange(len(mended)))
     lines = np.append(lines, np.array([row.line for row in mended], dtype=np.int64))
@@ -68,22 +64,38 @@ def keep_data(
     return cells.take(kept), lines[kept]
 
 
-def _labels(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """The cells without padding. Parsed numbers are null, which saves spelling them out."""
-    if column.type == pa.string():
-        return pc.utf8_trim_whitespace(column)
-    return pc.if_else(column.is_null(), "", pa.scalar(None, pa.string()))
+def _other_rows(body: Body, header: Header, pattern: Pattern) -> list[NDArray[np.intp]]:
+    """The positions of blank rows, repeated headers and comments. The first cell rules most out."""
+    first = body.cells[0]
+    if first.type == pa.float64():
+        suspect = first.is_null()
+    else:
+        first = pc.utf8_trim_whitespace(first)
+        known = pc.or_(pc.equal(first, ""), pc.equal(first, header.names[0]))
+        suspect = pc.or_(known, pc.starts_with(first, "#"))
+    positions = np.flatnonzero(suspect)
+    if not len(positions):
+        return [positions] * 3
+    cells = body.cells.filter(suspect)
+    blank = _rows_equal(cells, [""] * cells.num_columns)
+    repeated = _rows_equal(cells, header.names) & ~blank
+    hashed = positions[np.asarray(pc.starts_with(as_text(first.filter(suspect)), "#")) & ~repeated]
+    comment = np.array([pattern.is_comment(row) for row in _rows_at(body, hashed)], dtype=bool)
+    return [positions[blank], positions[repeated], hashed[comment]]
 
 
-def _rows_equal(cells: pa.Table, first: pa.ChunkedArray, wanted: list[str]) -> NDArray[np.bool_]:
-    """Which rows hold just these cells. The first column, trimmed, nearly always decides."""
-    equal = np.array(pc.equal(first, wanted[0]).fill_null(False), dtype=bool)
-    for position in range(1, len(wanted)):
+def _rows_equal(cells: pa.Table, wanted: list[str]) -> NDArray[np.bool_]:
+    equal = np.ones(len(cells), dtype=bool)
+    for column, cell in zip(cells.itercolumns(), wanted, strict=False):
         if not equal.any():
             break
-        candidates = pc.utf8_trim_whitespace(as_text(cells[position].filter(equal)))
-        equal[equal] = np.asarray(pc.equal(candidates, wanted[position]))
+        candidates = pc.utf8_trim_whitespace(as_text(column.filter(equal)))
+        equal[equal] = np.asarray(pc.equal(candidates, cell))
     return equal
+
+
+def _above(body: Body, kept: NDArray[np.intp], line: int) -> NDArray[np.intp]:
+    return kept[: np.searchsorted(kept, np.searchsorted(body.lines, line))]
 
 
 def _rows_at(body: Body, positions: NDArray[np.intp]) -> list[Row]:
@@ -91,9 +103,9 @@ def _rows_at(body: Body, positions: NDArray[np.intp]) -> list[Row]:
         return []
     first = positions[0]
     part = body.cells[first : positions[-1] + 1].take(positions - first)
-    rows = zip(*(as_text(column).to_pylist() for column in part.columns), strict=True)
+    rows = zip(*(column.to_pylist() for column in part.columns), strict=True)
     return [
-        Row(line, [cell.strip() for cell in cells])
+        Row(line, ["" if cell is None else str(cell).strip() for cell in cells])
         for line, cells in zip(body.lines[positions].tolist(), rows, strict=True)
     ]
 
@@ -105,10 +117,10 @@ def _table_end(
     gaps: set[int],
     pattern: Pattern,
     report: Report,
-) -> float:
+) -> int:
     """The first line of what follows the data: another table, totals, notes or a broken line."""
-    end = np.inf
-    after_gap = kept[np.isin(body.lines[kept] - 1, list(gaps))][:HEAD_ROWS]
+    end = NO_END
+    after_gap = kept[np.isin(body.lines[kept] - 1, list(gaps))][:HEAD_ROWS] if gaps else kept[:0]
     for row in sorted(_rows_at(body, after_gap) + [r for r in ragged if r.line - 1 in gaps]):
         has_rows_below = len(kept) and body.lines[kept[-1]] > row.line
         if has_rows_below and len(row.cells) >= pattern.width and pattern.is_labels(row, 2):
@@ -120,19 +132,19 @@ def _table_end(
             )
             break
 
-    last = kept[body.lines[kept] < end][-min(HEAD_ROWS, 20_000 // pattern.width) :]
+    last = _above(body, kept, end)[-min(HEAD_ROWS, 20_000 // pattern.width) :]
     tail = sorted(_rows_at(body, last) + [row for row in ragged if row.line < end][-HEAD_ROWS:])
     notes, was_note = [], False
     while len(tail) > 1:
         row = tail.pop()
         apart = row.line - 1 in gaps and tail[-1].line - 1 not in gaps
         label = next(iter(row.filled), "")
-        if TOTAL.fullmatch(label) and not any(label in above.cells for above in tail):
+        if TOTAL_LABEL.fullmatch(label) and not any(label in above.cells for above in tail):
             report.doubt(None, f"Skipped line {row.line}: {quote(label)} sums up the other rows.")
         elif _is_note(row, apart or was_note, pattern):
             notes.append(row.line)
             was_note = True
-        elif end == np.inf and body.ends_mid_line and ragged == [row] and _is_short(row, pattern):
+        elif end == NO_END and body.ends_mid_line and ragged == [row] and _is_short(row, pattern):
             report.doubt(
                 None,
                 f"Skipped line {row.line}, which stops part-way: the file seems to be cut short, "

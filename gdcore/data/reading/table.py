@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from gdcore.wording import listed, quoted
+
 MAX_NOTES = 200
 MAX_LISTED = 10  # lines, columns or words that one note spells out
 
@@ -87,10 +89,13 @@ def name_lines(lines: ArrayLike) -> str:
 
 
 def quote(text: str) -> str:
-    """Text from the file, short enough to stand in a sentence."""
-    return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
+    return quoted(_shorten(text))
 
 
 def quote_all(texts: Sequence[str]) -> str:
-    more = len(texts) - MAX_LISTED
-    return ", ".join(map(quote, texts[:MAX_LISTED])) + f" and {more:,} more" * (more > 0)
+    return listed([_shorten(text) for text in texts], MAX_LISTED)
+
+
+def _shorten(text: str) -> str:
+    """Text from the file, short enough to stand in a sentence."""
+    return text if len(text) <= 60 else text[:59] + "…"

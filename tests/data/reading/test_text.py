@@ -137,6 +137,31 @@ def test_blank_lines_and_gaps_among_decimals():
     assert sum("1 value is missing" in note for note in table.notes) == 2
 
 
+@pytest.mark.parametrize("foot", [",12.25,15", ",,15", "Everyone,12.25,", ",12.26,15"])
+def test_a_row_of_sums_is_skipped_without_its_label(foot):
+    table = read(f"name,x,y\na,1.5,2\nb,3.5,4\nc,7.25,9\n{foot}\n")
+    assert values(table) == {"name": ["a", "b", "c"], **XY}
+    assert table.lines.tolist() == [2, 3, 4]
+    assert [doubt.message for doubt in table.doubts] == [
+        "Skipped line 5: it holds the sums of the other rows."
+    ]
+    assert not any("missing" in note for note in table.notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2\n2,4\n3,6\n6,12\n",
+        "x,y\n1,2\n2,4\n3,\n",
+        "name,x,y\na,1,2\nb,2,4\nc,3,6\n,6,13\n",
+        "name,x\na,1\n,2\nc,3\n,6\n",
+        "name,x\na,1\nb,-2\nc,1\n,0\n",
+    ],
+)
+def test_data_that_adds_up_by_chance_stays(text):
+    assert len(read(text).frame) == text.count("\n") - 1
+
+
 def test_a_last_line_cut_short_is_dropped_with_a_doubt():
     table = read("a,b,c\n1,2,3\n4,5,6\n7,8")
     assert table.lines.tolist() == [2, 3]

@@ -8,7 +8,7 @@ from gdcore.data.reading import has_ambiguous_dates, read_table
 
 def read(cells, **overrides):
     rows = "".join(f"{i}\t{cell}\n" for i, cell in enumerate(cells))
-    return read_table(f"n\tv\n{rows}".encode("utf_8_sig"), **overrides)
+    return read_table(f"n\tv\n{rows}".encode(), **overrides)
 
 
 def values(table):
@@ -23,6 +23,9 @@ def values(table):
         (["1\u202f234,5", "1\u00a0000", "7"], [1234.5, 1000, 7]),
         (["1'234.5", "12,34,567"], [1234.5, 1234567]),
         (["$0.70 ", "-$5", "($1,200)", "$4-"], [0.7, -5, -1200, -4]),
+        ([" $1,200.50 ", " $-   ", " $(3.00)"], [1200.5, 0, -3]),
+        ([" 1.200,50 € ", " -   € ", "-3,00 €"], [1200.5, 0, -3]),
+        (["１２", "３"], [12, 3]),
         (["58%", "7.5 %"], [58, 7.5]),
         (["−3.5", "1e−2", "4"], [-3.5, 0.01, 4]),
         (["12 kg", "13.5 kg"], [12, 13.5]),
