@@ -1,6 +1,6 @@
 """Lessons: runs to show, a question for the class, and an answer computed from those runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from gdcore.data.datasets import MTCARS_COLUMNS, Simulation
@@ -16,7 +16,6 @@ Answer = Callable[..., str]  # takes the lesson's runs, in order
 class Lesson:
     title: str
     question: str
-    experiments: Sequence[Experiment]  # the first is in the controls, the others are pinned
     answer: Answer
     view: View
 
@@ -36,7 +35,7 @@ def lesson(
     def register(answer: Answer) -> Answer:
         name = answer.__name__.replace("_", "-")
         view = View(experiments[0], experiments[1:], axes, log_cost, lesson=name)
-        LESSONS[name] = Lesson(title, question, experiments, answer, view)
+        LESSONS[name] = Lesson(title, question, answer, view)
         return answer
 
     return register

@@ -10,11 +10,11 @@ from gdcore.race import passes_to_near
 
 def taught(name):
     lesson = LESSONS[name]
-    data = lesson.experiments[0].data
+    data = lesson.view.experiment.data
     frame = gdcore.load_dataset(data) if data == "mtcars" else data.frame()
     runs = [
         gdcore.fit(frame, each.target, each.features, **each.settings.changed())
-        for each in lesson.experiments
+        for each in (lesson.view.experiment, *lesson.view.pins)
     ]
     return lesson.answer(*runs), *runs
 

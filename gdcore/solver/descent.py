@@ -103,12 +103,6 @@ class Trace:
         """The mean over the run's last quarter, which evens out any noise."""
         return float(self.excess[self.steps.searchsorted(self.steps[-1] * 3 // 4) :].mean())
 
-    def settles_at(self, good: np.ndarray) -> int | None:
-        """The index of the record from which `good` holds to the end."""
-        if not good[-1] or self.overflowed:
-            return None
-        return 0 if good.all() else len(good) - int(np.argmin(good[::-1]))
-
 
 _KEPT = np.concatenate(
     [np.arange(EVERY_STEP_UP_TO), EVERY_STEP_UP_TO * THINNING ** np.arange(12_000)]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from gdcore.solver import diagnosis, remedies, work
 from gdcore.solver.bowl import TOLERANCE
 from gdcore.solver.curvature import is_plain_batch, iterations_needed, stability_limit
@@ -94,7 +96,8 @@ def _converged(trace: Trace, needed: int | None) -> str:
     if needed is not None and needed <= trace.steps[-1]:
         when = f"at {noun} {needed:,}"
     else:
-        index = trace.settles_at(trace.bowl.mismatch(trace.thetas) <= TOLERANCE) or 0
+        matches = trace.bowl.mismatch(trace.thetas) <= TOLERANCE
+        index = np.flatnonzero(~matches[:-1]).max(initial=-1) + 1
         per_pass = work.steps_per_pass(trace.bowl, trace.settings)
         when = f"by {noun} {-(-int(trace.steps[index]) // per_pass):,}"
     return f"Converged {when}: the coefficients match least squares to three digits."
