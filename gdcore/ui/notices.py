@@ -64,9 +64,12 @@ def _doubts(showing: Showing) -> None:
 
 def _doubt(doubt: Doubt, others: list[str | None], index: int) -> None:
     st.warning(plain(doubt.message + f" Likewise {listed(others)}." * bool(others)))
-    for label, overrides in doubt.choices.items():
-        settle = action(upload.reread, **overrides)
-        st.button(plain(label), key=f"doubt{index} {label}", on_click=settle)
+    if not doubt.choices:
+        return
+    with st.container(horizontal=True, gap="xsmall", width="content"):  # they wrap as one
+        for label, overrides in doubt.choices.items():
+            settle = action(upload.reread, **overrides)
+            st.button(plain(label), key=f"doubt{index} {label}", on_click=settle)
 
 
 def _left_out(showing: Showing) -> None:
