@@ -21,6 +21,7 @@ CODE_PAGES = {
 ENCODINGS = UNICODE | CODE_PAGES
 NAMES = ENCODINGS | {"ascii": "UTF-8", "big5hkscs": "Big5"}  # with chardet's names for two
 NOT_TEXT = f"The file is binary, or text in an unknown encoding: {SAVE_AS}, or set the encoding."
+UNKNOWN = "The file is cut short or in an unknown encoding: save it as UTF-8, or set the encoding."
 EXCERPT_BYTES = 2**16
 
 
@@ -35,10 +36,11 @@ def to_utf8(raw: bytes, given: str | None, report: Report) -> tuple[bytes, str]:
         else:
             data = raw.decode(encoding).encode()
     except (LookupError, ValueError) as error:
-        remedy = "leave the encoding unset" if given else "save it again if it was cut short"
+        if given is None:
+            raise InputError(UNKNOWN) from error
         raise InputError(
-            f"The file cannot be read in the encoding {quote(encoding)}: "
-            f"{remedy}, or choose another of {', '.join(ENCODINGS)}."
+            f"The file cannot be read in the encoding {quote(given)}: "
+            f"leave that unset, or choose another of {', '.join(ENCODINGS)}."
         ) from error
     report.note(f"Read the text as {NAMES.get(encoding, encoding)}.")
     if given is None and encoding not in UNICODE:
@@ -52,7 +54,7 @@ def _detect(raw: bytes) -> str:
         raw,
         max_bytes=sys.maxsize,  # the only accent may be in the last row
         include_encodings=["ascii", *ENCODINGS],
-        no_match_encoding=None,
+        no_match_encoding="cp932",  # it passes over Japanese of very few distinct characters
         compat_names=False,
     )["encoding"]
     if found is None:

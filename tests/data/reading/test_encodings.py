@@ -79,6 +79,11 @@ def test_signs_on_western_numbers_leave_them_numbers(spelling, rows):
     assert read_table(text.encode("cp1252")).frame["y"].tolist() == list(range(rows))
 
 
+def test_a_column_of_two_japanese_words():
+    raw = ("sex,y\n" + "男,1\n女,2\n" * 50).encode("cp932")
+    assert set(read_table(raw).frame["sex"]) == {"男", "女"}
+
+
 def test_each_choice_shows_the_word_that_it_gives():
     raw = "time,T (°C)\n1,2\n3,5\n".encode("cp1252")
     (doubt,) = read_table(raw).doubts
