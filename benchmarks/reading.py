@@ -40,6 +40,16 @@ def clean_text(rows: int, columns: int) -> bytes:
     return bytes(sink.getvalue())
 
 
+def mixed_text(rows: int) -> bytes:
+    """Five columns of decimals, four of whole numbers and two of categories."""
+    random = np.random.default_rng(0)
+    columns = {f"x{i}": random.normal(50, 20, rows).round(2) for i in range(5)}
+    columns |= {f"n{i}": random.poisson(5 * 10**i, rows) for i in range(4)}
+    columns["city"] = random.choice(["Zürich", "Bern", "Basel", "Lugano"], rows)
+    columns["sex"] = random.choice(["female", "male"], rows)
+    return pd.DataFrame(columns).to_csv(index=False).encode()
+
+
 def untidy_text(clean: bytes) -> bytes:
     """A title, semicolons, decimal commas, missing marks, a late stray word and a footnote."""
     lines = clean.translate(bytes.maketrans(b",.", b";,")).splitlines()
@@ -73,6 +83,7 @@ def main() -> None:
     large = clean_text(ROWS, 11)
     cases = {
         "clean, 1M × 11": (large, large),
+        "clean and mixed, 1M × 11": (mixed_text(ROWS),) * 2,
         "untidy, 1M × 11": (untidy_text(large), large),
         "clean, 1,000 × 2,000": (clean_text(1_000, 2_000),) * 2,
         "clean, 32 × 11": (clean_text(32, 11),) * 2,
@@ -84,7 +95,7 @@ def main() -> None:
             path.write_bytes(text)
             plain_path.write_bytes(plain_text)
             times += [[name, *row] for row in compare(path, plain_path)]
-            if plain_text is large:
+            if "1M" in name:
                 peaks.append([name, len(text) / 2**20, memory_ratio(path)])
     header = ["File", "Source", "read_table (ms)", "read_csv, clean file (ms)", "Ratio"]
     print_table("Reading a file", header, times)
