@@ -32,6 +32,7 @@ from .table import MAX_LISTED, Reading, Report, name_lines, quote, quote_all
 STRAY_SHARE = 0.2  # of a column's cells, that can be words among its numbers or dates
 MAX_LEVELS = 1_000  # a text column with more holds names or free text, not categories
 FEW_LEVELS = 10  # a column with no more distinct numbers than this may be a set of categories
+ACCOUNTING_ZERO = " -   "  # only its padding tells it from the mark for a missing value
 
 
 class Conventions:
@@ -72,7 +73,7 @@ class Column:
             if (gaps := np.isnan(numbers.values)).any():
                 self._note_marks(as_text(raw.filter(gaps)))
             return quick
-        text = _trimmed(raw.combine_chunks())
+        text = self._trimmed(raw.combine_chunks())
         marked = self._find_marks(text)
         cells = keep_only(text, ~marked)
         if cells.null_count == len(cells):
@@ -82,6 +83,15 @@ class Column:
                 self._note_marks(text.filter(marked))
                 return values
         return self._text(text)
+
+    def _trimmed(self, text: pa.Array) -> pa.Array:
+        # As signed bytes, spaces of every kind are at or below the plain one.
+        if bytes_of(text).view(np.int8).min(initial=127) > ord(" "):
+            return text
+        if (zeros := pc.equal(text, ACCOUNTING_ZERO)).true_count:
+            self._note("its padded dashes are zeros, as a spreadsheet's accounting format has them")
+            text = pc.if_else(zeros, "0", text)
+        return pc.utf8_trim_whitespace(text)
 
     def _find_marks(self, text: pa.Array) -> NDArray[np.bool_]:
         if self.file.given.missing or not ends_in_digit(text[:SAMPLE]).any():
@@ -257,12 +267,6 @@ class Column:
 
     def _doubt(self, message: str, choices: dict[str, dict[str, Any]] | None = None) -> None:
         self.report.doubt(self.name, f"Column {quote(self.name)}: {message}.", choices)
-
-
-def _trimmed(text: pa.Array) -> pa.Array:
-    # As signed bytes, spaces of every kind are at or below the plain one.
-    padded = bytes_of(text).view(np.int8).min(initial=127) <= ord(" ")
-    return pc.utf8_trim_whitespace(text) if padded else text
 
 
 def _are_whole(values: NDArray[Any]) -> bool:
