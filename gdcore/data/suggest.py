@@ -46,7 +46,7 @@ def suggestions(
     if not numeric or len(varied) < 2:
         raise InputError(
             "A regression needs a column of numbers that vary, and another column to predict it "
-            "from. The Data tab shows how this file was read."
+            "from. See below how this file was read."
         )
     counters = [name for name in numeric if _is_row_number(frame[name])]
     measures = [name for name in numeric if name not in counters]

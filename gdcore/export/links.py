@@ -140,7 +140,7 @@ def _change_experiment(experiment: Experiment, key: str, values: list[str]) -> E
         whole(key, value, 1, MAX_PAGE_ITERATIONS)
     elif key == "header" and value is not None:
         value = whole(key, value, 0, 10**9)
-    elif key == "day_first" and not isinstance(value, bool | None):
+    elif key in ("day_first", "keep_totals") and not isinstance(value, bool | None):
         raise refusal(key, text, "true or false")
 
     if key == "data":

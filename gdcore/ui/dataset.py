@@ -37,7 +37,7 @@ class Dataset:
     def suggest(self, experiment: Experiment) -> Experiment:
         """Fills in a missing target or features, and an α that suits them."""
         target, features = experiment.target, experiment.features
-        fault = InputError("No two columns of this table can be fitted. See the Data tab.")
+        fault = InputError("No two columns of this table can be fitted. See below how it was read.")
         for likely_target, likely_feature in suggestions(self.frame, target, features or ()):
             candidate = experiment.but(target=likely_target, features=features or [likely_feature])
             try:

@@ -65,6 +65,7 @@ experiments = st.builds(
         st.none() | names,
         st.sampled_from([None, "\t", " "]),
         header=st.none() | st.integers(0, 9),
+        keep_totals=st.sampled_from([None, True]),
         missing=st.lists(names, max_size=2).map(tuple),
     ),
     names,

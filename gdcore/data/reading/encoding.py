@@ -45,7 +45,8 @@ def to_utf8(raw: bytes, given: str | None, report: Report) -> tuple[bytes, str]:
     report.note(f"Read the text as {NAMES.get(encoding, encoding)}.")
     if given is None and encoding not in UNICODE:
         _offer_others(raw, encoding, report)
-    data = data.removeprefix(codecs.BOM_UTF8)
+    if data.startswith(codecs.BOM_UTF8):
+        data = data.replace(codecs.BOM_UTF8, b"")  # files that were joined have one each
     return data.replace(b"\0", b"") if b"\0" in data else data, encoding
 
 

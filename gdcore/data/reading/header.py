@@ -9,10 +9,11 @@ from gdcore.errors import InputError
 
 from .cells import Kind, Row, kind_of, usual_width, without_comments
 from .source import check_shape
-from .table import Report
+from .table import Report, name_lines
 
 NO_ROWS = "The file has a header but no rows of data: check that it was saved in full."
 YEARS = range(1800, 2201)
+PROSE = {"and", "by", "for", "from", "in", "is", "of", "on", "the", "with"}  # never a column's name
 
 
 class Pattern:
@@ -110,16 +111,20 @@ def find_header(head: list[Row], pattern: Pattern, line: int | None, report: Rep
         report.note(f"There is no header: line {top.line} is data, and the columns are numbered.")
         return Header(0, [""] * pattern.width, [], top.line)
     report.note(f"Took the column names from line {header.line}.")
+    subheadings = []
     while len(below) > 1 and (is_rule(below[0]) or _is_subheading(below[0], header, pattern)):
         row, *below = below
         if is_rule(row):
             report.skipped(row.line, "a rule under the header")
         else:
-            report.doubt(
-                None,
-                f"Skipped line {row.line}: it looks like units or a second row of names.",
-                {f"Take the names from line {row.line}": {"header": row.line}},
-            )
+            subheadings.append(row.line)
+    if subheadings:
+        first = subheadings[0]
+        report.doubt(
+            None,
+            f"Skipped {name_lines(subheadings)} under the header, as units or further names.",
+            {f"Take the names from line {first}": {"header": first}},
+        )
     blank = [row.line for row in head if top.line < row.line < below[0].line and not row.filled]
     report.skipped(blank, "blank")
     return Header(header.line, _align(header.cells, pattern, report), header.cells, below[0].line)
@@ -133,6 +138,13 @@ def _detect(rows: list[Row], pattern: Pattern, report: Report) -> tuple[Row | No
         raise InputError(NO_ROWS)
     is_header, sure = _judge(first, below, pattern)
     if not is_header and start and (comment := _uncomment(rows[start - 1], pattern)):
+        if start > 1 and (other := _uncomment(rows[start - 2], pattern)):
+            report.doubt(
+                None,
+                f"The names were taken from the comment on line {comment.line}, "
+                f"but may be on line {other.line}.",
+                {f"Take them from line {r.line}": {"header": r.line} for r in (other, comment)},
+            )
         return comment, [first, *below]
     if not sure:
         verdict = "the header, but may be data" if is_header else "data, but may be the header"
@@ -153,6 +165,12 @@ def _table_start(rows: list[Row], pattern: Pattern) -> int:
     for i in range(start + 1, min(start + 20, len(rows) - 1)):
         row, first = rows[i], rows[start]
         if not pattern.is_labels(row) or pattern.is_title(row) or row.cells == first.cells:
+            continue
+        if (
+            len(first.filled) > pattern.width == len(row.cells)
+            and not pattern.compare(first.cells)[0]
+        ):
+            start = i  # a sentence, split at its spaces or commas
             continue
         after_gap = row.line > rows[i - 1].line + 1 and not pattern.is_labels(rows[i + 1])
         fuller = len(set(row.filled)) > len(set(first.filled))
@@ -229,7 +247,8 @@ def _uncomment(row: Row, pattern: Pattern) -> Row | None:
     options = [bare, re.split(r"[,;\s]+", " ".join(bare)), row.cells]
     if first.startswith("# of "):
         options.reverse()
-    return next((Row(row.line, names) for names in options if len(names) == pattern.width), None)
+    fitting = (names for names in options if len(names) == pattern.width and not PROSE & {*names})
+    return next((Row(row.line, names) for names in fitting), None)
 
 
 def _align(names: list[str], pattern: Pattern, report: Report) -> list[str]:

@@ -36,7 +36,9 @@ def _number_pattern(decimal: str) -> str:
     """A pattern that Python and Arrow read alike. Thousands must come in threes."""
     grouped = "|".join(rf"[1-9]\d?\d?(?:[{mark}]\d\d\d)+" for mark in OTHER_MARK[decimal] + " '")
     lakhs = r"|[1-9]\d?(?:,\d\d)+,\d\d\d" if decimal == "." else ""
-    digits = rf"(?:(?:\d+|{grouped}{lakhs})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    fraction = rf"(?:[{decimal}]\d*)?"
+    plain = rf"(?:\d+{fraction}|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    digits = rf"(?:{plain}|(?:{grouped}{lakhs}){fraction})"
     money = rf"(?:(?:{_DOLLAR_PREFIXES})\$|{'|'.join(map(re.escape, CURRENCIES))})"
     before, after = rf"(?:{money} *)?", rf"(?: *(?:%|{money}))?"
     signed = rf"(?:[-+]?{before}|{before}[-+]){digits}{after}"

@@ -16,12 +16,12 @@ from gdcore.errors import InputError
 from .columns import Column, Conventions
 from .delimited import TextFile
 from .encoding import to_utf8
-from .header import Header, Pattern, find_header, unique_names
+from .header import YEARS, Header, Pattern, find_header, unique_names
 from .rows import keep_data
 from .separators import NO_SEPARATOR
 from .source import Source, load
 from .table import Reading, Report, Table, quote_all
-from .totals import ends_in_sums
+from .totals import find_sums, report_totals
 from .workbook import Sheet
 
 ROWS_WORTH_THREADS = 20_000
@@ -37,6 +37,7 @@ def read_table(
     encoding: str | None = None,
     missing: Sequence[str] = (),
     day_first: bool | None = None,
+    keep_totals: bool | None = None,
 ) -> Table:
     """Read a table from a local path, bytes or a binary file, holding text or an .xlsx workbook.
 
@@ -49,8 +50,11 @@ def read_table(
     encoding: the name of a Python codec.
     missing: further marks for a missing value. "-200" matches -200.0 too.
     day_first: whether 01/02/2024 is the first of February.
+    keep_totals: whether rows that seem to sum up the others are data.
     """
-    reading = Reading(sheet, separator, decimal, header, encoding, _marks(missing), day_first)
+    reading = Reading(
+        sheet, separator, decimal, header, encoding, _marks(missing), day_first, keep_totals
+    )
     _check(reading)
     report = Report()
     file, reading = _open(load(source), reading, report)
@@ -62,7 +66,7 @@ def read_table(
     pattern = Pattern(file.head)
     top = find_header(file.head, pattern, header, report)
     body = file.body(top.first_data_line, top.names)
-    cells, lines = keep_data(body, top, pattern, reading.separator == " ", report)
+    cells, lines = keep_data(body, top, pattern, reading, report)
     sheets = file.names if isinstance(file, Sheet) else []
     del file, body  # the text is as large as the table that is about to be made
     table = _to_table(cells, lines, top, replace(reading, header=top.line), report)
@@ -89,6 +93,7 @@ def _check(given: Reading) -> None:
         ),
         (isinstance(given.encoding, str | None), "The encoding must be a name, such as utf_8."),
         (isinstance(given.day_first, bool | None), "day_first must be True or False."),
+        (isinstance(given.keep_totals, bool | None), "keep_totals must be True or False."),
     ]:
         if not valid:
             raise InputError(message)
@@ -118,16 +123,17 @@ def _to_table(
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow and NumPy release the GIL
         each = pool.map if len(lines) >= ROWS_WORTH_THREADS else map
         values = list(each(Column.read, columns, filled.columns))
-    if ends_in_sums(values):
-        report.doubt(None, f"Skipped line {lines[-1]}: it holds the sums of the other rows.")
-        return _to_table(cells[:-1], lines[:-1], header, given, report)
+    if not given.keep_totals and (sums := find_sums(values, lines)):
+        report_totals(lines[sums], report)
+        rest = np.delete(np.arange(len(lines)), sums)
+        return _to_table(cells.take(rest), lines[rest], header, given, report)
 
     if unused := len(header.names) - len(used):
         report.note(f"Left out {unused:,} empty column{'s' * (unused > 1)} without a name.")
     index = None
     if header.line and not written[0] and len(columns) > 1:
         labels = pd.Index(values[0])
-        if labels.is_unique and not labels.hasnans and labels.dtype.kind not in "fb":
+        if _are_row_names(labels):
             report.note("The first column has no name and no repeats, so it names the rows.")
             index, columns, values = labels, columns[1:], values[1:]
     as_written = set(written)
@@ -143,6 +149,12 @@ def _to_table(
     frame = pd.DataFrame(named, index=index, copy=False)
     reading = replace(given, decimal=file.decimal, day_first=day_first)
     return Table(frame, report.bounded_notes(), report.doubts, lines, [], reading)
+
+
+def _are_row_names(labels: pd.Index) -> bool:
+    """Distinct words or whole numbers, but not dates or years, which a fit can use."""
+    years = labels.dtype.kind == "i" and labels.min() in YEARS and labels.max() in YEARS
+    return labels.is_unique and not labels.hasnans and labels.dtype.kind not in "fbM" and not years
 
 
 def _is_empty(column: pa.ChunkedArray) -> bool:

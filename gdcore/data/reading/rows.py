@@ -12,19 +12,19 @@ from gdcore.errors import InputError
 
 from .cells import HEAD_ROWS, Body, Row, as_text, to_columns
 from .header import NO_ROWS, Header, Pattern, is_rule
-from .table import Report, name_lines, quote
-from .totals import TOTAL_LABEL
+from .table import Reading, Report, name_lines
+from .totals import SPREAD, SUMMARY, report_totals
 
 REMARK = re.compile(r"(?i)[*(©]|(source|note|end)s?\b|.*[:：]|(\S+ ){4}")
 NO_END = sys.maxsize
 
 
 def keep_data(
-    body: Body, header: Header, pattern: Pattern, aligned: bool, report: Report
+    body: Body, header: Header, pattern: Pattern, given: Reading, report: Report
 ) -> tuple[pa.Table, NDArray[np.int64]]:
     """The rows of data as columns of text, and their lines."""
     lines, width = body.lines, body.cells.num_columns
-    blank, repeated, comment = _other_rows(body, header, pattern)
+    blank, repeated, comment, reordered = _other_rows(body, header, pattern)
     dropped = {
         "blank": lines[blank].tolist(),
         "the header again": lines[repeated].tolist(),
@@ -44,11 +44,21 @@ def keep_data(
     keep = np.ones(len(lines), dtype=bool)
     keep[np.concatenate([blank, repeated, comment])] = False
     kept = np.flatnonzero(keep)
-    end = _table_end(body, kept, ragged, set(dropped["blank"]), pattern, report)
+    gaps = set(dropped["blank"])
+    other = _next_table(body, kept, ragged, gaps, dropped["the header again"], pattern)
+    other = min([other, *lines[reordered].tolist()])
+    if other != NO_END:
+        report.doubt(
+            None,
+            f"Skipped everything from line {other}, where another table seems to start.",
+            {f"Read the table at line {other}": {"header": other}},
+        )
+    end = _foot(body, kept, ragged, gaps, other, pattern, bool(given.keep_totals), report)
     kept = _above(body, kept, end)
+    aligned = given.separator == " "
     mended = _mend([row for row in ragged if row.line < end], width, pattern, aligned, report)
     for reason, skipped in dropped.items():
-        report.skipped(sorted(skipped), reason)
+        report.skipped(sorted(line for line in skipped if line < other), reason)
 
     if not len(kept) and not mended:
         raise InputError(NO_ROWS)
@@ -65,23 +75,31 @@ def keep_data(
 
 
 def _other_rows(body: Body, header: Header, pattern: Pattern) -> list[NDArray[np.intp]]:
-    """The positions of blank rows, repeated headers and comments. The first cell rules most out."""
-    first = body.cells[0]
+    """The positions of blank rows, repeated headers, comments and headers in another order."""
+    first = body.cells[0]  # it rules out most rows
     if first.type == pa.float64():
         suspect = first.is_null()
     else:
         first = pc.utf8_trim_whitespace(first)
-        known = pc.or_(pc.equal(first, ""), pc.equal(first, header.names[0]))
+        known = pc.is_in(first, pa.array(["", *header.names]))
         suspect = pc.or_(known, pc.starts_with(first, "#"))
     positions = np.flatnonzero(suspect)
     if not len(positions):
-        return [positions] * 3
+        return [positions] * 4
     cells = body.cells.filter(suspect)
     blank = _rows_equal(cells, [""] * cells.num_columns)
     repeated = _rows_equal(cells, header.names) & ~blank
-    hashed = positions[np.asarray(pc.starts_with(as_text(first.filter(suspect)), "#")) & ~repeated]
-    comment = np.array([pattern.is_comment(row) for row in _rows_at(body, hashed)], dtype=bool)
-    return [positions[blank], positions[repeated], hashed[comment]]
+    labels = as_text(first.filter(suspect))
+    hashed = positions[np.asarray(pc.starts_with(labels, "#")) & ~repeated]
+    comment = [pattern.is_comment(row) for row in _rows_at(body, hashed)]
+    named = positions[np.asarray(pc.not_equal(labels, "")) & ~repeated][:HEAD_ROWS]
+    reordered = [sorted(row.cells) == sorted(header.names) for row in _rows_at(body, named)]
+    return [
+        positions[blank],
+        positions[repeated],
+        hashed.compress(comment),
+        named.compress(reordered),
+    ]
 
 
 def _rows_equal(cells: pa.Table, wanted: list[str]) -> NDArray[np.bool_]:
@@ -110,40 +128,48 @@ def _rows_at(body: Body, positions: NDArray[np.intp]) -> list[Row]:
     ]
 
 
-def _table_end(
+def _next_table(
     body: Body,
     kept: NDArray[np.intp],
     ragged: list[Row],
     gaps: set[int],
+    headers: list[int],
     pattern: Pattern,
+) -> int:
+    """The line of another table's header, which follows a blank line and perhaps a title."""
+    if not gaps or not len(kept):
+        return NO_END
+    titles = {row.line for row in ragged if row.line - 1 in gaps and len(row.filled) == 1}
+    above = gaps | titles
+    rows = _rows_at(body, kept[np.isin(body.lines[kept] - 1, list(above))][:HEAD_ROWS])
+    rows += [row for row in ragged if row.line - 1 in above]
+    starts = [r.line for r in rows if len(r.cells) >= pattern.width and pattern.is_labels(r, 2)]
+    starts += [line for line in headers if line - 1 in titles]
+    return min((line for line in starts if line < body.lines[kept[-1]]), default=NO_END)
+
+
+def _foot(
+    body: Body,
+    kept: NDArray[np.intp],
+    ragged: list[Row],
+    gaps: set[int],
+    end: int,
+    pattern: Pattern,
+    keep_totals: bool,
     report: Report,
 ) -> int:
-    """The first line of what follows the data: another table, totals, notes or a broken line."""
-    end = NO_END
-    after_gap = kept[np.isin(body.lines[kept] - 1, list(gaps))][:HEAD_ROWS] if gaps else kept[:0]
-    for row in sorted(_rows_at(body, after_gap) + [r for r in ragged if r.line - 1 in gaps]):
-        has_rows_below = len(kept) and body.lines[kept[-1]] > row.line
-        if has_rows_below and len(row.cells) >= pattern.width and pattern.is_labels(row, 2):
-            end = row.line
-            report.doubt(
-                None,
-                f"Skipped everything from line {end}, where another table seems to start.",
-                {f"Read the table at line {end}": {"header": end}},
-            )
-            break
-
+    """The first line of what stands between the data and `end`: totals, notes or a broken line."""
     last = _above(body, kept, end)[-min(HEAD_ROWS, 20_000 // pattern.width) :]
     tail = sorted(_rows_at(body, last) + [row for row in ragged if row.line < end][-HEAD_ROWS:])
-    notes, was_note = [], False
+    notes: list[int] = []
+    totals: list[int] = []
     while len(tail) > 1:
         row = tail.pop()
         apart = row.line - 1 in gaps and tail[-1].line - 1 not in gaps
-        label = next(iter(row.filled), "")
-        if TOTAL_LABEL.fullmatch(label) and not any(label in above.cells for above in tail):
-            report.doubt(None, f"Skipped line {row.line}: {quote(label)} sums up the other rows.")
-        elif _is_note(row, apart or was_note, pattern):
+        if not keep_totals and _is_summary(row, tail):
+            totals.append(row.line)
+        elif _is_note(row, apart or bool(notes), pattern):
             notes.append(row.line)
-            was_note = True
         elif end == NO_END and body.ends_mid_line and ragged == [row] and _is_short(row, pattern):
             report.doubt(
                 None,
@@ -153,8 +179,20 @@ def _table_end(
         else:
             break
         end = row.line
+    if totals:
+        report_totals(totals[::-1], report)
     report.skipped(notes[::-1], "notes below the table")
     return end
+
+
+def _is_summary(row: Row, above: list[Row]) -> bool:
+    """Whether the row's label is one such as "Total", or such as "SD" under one of those."""
+    for count, each in enumerate([row, *reversed(above)]):
+        label = next(iter(each.filled), "")
+        if not SPREAD.fullmatch(label):
+            repeats = any(label in other.cells for other in above[: len(above) - count])
+            return bool(SUMMARY.fullmatch(label)) and not repeats
+    return False
 
 
 def _is_short(row: Row, pattern: Pattern) -> bool:

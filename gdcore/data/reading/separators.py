@@ -129,10 +129,9 @@ def _score(sample: bytes, separator: str) -> float:
     unsplit = sum(bool(_UNSPLIT.search(word)) for word in words) / len(cells)
     # Titles may outnumber a short table's rows, but unsplit lines among them mean one column.
     stretch = rows[rows.index(regular[0]) :]
-    if (
-        2 * sum(len(row.cells) == 1 for row in stretch) > len(stretch)
-        or len(regular) == 1 < len(rows) - 2
-    ):
+    # Cutting at fixed places gives every line its cells, though all but one may be empty.
+    single = sum(len(row.filled if separator == " " else row.cells) == 1 for row in stretch)
+    if 2 * single > len(stretch) or len(regular) == 1 < len(rows) - 2:
         return 0
     ragged = 1 - len(regular) / len(rows)
     covers_top = len(rows[0].cells) == width

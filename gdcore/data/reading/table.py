@@ -25,6 +25,7 @@ class Reading:
     encoding: str | None = None
     missing: tuple[str, ...] = ()
     day_first: bool | None = None
+    keep_totals: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Recognising a spreadsheet's row of totals, which would be the fit's worst outlier."""
+"""Recognising a spreadsheet's rows of totals, which would be the fit's worst outliers."""
 
 import re
 from collections.abc import Sequence
@@ -6,26 +6,76 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
-TOTAL_LABEL = re.compile(
-    r"(?i)((grand |sub-?)?totals?|totale|totaal|sum|summe|suma|somme|gesamt|mean|average|median"
-    r"|合計|合计|總計|总计|総計|平均)( \(.*\)| général)?:?"
+from .table import Report, name_lines
+
+_TOTAL = (
+    r"(?:grand |sub-?)?totals?|totale|totaal|sum|summe|suma|somme|(?:ins)?gesamt(?:ergebnis)?"
+    r"|[合小總总総]?[計计]"
 )
-FEWEST_TERMS = 3  # 1, 2, 3 is a sum by chance
+# At the foot of a table these labels are enough. Elsewhere the numbers must add up too.
+SUMMARY = re.compile(rf"(?i)(?:{_TOTAL}|mean|average|median|平均)(?: \(.*\)| général)?:?")
+SPREAD = re.compile(r"(?i)(?:sd|std?\.? ?(?:dev)?|variance|min|max|minimum|maximum|count|n)\.?:?")
+_MAY_BE_TOTAL = re.compile(rf"(?i)(?:.* )?(?:{_TOTAL})(?:[ :].*)?|all|ensemble")
+
 ROUNDING = 1e-3  # a spreadsheet saves the digits that it shows, but sums those that it holds
+HANDMADE_ROWS = 10_000  # a longer table is not searched for subtotals
+MOST_COLUMNS = 12  # that are added up
+BEYOND_CHANCE = 6  # terms of a sum that has no label or gap to mark it
 
 
-def ends_in_sums(columns: Sequence[Any]) -> bool:
-    """Whether the last row leaves an otherwise full column empty, and its numbers are all sums."""
-    last = [column[-1] for column in columns]
-    gaps = (column for column, cell in zip(columns, last, strict=True) if pd.isna(cell))
-    if not any(pd.notna(column[:-1]).all() for column in gaps):
-        return False
-    numbers = [c for c in columns if c.dtype.kind in "if" and not np.isnan(c[-1])]
-    return bool(numbers) and all(_is_sum(column[:-1], float(column[-1])) for column in numbers)
+def report_totals(lines: ArrayLike, report: Report) -> None:
+    one = np.size(lines) == 1
+    report.doubt(
+        None,
+        f"Skipped {name_lines(lines)}: {'it seems' if one else 'they seem'} to sum up other rows.",
+        {f"Keep {'it' if one else 'them'} as data": {"keep_totals": True}},
+    )
 
 
-def _is_sum(terms: Any, total: float) -> bool:
+def find_sums(columns: Sequence[Any], lines: NDArray[np.int64]) -> list[int]:
+    """The positions of rows that hold the sums of other rows."""
+    labels, numbers = columns[0], [c for c in columns if c.dtype.kind in "if"][:MOST_COLUMNS]
+    if len(lines) < 4 or not numbers:
+        return []
     with np.errstate(over="ignore", invalid="ignore"):
-        close = abs(np.nansum(terms, dtype=float) - total) < ROUNDING * abs(total)
-    return bool(close and np.count_nonzero(np.nan_to_num(terms)) >= FEWEST_TERMS)
+        if isinstance(labels.dtype, pd.StringDtype) and len(lines) <= HANDMADE_ROWS:
+            words = labels.fillna("").tolist()
+            named = [i for i, word in enumerate(words) if _MAY_BE_TOTAL.fullmatch(word)]
+            if named and np.any([_subtotals(c, named) for c in numbers], axis=0).mean() > 0.5:
+                return named
+        # Averages may stand under the sums, also without a label.
+        for row in range(len(lines) - 1, max(len(lines) - 4, 2), -1):
+            unlabelled = pd.isna(labels[row])
+            set_apart = unlabelled or lines[row] - lines[row - 1] > lines[row - 1] - lines[row - 2]
+            sums = [_ends_in_sum(c[: row + 1], set_apart) for c in numbers if not np.isnan(c[row])]
+            if sums and np.mean(sums) >= 0.25:  # the other columns may hold rates
+                return list(range(row, len(lines)))
+            if not unlabelled:
+                break
+    return []
+
+
+def _subtotals(column: NDArray[Any], rows: list[int]) -> list[bool]:
+    """For each row, whether it sums the group above it, the group below it, or all groups."""
+    groups = [part[1:] if i else part for i, part in enumerate(np.split(column, rows))]
+    whole = np.concatenate(groups)
+    grand = _is_sum(column[rows], whole)
+    return [
+        bool(grand[i] or _is_sum(column[row], groups[i]) or _is_sum(column[row], groups[i + 1]))
+        for i, row in enumerate(rows)
+    ]
+
+
+def _ends_in_sum(column: NDArray[Any], set_apart: bool) -> bool:
+    terms, last = column[:-1], column[-1]
+    recent = abs(terms[-100:])
+    # In a series that doubles, each value is close to the sum of those before it.
+    stands_out = np.sum(recent > 0) >= BEYOND_CHANCE and np.nanmax(recent) < 0.45 * last
+    return bool((set_apart or stands_out) and _is_sum(last, terms))
+
+
+def _is_sum(total: Any, terms: NDArray[Any]) -> Any:
+    close = abs(np.nansum(terms, dtype=float) - total) < ROUNDING * abs(total)
+    return close & (np.count_nonzero(abs(terms) > 0) > 1)

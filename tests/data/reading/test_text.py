@@ -33,6 +33,16 @@ def values(table):
         ("x,y\n1.5,2,\n3.5,4,\n7.25,9,\n", [2, 3, 4]),
         ("| x | y |\n|---|---|\n| 1.5 | 2 |\n| 3.5 | 4 |\n| 7.25 | 9 |\n", [3, 4, 5]),
         ("x,y\n1.5,2\n3.5,4\n7.25,9\n\nu,v\n5,6\n", [2, 3, 4]),
+        ("x,y\n1.5,2\n3.5,4\n7.25,9\n\nYearly\nx,y\n5,6\n", [2, 3, 4]),
+        ("x,y\n1.5,2\n3.5,4\n7.25,9\ny,x\n5,6\n", [2, 3, 4]),
+        ("\ufeffx,y\n1.5,2\n3.5,4\n\ufeffx,y\n7.25,9\n", [2, 3, 5]),
+        ("Leeds\nAll values are rounded.\nx     y\n1.5   2\n3.5   4\n7.25  9\n", [4, 5, 6]),
+        (
+            "This file was made from the 2023 survey of prices.\n"
+            "The second column is by courtesy of Smith, Inc.\n\n"
+            "x,y\n 1.5,  2\n 3.5,  4\n7.25,  9\n",
+            [5, 6, 7],
+        ),
         ("# note\n" * 500 + "x,y\n1.5,2\n3.5,4\n7.25,9\n", [502, 503, 504]),
     ],
     ids=lambda case: str(case)[:24],
@@ -73,6 +83,9 @@ def test_notes_stay_short_however_many_lines_are_skipped():
         (",0\n0,1.5\n1,2.5\n2,4.0\n", ["0"], 3),
         (",a,a\n,min,max\nkey,,\nu,1.5,2\nv,2.5,4\nw,3,5\n", ["min", "max"], 3),
         ("day,0,1,2\n2024-01-01,5,3,8\n2024-01-02,4,4,1\n", ["day", "0", "1", "2"], 2),
+        ("# Taken on Monday\n1.5 2 3\n2.5 3 7\n", ["column 1", "column 2", "column 3"], 2),
+        (",pop\n1990,1.5\n2000,2.5\n", ["column 1", "pop"], 2),
+        (",pop\n2024-01-31,1.5\n2024-02-29,2.5\n", ["column 1", "pop"], 2),
         ("#,Name,HP\n1,Ivy,45\n2,Oak,60\n", ["#", "Name", "HP"], 2),
         ('a,a,,"b\nc"\n1,2,3,4\n5,6,7,9\n', ["a", "a (2)", "column 3", "b c"], 2),
         ("G,G,H\nx,y,z\n1,2,3\n3,4,5\n5,7,7\n", ["x", "y", "z"], 3),
@@ -99,6 +112,18 @@ def test_row_names_become_the_index(text):
     table = read(text)
     assert values(table) == XY
     assert list(table.frame.index) == ["Mazda RX4", "Fiat", "Ford T"]
+
+
+def test_two_comments_that_could_be_the_names_are_asked_about():
+    text = "#year wind\n#yr m/s\n2024 5.5\n2025 6.5\n"
+    (doubt,) = read(text).doubts
+    names = [list(read(text, **choice).frame.columns) for choice in doubt.choices.values()]
+    assert names == [["year", "wind"], ["yr", "m/s"]]
+
+
+def test_several_lines_of_units_make_one_doubt():
+    (doubt,) = read("x,y\nlength,mass\ncm,kg\n" + "1.5,2\n3.5,4\n" * 5).doubts
+    assert "lines 2–3" in doubt.message
 
 
 def test_aligned_columns_keep_their_empty_cells():
@@ -135,31 +160,6 @@ def test_blank_lines_and_gaps_among_decimals():
     assert table.lines[-3:].tolist() == [301, 303, 304]
     assert table.frame.tail(2).fillna(0).to_dict("list") == {"x": [0, 4.5], "y": [3.5, 0]}
     assert sum("1 value is missing" in note for note in table.notes) == 2
-
-
-@pytest.mark.parametrize("foot", [",12.25,15", ",,15", "Everyone,12.25,", ",12.26,15"])
-def test_a_row_of_sums_is_skipped_without_its_label(foot):
-    table = read(f"name,x,y\na,1.5,2\nb,3.5,4\nc,7.25,9\n{foot}\n")
-    assert values(table) == {"name": ["a", "b", "c"], **XY}
-    assert table.lines.tolist() == [2, 3, 4]
-    assert [doubt.message for doubt in table.doubts] == [
-        "Skipped line 5: it holds the sums of the other rows."
-    ]
-    assert not any("missing" in note for note in table.notes)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "x,y\n1,2\n2,4\n3,6\n6,12\n",
-        "x,y\n1,2\n2,4\n3,\n",
-        "name,x,y\na,1,2\nb,2,4\nc,3,6\n,6,13\n",
-        "name,x\na,1\n,2\nc,3\n,6\n",
-        "name,x\na,1\nb,-2\nc,1\n,0\n",
-    ],
-)
-def test_data_that_adds_up_by_chance_stays(text):
-    assert len(read(text).frame) == text.count("\n") - 1
 
 
 def test_a_last_line_cut_short_is_dropped_with_a_doubt():

@@ -93,6 +93,7 @@ def test_ambiguous_dates_stay_text():
 
 def test_ordinary_values_raise_no_doubt():
     assert not read(["-200", "-180.5", "80", "99"]).doubts
+    assert not read(["221900", "1.225e+006"]).doubts
     assert not read(["-1", "0", "1", "-1"]).doubts
 
 
