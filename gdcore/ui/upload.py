@@ -171,7 +171,7 @@ def reading_controls(
         choice("Decimal mark", "decimal", {".": "point", ",": "comma"})
         choice("Encoding", "encoding", ENCODINGS)
         choice("Dates", "day_first", {True: "day first", False: "month first"})
-        choice("Rows of totals", "keep_totals", {True: "keep as data"})
+        choice("Rows of totals", "keep_totals", {True: "keep as data", False: "skip"})
         control(
             st.number_input, "Header line (0 for none)", f"{prefix} header", given.header,
             lambda line: change(header=line),

@@ -42,6 +42,20 @@ class Body:
     ragged: list[Row] = field(default_factory=list)
     ends_mid_line: bool = False
 
+    def rows_at(self, positions: NDArray[np.intp]) -> list[Row]:
+        if not len(positions):
+            return []
+        first = positions[0]
+        part = self.cells[first : positions[-1] + 1].take(positions - first)
+        rows = zip(*(column.to_pylist() for column in part.columns), strict=True)
+        return [
+            Row(line, ["" if cell is None else str(cell).strip() for cell in cells])
+            for line, cells in zip(self.lines[positions].tolist(), rows, strict=True)
+        ]
+
+    def above(self, positions: NDArray[np.intp], line: int) -> NDArray[np.intp]:
+        return positions[: np.searchsorted(positions, np.searchsorted(self.lines, line))]
+
 
 class Kind(Enum):
     MISSING = auto()

@@ -53,6 +53,10 @@ class Pattern:
         fits, misfits = self.compare(cells)
         return not fits and len(misfits) >= at_least
 
+    def is_short(self, row: Row) -> bool:
+        """Whether the row stops before a column that the others fill."""
+        return any(map(any, self.columns[len(row.cells) :]))
+
     def is_comment(self, row: Row) -> bool:
         """Whether the row starts with #, and is not data such as "#ff0000,255"."""
         if not row.cells[0].startswith("#") or kind_of(row.cells[0]) is Kind.MISSING:

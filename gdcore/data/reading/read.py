@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -116,17 +117,16 @@ def _to_table(
     cells: pa.Table, lines: NDArray[np.int64], header: Header, given: Reading, report: Report
 ) -> Table:
     used = [i for i, name in enumerate(header.names) if name or not _is_empty(cells[i])]
-    filled, written = cells.select(used), [header.names[i] for i in used]
+    cells, written = cells.select(used), [header.names[i] for i in used]
     names = unique_names(written)
-    file = Conventions(filled, lines, given)
-    columns = [Column(name, file) for name in names]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow and NumPy release the GIL
-        each = pool.map if len(lines) >= ROWS_WORTH_THREADS else map
-        values = list(each(Column.read, columns, filled.columns))
+    file = Conventions(cells, lines, given)
+    columns, values = _read_columns(cells, names, file)
     if not given.keep_totals and (sums := find_sums(values, lines)):
         report_totals(lines[sums], report)
         rest = np.delete(np.arange(len(lines)), sums)
-        return _to_table(cells.take(rest), lines[rest], header, given, report)
+        cells, lines = cells.take(rest), lines[rest]
+        file = Conventions(cells, lines, given)
+        columns, values = _read_columns(cells, names, file)  # the totals had a say in the types
 
     if unused := len(header.names) - len(used):
         report.note(f"Left out {unused:,} empty column{'s' * (unused > 1)} without a name.")
@@ -149,6 +149,15 @@ def _to_table(
     frame = pd.DataFrame(named, index=index, copy=False)
     reading = replace(given, decimal=file.decimal, day_first=day_first)
     return Table(frame, report.bounded_notes(), report.doubts, lines, [], reading)
+
+
+def _read_columns(
+    cells: pa.Table, names: list[str], file: Conventions
+) -> tuple[list[Column], list[Any]]:
+    columns = [Column(name, file) for name in names]
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow and NumPy release the GIL
+        each = pool.map if len(cells) >= ROWS_WORTH_THREADS else map
+        return columns, list(each(Column.read, columns, cells.columns))
 
 
 def _are_row_names(labels: pd.Index) -> bool:

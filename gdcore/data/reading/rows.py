@@ -1,8 +1,5 @@
 """Keeping the rows of data, and accounting for every other line under the header."""
 
-import re
-import sys
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,12 +8,9 @@ from numpy.typing import NDArray
 from gdcore.errors import InputError
 
 from .cells import HEAD_ROWS, Body, Row, as_text, to_columns
-from .header import NO_ROWS, Header, Pattern, is_rule
+from .foot import NO_END, foot_start, next_table
+from .header import NO_ROWS, Header, Pattern
 from .table import Reading, Report, name_lines
-from .totals import SPREAD, SUMMARY, report_totals
-
-REMARK = re.compile(r"(?i)[*(©]|(source|note|end)s?\b|.*[:：]|(\S+ ){4}")
-NO_END = sys.maxsize
 
 
 def keep_data(
@@ -45,7 +39,7 @@ def keep_data(
     keep[np.concatenate([blank, repeated, comment])] = False
     kept = np.flatnonzero(keep)
     gaps = set(dropped["blank"])
-    other = _next_table(body, kept, ragged, gaps, dropped["the header again"], pattern)
+    other = next_table(body, kept, ragged, gaps, dropped["the header again"], pattern)
     other = min([other, *lines[reordered].tolist()])
     if other != NO_END:
         report.doubt(
@@ -53,8 +47,8 @@ def keep_data(
             f"Skipped everything from line {other}, where another table seems to start.",
             {f"Read the table at line {other}": {"header": other}},
         )
-    end = _foot(body, kept, ragged, gaps, other, pattern, bool(given.keep_totals), report)
-    kept = _above(body, kept, end)
+    end = foot_start(body, kept, ragged, gaps, other, pattern, bool(given.keep_totals), report)
+    kept = body.above(kept, end)
     aligned = given.separator == " "
     mended = _mend([row for row in ragged if row.line < end], width, pattern, aligned, report)
     for reason, skipped in dropped.items():
@@ -91,9 +85,9 @@ def _other_rows(body: Body, header: Header, pattern: Pattern) -> list[NDArray[np
     repeated = _rows_equal(cells, header.names) & ~blank
     labels = as_text(first.filter(suspect))
     hashed = positions[np.asarray(pc.starts_with(labels, "#")) & ~repeated]
-    comment = [pattern.is_comment(row) for row in _rows_at(body, hashed)]
+    comment = [pattern.is_comment(row) for row in body.rows_at(hashed)]
     named = positions[np.asarray(pc.not_equal(labels, "")) & ~repeated][:HEAD_ROWS]
-    reordered = [sorted(row.cells) == sorted(header.names) for row in _rows_at(body, named)]
+    reordered = [sorted(row.cells) == sorted(header.names) for row in body.rows_at(named)]
     return [
         positions[blank],
         positions[repeated],
@@ -112,109 +106,6 @@ def _rows_equal(cells: pa.Table, wanted: list[str]) -> NDArray[np.bool_]:
     return equal
 
 
-def _above(body: Body, kept: NDArray[np.intp], line: int) -> NDArray[np.intp]:
-    return kept[: np.searchsorted(kept, np.searchsorted(body.lines, line))]
-
-
-def _rows_at(body: Body, positions: NDArray[np.intp]) -> list[Row]:
-    if not len(positions):
-        return []
-    first = positions[0]
-    part = body.cells[first : positions[-1] + 1].take(positions - first)
-    rows = zip(*(column.to_pylist() for column in part.columns), strict=True)
-    return [
-        Row(line, ["" if cell is None else str(cell).strip() for cell in cells])
-        for line, cells in zip(body.lines[positions].tolist(), rows, strict=True)
-    ]
-
-
-def _next_table(
-    body: Body,
-    kept: NDArray[np.intp],
-    ragged: list[Row],
-    gaps: set[int],
-    headers: list[int],
-    pattern: Pattern,
-) -> int:
-    """The line of another table's header, which follows a blank line and perhaps a title."""
-    if not gaps or not len(kept):
-        return NO_END
-    titles = {row.line for row in ragged if row.line - 1 in gaps and len(row.filled) == 1}
-    above = gaps | titles
-    rows = _rows_at(body, kept[np.isin(body.lines[kept] - 1, list(above))][:HEAD_ROWS])
-    rows += [row for row in ragged if row.line - 1 in above]
-    starts = [r.line for r in rows if len(r.cells) >= pattern.width and pattern.is_labels(r, 2)]
-    starts += [line for line in headers if line - 1 in titles]
-    return min((line for line in starts if line < body.lines[kept[-1]]), default=NO_END)
-
-
-def _foot(
-    body: Body,
-    kept: NDArray[np.intp],
-    ragged: list[Row],
-    gaps: set[int],
-    end: int,
-    pattern: Pattern,
-    keep_totals: bool,
-    report: Report,
-) -> int:
-    """The first line of what stands between the data and `end`: totals, notes or a broken line."""
-    last = _above(body, kept, end)[-min(HEAD_ROWS, 20_000 // pattern.width) :]
-    tail = sorted(_rows_at(body, last) + [row for row in ragged if row.line < end][-HEAD_ROWS:])
-    notes: list[int] = []
-    totals: list[int] = []
-    while len(tail) > 1:
-        row = tail.pop()
-        apart = row.line - 1 in gaps and tail[-1].line - 1 not in gaps
-        if not keep_totals and _is_summary(row, tail):
-            totals.append(row.line)
-        elif _is_note(row, apart or bool(notes), pattern):
-            notes.append(row.line)
-        elif end == NO_END and body.ends_mid_line and ragged == [row] and _is_short(row, pattern):
-            report.doubt(
-                None,
-                f"Skipped line {row.line}, which stops part-way: the file seems to be cut short, "
-                "so download or save it again.",
-            )
-        else:
-            break
-        end = row.line
-    if totals:
-        report_totals(totals[::-1], report)
-    report.skipped(notes[::-1], "notes below the table")
-    return end
-
-
-def _is_summary(row: Row, above: list[Row]) -> bool:
-    """Whether the row's label is one such as "Total", or such as "SD" under one of those."""
-    for count, each in enumerate([row, *reversed(above)]):
-        label = next(iter(each.filled), "")
-        if not SPREAD.fullmatch(label):
-            repeats = any(label in other.cells for other in above[: len(above) - count])
-            return bool(SUMMARY.fullmatch(label)) and not repeats
-    return False
-
-
-def _is_short(row: Row, pattern: Pattern) -> bool:
-    """Whether the row stops before a column that the others fill."""
-    return any(map(any, pattern.columns[len(row.cells) :]))
-
-
-def _is_note(row: Row, apart: bool, pattern: Pattern) -> bool:
-    """Whether a row at the foot is a remark, rather than data with gaps."""
-    fits, misfits = pattern.compare(row.cells)
-    remark = bool(REMARK.match(" ".join(row.filled)))
-    if is_rule(row) or (len(row.cells) != pattern.width and apart):
-        return True
-    if len(row.cells) != pattern.width:
-        return len(misfits) > len(fits) or (remark and not fits)
-    if pattern.width == 1:
-        return bool(misfits) and (remark or apart)
-    if len(row.filled) == 1:
-        return not fits and (bool(misfits) or remark or apart)
-    return row.filled[0].endswith(":") or (len(misfits) >= max(len(fits), 1) and (remark or apart))
-
-
 def _mend(
     rows: list[Row], width: int, pattern: Pattern, aligned: bool, report: Report
 ) -> list[Row]:
@@ -227,7 +118,7 @@ def _mend(
             lost.append(row.line)
             continue
         mended.append(row)
-        if len(row.cells) < width and _is_short(row, pattern):
+        if len(row.cells) < width and pattern.is_short(row):
             short.append(row.line)
     if short:
         report.doubt(

@@ -40,20 +40,32 @@ def find_sums(columns: Sequence[Any], lines: NDArray[np.int64]) -> list[int]:
     if len(lines) < 4 or not numbers:
         return []
     with np.errstate(over="ignore", invalid="ignore"):
-        if isinstance(labels.dtype, pd.StringDtype) and len(lines) <= HANDMADE_ROWS:
-            words = labels.fillna("").tolist()
-            named = [i for i, word in enumerate(words) if _MAY_BE_TOTAL.fullmatch(word)]
-            if named and np.any([_subtotals(c, named) for c in numbers], axis=0).mean() > 0.5:
-                return named
-        # Averages may stand under the sums, also without a label.
-        for row in range(len(lines) - 1, max(len(lines) - 4, 2), -1):
-            unlabelled = pd.isna(labels[row])
-            set_apart = unlabelled or lines[row] - lines[row - 1] > lines[row - 1] - lines[row - 2]
-            sums = [_ends_in_sum(c[: row + 1], set_apart) for c in numbers if not np.isnan(c[row])]
-            if sums and np.mean(sums) >= 0.25:  # the other columns may hold rates
-                return list(range(row, len(lines)))
-            if not unlabelled:
-                break
+        if not (named := _labelled_sums(labels, numbers)):
+            return _final_sums(labels, numbers, lines)
+        rest = np.delete(np.arange(len(lines)), named)
+        final = _final_sums(labels[rest], [c[rest] for c in numbers], lines[rest])
+    return sorted(named + rest[final].tolist())
+
+
+def _labelled_sums(labels: Any, numbers: list[NDArray[Any]]) -> list[int]:
+    if not isinstance(labels.dtype, pd.StringDtype) or len(labels) > HANDMADE_ROWS:
+        return []
+    words = labels.fillna("").tolist()
+    named = [i for i, word in enumerate(words) if _MAY_BE_TOTAL.fullmatch(word)]
+    add_up = named and np.any([_subtotals(c, named) for c in numbers], axis=0).mean() > 0.5
+    return named if add_up else []
+
+
+def _final_sums(labels: Any, numbers: list[NDArray[Any]], lines: NDArray[np.int64]) -> list[int]:
+    """A last row of sums, with any unlabelled rows of averages under it."""
+    for row in range(len(lines) - 1, max(len(lines) - 4, 2), -1):
+        unlabelled = pd.isna(labels[row]) and pd.notna(labels[:row][-20:]).mean() > 0.5
+        set_apart = unlabelled or lines[row] - lines[row - 1] > lines[row - 1] - lines[row - 2]
+        sums = [_ends_in_sum(c[: row + 1], set_apart) for c in numbers if not np.isnan(c[row])]
+        if sums and np.mean(sums) >= 0.25:  # the other columns may hold rates
+            return list(range(row, len(lines)))
+        if not unlabelled:
+            break
     return []
 
 

@@ -27,6 +27,7 @@ def read(rows, **overrides):
         ("Total,12.25,11\n" + ROWS, [2]),
         (ROWS + "Total,12.25,11\nd,1,1\ne,2,2\nTotal,3,3\n", [5, 8]),
         (ROWS + "A Total,12.25,11\nd,1,1\ne,2,2\nB Total,3,3\nGrand Total,15.25,14\n", [5, 8, 9]),
+        (ROWS + "A Total,12.25,11\nd,1,1\ne,2,2\nB Total,3,3\n,15.25,14\n", [5, 8, 9]),
         (LONG + "World,108,0.5\n", [10]),
     ],
 )
@@ -51,6 +52,7 @@ def test_totals_are_skipped_and_can_be_kept(rows, skipped):
         ROWS + "Total Recall,4,5\n",
         "Average,1,2\nGood,2,4\nPoor,5,1\nAverage,3,3\n",
         "".join(f"day {i},{2**i},{3 * 2**i}\n" for i in range(20)),
+        "a,0,1\n" + "".join(f",{i},{2**i}\n" for i in range(1, 30)),
         "a,1,2\n\nb,2,4\n\nc,3,6\n\nd,6,12\n",
     ],
 )
