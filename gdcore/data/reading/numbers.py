@@ -169,8 +169,8 @@ def read_written(cells: pa.Array, decimal: str) -> Numbers:
 
 def has_leading_zeros(cells: pa.Array | pa.ChunkedArray) -> bool:
     """Whether some cell is a code such as 007. Two digits, as in a month or an hour, are not."""
-    padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 2))
-    return bool(_matches(cells.filter(padded), r"^\d+$").any())
+    cells = cells.filter(pc.starts_with(cells, "0"))
+    return bool(_matches(cells.filter(pc.greater(pc.binary_length(cells), 2)), r"^\d+$").any())
 
 
 def _shared_unit(sample: list[str]) -> str:
