@@ -52,9 +52,10 @@ def _doubts(showing: Showing) -> None:
     experiment = state.experiment()
     chosen = (None, experiment.target, *(experiment.features or ()))
     doubts = [doubt for doubt in showing.dataset.table.doubts if doubt.column in chosen]
-    alike: dict[str, list[Doubt]] = {}  # doubts that the same click would settle share a row
+    alike: dict[str, list[Doubt]] = {}  # columns that the same click would settle share a row
     for doubt in doubts:
-        alike.setdefault(str(doubt.choices or doubt.message), []).append(doubt)
+        shares = doubt.column is not None and doubt.choices
+        alike.setdefault(str(doubt.choices) if shares else doubt.message, []).append(doubt)
     for index, group in enumerate(list(alike.values())[:MOST_DOUBTS]):
         with _row(f"doubt{index}"):
             _doubt(group[0], [other.column for other in group[1:]], index)

@@ -65,6 +65,14 @@ def test_a_doubt_stands_beside_the_result_and_a_click_settles_it(page):
     assert page.last_cost == pytest.approx(0, abs=1e-9)
 
 
+def test_two_doubts_about_totals_each_name_their_lines(page):
+    rows = "a,1,2\nb,3,5\nA Total,4,7\nc,5,6\nd,7,11\nB Total,12,17\nGrand Total,16,24\n"
+    page = page().upload("shops.csv", f"shop,x,y\n{rows}".encode())
+    assert "line 8" in page.text and "lines 4, 7" in page.text
+    assert "None" not in page.text
+    assert "Skipped" not in page.click("Keep").text
+
+
 def test_an_ambiguous_date_is_asked_about(page):
     content = b"day,n,y\n01/02/2024,4,1\n02/02/2024,1,3\n05/02/2024,7,9\n"
     page = page().upload("d.csv", content).set("features", ["day"])

@@ -28,7 +28,7 @@ EXCERPT_BYTES = 2**16
 def to_utf8(raw: bytes, given: str | None, report: Report) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it came in."""
     raw = raw.removesuffix(b"\x1a")  # Ctrl-Z ends the files of some old programs
-    encoding = given or _detect(raw)
+    encoding = _detect(raw) if given is None else given
     try:
         if given is None and NAMES[encoding] == "UTF-8":
             raw[raw.rfind(b"\n") + 1 :].decode()  # chardet has checked all but the last character

@@ -67,6 +67,7 @@ def test_a_workbook_is_read_like_text():
         (TEXT, {"header": -1}, "header"),
         (TEXT, {"header": 9}, "line 9"),
         (TEXT, {"encoding": "hex"}, "encoding"),
+        (TEXT, {"encoding": ""}, "encoding"),
         (TEXT, {"missing": [None]}, "missing"),
         (TEXT, {"keep_totals": "yes"}, "keep_totals"),
         (TEXT, {"day_first": "yes"}, "day_first"),
