@@ -67,8 +67,8 @@ def test_a_doubt_stands_beside_the_result_and_a_click_settles_it(page):
 
 def test_two_doubts_about_totals_each_name_their_lines(page):
     rows = "a,1,2\nb,3,5\nA Total,4,7\nc,5,6\nd,7,11\nB Total,12,17\nGrand Total,16,24\n"
-    page = page().upload("shops.csv", f"shop,x,y\n{rows}".encode())
-    assert "line 8" in page.text and "lines 4, 7" in page.text
+    page = page().upload("shops.csv", f"shop,x,y\n{rows}Mean,4,6\n".encode())
+    assert "lines 8–9" in page.text and "lines 4, 7" in page.text
     assert "None" not in page.text
     assert "Skipped" not in page.click("Keep").text
 
