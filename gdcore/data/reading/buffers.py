@@ -42,6 +42,7 @@ def ends_in_digit(cells: pa.Array) -> NDArray[np.bool_]:
 
 
 def has_digits(cells: pa.Array) -> bool:
+    """Whether the cells may hold a digit. A full-width one is known by its first byte only."""
     text = bytes_of(cells)
     return bool((text - ord("0") < 10).any() or (text == "０".encode()[0]).any())
 

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from gdcore.errors import InputError
+from gdcore.wording import count
 
 from .columns import Column, Conventions
 from .delimited import TextFile
@@ -70,8 +71,7 @@ def read_table(
     cells, lines = keep_data(body, top, pattern, reading, report)
     sheets = file.names if isinstance(file, Sheet) else []
     del file, body  # the text is as large as the table that is about to be made
-    table = _to_table(cells, lines, top, replace(reading, header=top.line), report)
-    return replace(table, sheets=sheets)
+    return _to_table(cells, lines, top, sheets, replace(reading, header=top.line), report)
 
 
 def _marks(missing: object) -> tuple[str, ...]:
@@ -114,7 +114,12 @@ def _open(raw: bytes, given: Reading, report: Report) -> tuple[TextFile | Sheet,
 
 
 def _to_table(
-    cells: pa.Table, lines: NDArray[np.int64], header: Header, given: Reading, report: Report
+    cells: pa.Table,
+    lines: NDArray[np.int64],
+    header: Header,
+    sheets: list[str],
+    given: Reading,
+    report: Report,
 ) -> Table:
     used = [i for i, name in enumerate(header.names) if name or not _is_empty(cells[i])]
     cells, written = cells.select(used), [header.names[i] for i in used]
@@ -129,7 +134,7 @@ def _to_table(
         columns, values = _read_columns(cells, names, file)  # the totals had a say in the types
 
     if unused := len(header.names) - len(used):
-        report.note(f"Left out {unused:,} empty column{'s' * (unused > 1)} without a name.")
+        report.note(f"Left out {count(unused, 'empty column')} without a name.")
     index = None
     if header.line and not written[0] and len(columns) > 1:
         labels = pd.Index(values[0])
@@ -148,7 +153,7 @@ def _to_table(
     day_first = orders.pop() if given.day_first is None and len(orders) == 1 else given.day_first
     frame = pd.DataFrame(named, index=index, copy=False)
     reading = replace(given, decimal=file.decimal, day_first=day_first)
-    return Table(frame, report.bounded_notes(), report.doubts, lines, [], reading)
+    return Table(frame, report.bounded_notes(), report.doubts, lines, sheets, reading)
 
 
 def _read_columns(
