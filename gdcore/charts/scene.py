@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Sequence
 
-from gdcore import race
 from gdcore.arrays import Ints
 from gdcore.charts import fit
 from gdcore.charts.cost import cost_panels, excess_floor
@@ -11,6 +10,7 @@ from gdcore.charts.figure import Spec, packed
 from gdcore.charts.frames import frames
 from gdcore.charts.landscape import Axes, landscape_panel, shares_landscape
 from gdcore.model import Run
+from gdcore.page import race
 from gdcore.solver import work
 from gdcore.solver.descent import last_step
 from gdcore.solver.shuffling import batches

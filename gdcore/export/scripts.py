@@ -6,8 +6,8 @@ import numpy as np
 
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
-from gdcore.experiment import Data
 from gdcore.model import Run
+from gdcore.page.view import Data
 
 DATA_FILE = "gdcore-data.csv"
 MOST_INLINE = 5000  # values; a script reads more than this from DATA_FILE

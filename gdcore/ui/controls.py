@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import streamlit as st
 
 from gdcore.model import Model
-from gdcore.race import usual_batch_sizes
+from gdcore.page.race import usual_batch_sizes
 from gdcore.solver import work
 from gdcore.solver.rules import RULES, SCHEDULES
 from gdcore.solver.settings import MAX_PAGE_ITERATIONS, MAX_SEED, Settings

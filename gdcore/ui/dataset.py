@@ -10,8 +10,8 @@ from gdcore.data.datasets import MTCARS_COLUMNS, Simulation, load_dataset
 from gdcore.data.reading import Table
 from gdcore.data.suggest import suggestions
 from gdcore.errors import InputError
-from gdcore.experiment import MAX_PINS, Experiment
 from gdcore.model import Model
+from gdcore.page.view import MAX_PINS, Experiment
 from gdcore.solver.tuning import safe_alpha
 
 GENTLE_ALPHA = 0.1  # small enough on scaled features for the descent to be worth watching

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from gdcore.lessons import LESSONS
+from gdcore.page.lessons import LESSONS
+from gdcore.page.links import lesson_view
 from gdcore.ui import state
 from gdcore.ui.runs import Showing
 from gdcore.ui.widgets import action, control
@@ -23,7 +24,7 @@ def _open(name: str) -> None:
     me = state.visitor()
     if name:
         me.earlier[me.view.experiment.source] = me.view.experiment
-        me.view = LESSONS[name].view
+        me.view = lesson_view(name)
     else:
         state.change_view(lesson=None, revealed=False)
 

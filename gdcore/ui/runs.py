@@ -6,8 +6,8 @@ import numpy as np
 import streamlit as st
 
 from gdcore.errors import InputError
-from gdcore.experiment import MAX_PINS, Experiment
 from gdcore.model import Model, Run
+from gdcore.page.view import MAX_PINS, Experiment
 from gdcore.solver.loop import is_compiled
 from gdcore.solver.settings import MAX_PAGE_ITERATIONS, Settings
 from gdcore.ui import sources, state

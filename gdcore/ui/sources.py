@@ -8,7 +8,8 @@ import streamlit as st
 from gdcore.data.datasets import SIMULATION_LIMITS, Simulation
 from gdcore.data.reading import Reading
 from gdcore.errors import InputError
-from gdcore.experiment import SOURCES, Experiment
+from gdcore.page.links import sources
+from gdcore.page.view import Experiment
 from gdcore.ui import state, upload
 from gdcore.ui.dataset import Dataset, mtcars, simulated
 from gdcore.ui.widgets import busy, control
@@ -28,7 +29,7 @@ def data_controls() -> Dataset | None:
     experiment = state.experiment()
     control(
         st.segmented_control, "Data", "data", experiment.source, _switch,
-        options=list(SOURCES), format_func=_SOURCE_LABELS.get, required=True, width="stretch",
+        options=list(sources()), format_func=_SOURCE_LABELS.get, required=True, width="stretch",
         wrap=False,
     )  # fmt: skip
     with st.container():  # always there, so that the controls below keep their places
@@ -46,7 +47,7 @@ def _switch(source: str) -> None:
     earlier, now = state.visitor().earlier, state.experiment()
     earlier[now.source] = now
     pins = () if state.view().lesson else None  # a lesson's pins are not the visitor's own
-    state.show(earlier.get(source, Experiment(SOURCES[source])), pins)
+    state.show(earlier.get(source, Experiment(sources()[source])), pins)
 
 
 def _simulation_controls(simulation: Simulation) -> None:

@@ -10,8 +10,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gdcore.errors import InputError
-from gdcore.experiment import OPENING, Experiment, View
-from gdcore.export import links
+from gdcore.page import links
+from gdcore.page.view import OPENING, Experiment, View
 
 
 @dataclass

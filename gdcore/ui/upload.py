@@ -10,7 +10,7 @@ from streamlit.typing import UploadedFile
 
 from gdcore.data.reading import ENCODINGS, SEPARATORS, Reading, read_table
 from gdcore.errors import InputError
-from gdcore.experiment import Experiment
+from gdcore.page.view import Experiment
 from gdcore.ui import state
 from gdcore.ui.dataset import Dataset
 from gdcore.ui.widgets import action, busy, control, plain

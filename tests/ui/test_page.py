@@ -1,7 +1,7 @@
 import pytest
 
-from gdcore.experiment import TABS
-from gdcore.lessons import LESSONS
+from gdcore.page.lessons import LESSONS
+from gdcore.page.view import TABS
 from tests.support import TEN, answers, cars
 
 FIRST, SECOND, THIRD = (spec["costs"][-1] for spec in answers("mtcars-runs.json"))

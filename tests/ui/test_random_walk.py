@@ -9,8 +9,8 @@ import pytest
 
 import gdcore
 from gdcore.data.reading import ENCODINGS, SEPARATORS
-from gdcore.experiment import TABS
-from gdcore.lessons import LESSONS
+from gdcore.page.lessons import LESSONS
+from gdcore.page.view import TABS
 from gdcore.solver.rules import RULES, SCHEDULES
 from tests.support import awkward_table, unpacked
 

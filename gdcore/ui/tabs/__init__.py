@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from gdcore.experiment import TABS
+from gdcore.page.view import TABS
 from gdcore.ui import state
 from gdcore.ui.runs import Showing
-from gdcore.ui.tabs import arithmetic, coefficients, compare, data, download, rates, surface
+from gdcore.ui.tabs import arithmetic, check, coefficients, compare, data, download, rates, surface
 from gdcore.ui.widgets import control
 
-_MODULES = (coefficients, compare, rates, surface, arithmetic, data, download)
+_MODULES = (coefficients, compare, rates, surface, arithmetic, check, data, download)
 _LABELS = [name.replace("-", " ").capitalize() for name in TABS]
 
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gdcore import race
-from gdcore.experiment import MAX_PINS, Experiment
 from gdcore.export import markup
+from gdcore.page import race
+from gdcore.page.view import MAX_PINS, Experiment
 from gdcore.ui import state
 from gdcore.ui.runs import Showing
 from gdcore.ui.widgets import action, plain

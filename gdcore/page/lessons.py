@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gdcore.data.datasets import MTCARS_COLUMNS, Simulation
-from gdcore.experiment import OPENING, Experiment, View
+from gdcore.data.datasets import MTCARS_COLUMNS
 from gdcore.model import Run
-from gdcore.race import passes_to_near
+from gdcore.page.race import passes_to_near
 from gdcore.wording import number, round_up
 
 Answer = Callable[..., str]  # takes the lesson's runs, in order
@@ -17,25 +16,18 @@ class Lesson:
     title: str
     question: str
     answer: Answer
-    view: View
+    link: str  # what it shows
 
 
 LESSONS: dict[str, Lesson] = {}
 
 
-def lesson(
-    title: str,
-    question: str,
-    *experiments: Experiment,
-    axes: tuple[int, int] = (0, 1),
-    log_cost: bool = False,
-) -> Callable[[Answer], Answer]:
+def lesson(title: str, question: str, link: str) -> Callable[[Answer], Answer]:
     """The function's name, with hyphens, identifies the lesson in links: never rename one."""
 
     def register(answer: Answer) -> Answer:
         name = answer.__name__.replace("_", "-")
-        view = View(experiments[0], experiments[1:], axes, log_cost, lesson=name)
-        LESSONS[name] = Lesson(title, question, answer, view)
+        LESSONS[name] = Lesson(title, question, answer, link)
         return answer
 
     return register
@@ -49,7 +41,7 @@ def _near(run: Run) -> str:
     "A first descent",
     "Heavier cars use more fuel. The line starts flat, at 0. Which way will it tilt on the very "
     "first step?",
-    OPENING,
+    "",
 )
 def first_descent(run: Run) -> str:
     first, (intercept, slope) = run.trace.thetas[1], run.coefficients
@@ -64,8 +56,7 @@ def first_descent(run: Run) -> str:
     "Scaling",
     "The same data and the same α, with wt scaled and with wt raw. How many iterations will each "
     "need to come within 1% of the least cost?",
-    OPENING.but(scale=True),
-    OPENING,
+    "scale=true&pin1.scale=false",
 )
 def scaling(scaled: Run, raw: Run) -> str:
     return (
@@ -79,8 +70,8 @@ def scaling(scaled: Run, raw: Run) -> str:
     "Ten features",
     "With all ten features, the cost curve will look flat long before the end. Will the "
     "coefficients be right by then?",
-    OPENING.but(features=list(MTCARS_COLUMNS)[1:], scale=True, alpha=0.01),
-    axes=(2, 5),
+    "target=mpg&alpha=0.01&iterations=1000&axes=2,5"
+    + "".join(f"&features={name}" for name in list(MTCARS_COLUMNS)[1:]),
 )
 def ten_features(run: Run) -> str:
     return (
@@ -94,8 +85,7 @@ def ten_features(run: Run) -> str:
 @lesson(
     "One step too far",
     "α = 0.1 worked. Here are 0.17 and 0.16. Will the larger one get there sooner?",
-    OPENING.but(alpha=0.17),
-    OPENING.but(alpha=0.16),
+    "alpha=0.17&pin1.alpha=0.16",
 )
 def too_far(over: Run, under: Run) -> str:
     growth = (over.settings.alpha or 0) * 2 / over.alpha_limit - 1
@@ -110,8 +100,7 @@ def too_far(over: Run, under: Run) -> str:
     "Units matter",
     "Swap weight (about 3) for horsepower (about 150), still raw. Is α = 0.0001, a thousandth of "
     "what worked before, small enough?",
-    OPENING.but(features=["hp"], alpha=0.0001),
-    OPENING.but(features=["hp"], alpha=0.00007),
+    "target=mpg&features=hp&scale=false&alpha=0.0001&iterations=1000&pin1.alpha=0.00007",
 )
 def units(over: Run, under: Run) -> str:
     return (
@@ -121,17 +110,12 @@ def units(over: Run, under: Run) -> str:
     )
 
 
-_BIG = Experiment(Simulation(rows=100_000), "y", ("x1",)).but(iterations=10)
-
-
 @lesson(
     "Big data",
     "100,000 rows. Batch descent reads them all before it takes one step. Where will stochastic "
     "descent, which steps after every row, be by then?",
-    _BIG.but(batch_size=1, alpha=0.01),
-    _BIG.but(batch_size=1, alpha=0.01, schedule="inverse-time", decay=1000),
-    _BIG.but(alpha=0.5),
-    log_cost=True,
+    "data=simulated&rows=100000&target=y&features=x1&iterations=10&batch_size=1&alpha=0.01"
+    "&pin1.schedule=inverse-time&pin1.decay=1000&pin2.batch_size=none&pin2.alpha=0.5&cost=log",
 )
 def big_data(steady: Run, decaying: Run, batch: Run) -> str:
     rows = round((passes_to_near(steady) or 0) * steady.rows_used)
@@ -147,8 +131,7 @@ def big_data(steady: Run, decaying: Run, batch: Run) -> str:
     "Momentum",
     "Raw wt makes a narrow valley. Momentum keeps 90% of each step for the next. At the same α, "
     "will it overshoot, arrive sooner, or both?",
-    OPENING.but(rule="momentum", alpha=0.05, iterations=2500),
-    OPENING.but(alpha=0.05, iterations=2500),
+    "rule=momentum&alpha=0.05&iterations=2500&pin1.rule=plain",
 )
 def momentum(rolling: Run, plain: Run) -> str:
     return (

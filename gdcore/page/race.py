@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from gdcore.experiment import Experiment
 from gdcore.model import Model, Run, batch_name
+from gdcore.page.view import Experiment
 from gdcore.solver import work
 from gdcore.solver.rules import RULES
 from gdcore.wording import count, number

@@ -4,17 +4,18 @@ import numpy as np
 import pytest
 
 import gdcore
-from gdcore.lessons import LESSONS
-from gdcore.race import passes_to_near
+from gdcore.page.lessons import LESSONS
+from gdcore.page.links import lesson_view
+from gdcore.page.race import passes_to_near
 
 
 def taught(name):
-    lesson = LESSONS[name]
-    data = lesson.view.experiment.data
+    lesson, view = LESSONS[name], lesson_view(name)
+    data = view.experiment.data
     frame = gdcore.load_dataset(data) if data == "mtcars" else data.frame()
     runs = [
         gdcore.fit(frame, each.target, each.features, **each.settings.changed())
-        for each in (lesson.view.experiment, *lesson.view.pins)
+        for each in (view.experiment, *view.pins)
     ]
     return lesson.answer(*runs), *runs
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
-from gdcore.experiment import OPENING, TABS, Experiment, View
-from gdcore.export import links
+from gdcore.page import links
+from gdcore.page.view import OPENING, TABS, Experiment, View
 from gdcore.solver.rules import RULES, SCHEDULES
 from gdcore.solver.settings import Settings
 

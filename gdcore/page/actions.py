@@ -1,0 +1,109 @@
+"""What a visitor can do to a View. Each action sets values, so repeating it is harmless."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from gdcore.data.datasets import Simulation
+from gdcore.errors import InputError
+from gdcore.page import links
+from gdcore.page.view import CHOOSABLE, MAX_PINS, Experiment, View
+from gdcore.wording import quoted
+
+# After a change to one of these, a θ is a point in another space.
+_SPACE = {"target", "features", "scale", "degree", "intercept", "loss"}
+_WHOLE = ("iterations", "batch_size", "seed")
+
+
+def change(view: View, **keywords: Any) -> View:
+    """Changes keywords of `fit`, or `data`. What the page chose, it chooses again."""
+    experiment = _forget_start(view.experiment, view.experiment.but(**keywords))
+    if experiment != view.experiment and keywords.keys() - {*CHOOSABLE, "start"}:
+        experiment = experiment.reopened()
+    return view.showing(experiment)
+
+
+def adopt(view: View, **keywords: Any) -> View:
+    """Changes these keywords and no others, as a button that names its changes must."""
+    return view.showing(_forget_start(view.experiment, view.experiment.but(**keywords)))
+
+
+def set_keys(view: View, keys: Mapping[str, str | list[str]]) -> View:
+    """Like `adopt`, for the player's keys: those of a link, with numbers as people type them."""
+    experiment = view.experiment
+    for key, given in keys.items():
+        texts = [_as_in_links(key, given)] if isinstance(given, str) else given or [""]
+        if key in ("axes", "cost"):
+            view = links.change_view(view, key, texts)
+        elif key in ("features", *links.SETTINGS):
+            experiment = links.change_experiment(experiment, key, texts)
+        else:
+            raise InputError(f"There is no setting {quoted(key[:40])}.")
+    return view.showing(_forget_start(view.experiment, experiment))
+
+
+def _as_in_links(key: str, typed: str) -> str:
+    if key == "features":
+        return typed
+    text = typed.strip().replace("−", "-")
+    if key == "start":
+        return ",".join(_numbers_in(text.strip("[]() ")))
+    if key in _WHOLE and re.fullmatch(r"[1-9]\d{0,2}([,.'_\s]\d{3})+", text):
+        return re.sub(r"\D", "", text)
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise InputError(
+            f"{quoted(text)} could be {text.replace(',', '')} or {text.replace(',', '.')}. "
+            "Type one of those."
+        )
+    return text.replace(",", ".") if re.fullmatch(r"\d*,\d+([eE][-+]?\d+)?", text) else text
+
+
+def _numbers_in(text: str) -> list[str]:
+    """Where spaces or semicolons part the numbers, a comma inside one is a decimal mark."""
+    parts = re.split(r"\s*;\s*|\s*,\s+|\s+,\s*|\s+", text)
+    if len(parts) == 1 or "." in text:
+        return [number for part in parts for number in part.split(",")]
+    return [part.replace(",", ".") for part in parts]
+
+
+def _forget_start(before: Experiment, after: Experiment) -> Experiment:
+    def space(experiment: Experiment) -> list[object]:
+        values = vars(experiment) | vars(experiment.settings)
+        return [values.get(name) for name in _SPACE]
+
+    moved = space(before) != space(after) and before.settings.start == after.settings.start
+    return after.but(start=None) if moved else after
+
+
+def resimulate(view: View, **recipe: Any) -> View:
+    """Changes the simulated data, and keeps the method. If every feature was in use, all are."""
+    experiment = view.experiment
+    if not isinstance(experiment.data, Simulation):
+        return view
+    data = replace(experiment.data, **recipe)
+    if data.columns == experiment.data.columns:
+        return change(view, data=data)
+    columns = (*data.features, "y")
+    target = experiment.target if experiment.target in columns else "y"
+    kept = [name for name in experiment.features or () if name in columns and name != target]
+    if experiment.features == experiment.data.features or not kept:
+        kept = [name for name in data.features if name != target] or ["y"]
+    return change(view, data=data, target=target, features=kept)
+
+
+def pin(view: View, experiment: Experiment, aside: Mapping[Experiment, str]) -> View:
+    """Pins a run. With no room left, the oldest pin that cannot race here makes way."""
+    pins = list(view.pins)
+    if experiment in pins:
+        return view
+    if len(pins) >= MAX_PINS:
+        idle = [each for each in pins if each in aside]
+        if not idle:
+            raise InputError(f"At most {MAX_PINS} runs can be pinned. Unpin one first.")
+        pins.remove(idle[0])
+    return view.showing(view.experiment, (*pins, replace(experiment, auto=())))
+
+
+def unpin(view: View, *unwanted: Experiment) -> View:
+    return view.showing(view.experiment, tuple(each for each in view.pins if each not in unwanted))

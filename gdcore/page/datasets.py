@@ -1,0 +1,73 @@
+"""A table on the page, with the models made from it."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from weakref import WeakValueDictionary
+
+import pandas as pd
+
+from gdcore.data.datasets import MTCARS_COLUMNS, Simulation, load_dataset
+from gdcore.data.reading import Table
+from gdcore.model import Model
+from gdcore.page import limits
+from gdcore.page.view import Experiment
+
+SMALL = 10_000  # cells: the models of such a table are kept after their visitors have moved on
+MOST_KEPT = 256
+
+
+class Dataset:
+    def __init__(self, name: str, frame: pd.DataFrame, table: Table | None = None) -> None:
+        self.name, self.frame, self.table = name, frame, table
+        self.columns: list[str] = list(frame.columns)
+        self.targets = [name for name, kind in frame.dtypes.items() if kind.kind in "fiub"]
+        self.meanings: dict[str, str] = {}
+        self.nbytes = int(frame.memory_usage().sum())
+        limits.hold(self, self.nbytes)
+        self._models: WeakValueDictionary[object, Model] = WeakValueDictionary()
+        self._kept: list[Model] = []
+
+    def model_of(self, experiment: Experiment) -> Model:
+        """Shared by all who show it at the time."""
+        key = (experiment.target, experiment.features)
+        model = self._models.get(key)
+        if model is None:
+            model = Model(self.frame, experiment.target, experiment.features or ())
+            self._models[key] = model
+            if self.frame.size <= SMALL:
+                self._kept = [*self._kept, model][-MOST_KEPT:]
+        return model
+
+    def named(self, features: Iterable[str]) -> list[str]:
+        """A link may list features with commas, which a name can also contain."""
+        parts = ([name] if name in self.columns else name.split(",") for name in features)
+        return [name for part in parts for name in part]
+
+
+@cache
+def mtcars() -> Dataset:
+    dataset = Dataset("mtcars", load_dataset("mtcars"))
+    dataset.meanings = MTCARS_COLUMNS
+    return dataset
+
+
+# The data sets that a link may name. Each function gives the same Dataset to every visitor.
+NAMED: dict[str, Callable[[], Dataset]] = {"mtcars": mtcars}
+
+_simulated: WeakValueDictionary[Simulation, Dataset] = WeakValueDictionary()
+
+
+def simulated(simulation: Simulation) -> Dataset:
+    """Shared by all who show it at the time: a class that opens one link needs one copy."""
+    dataset = _simulated.get(simulation)
+    if dataset is None:
+        cells = simulation.rows * (simulation.columns + 1)
+        with limits.turn(seconds=3e-8 * cells, nbytes=8 * cells):
+            dataset = _simulated.get(simulation) or Dataset("simulated data", simulation.frame())
+            dataset = _simulated.setdefault(simulation, dataset)
+    return dataset
+
+
+def shared(data: str | Simulation) -> Dataset:
+    """Any data but a visitor's own file."""
+    return NAMED[data]() if isinstance(data, str) else simulated(data)

@@ -1,0 +1,99 @@
+"""What one server will do at once: bounds on memory in bytes, and turns for heavy work."""
+
+import os
+import threading
+import time
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from gdcore import progress
+from gdcore.errors import InputError
+
+SERVER_BYTES = 3_000_000_000  # held and in use, by all visitors together
+WORKING_BYTES = 500_000_000  # of those, never held, so that what is held can still be worked on
+VISITOR_BYTES = 1_200_000_000  # for the runs on one page, or for one piece of work
+
+LIGHT_SECONDS, LIGHT_BYTES = 0.05, 5_000_000  # work below both never waits
+LONG_SECONDS = 2  # long work has its own queue, so that short work is never behind it
+AT_ONCE = max(1, (os.cpu_count() or 1) - 1)  # in each queue; a core is left for the light work
+POLL_SECONDS = 0.02
+
+
+class NoRoom(InputError):
+    """Asking again later may succeed."""
+
+
+@dataclass(eq=False)
+class _Job:
+    long: bool
+    nbytes: int
+    running: bool = False
+
+
+_lock = threading.Lock()
+_held: dict[object, int] = {}
+_jobs: list[_Job] = []  # in order of arrival
+_has_turn = ContextVar("has_turn", default=False)
+
+
+def held() -> int:
+    return sum(list(_held.values()))  # copied first, since a finalizer may remove one at any time
+
+
+def hold(owner: object, nbytes: int) -> None:
+    """Counts `nbytes` against the server's bound for as long as `owner` lives, or raises NoRoom."""
+    entry = object()
+    with _lock:
+        if nbytes > LIGHT_BYTES and held() + nbytes > SERVER_BYTES - WORKING_BYTES:
+            raise _full()
+        _held[entry] = nbytes
+    weakref.finalize(owner, _held.pop, entry)
+
+
+def check_visitor(nbytes: float) -> None:
+    if nbytes > VISITOR_BYTES:
+        raise InputError(
+            f"This needs {nbytes / 1e6:,.0f} MB of memory, and a visitor may use "
+            f"{VISITOR_BYTES / 1e6:,.0f} MB. Choose fewer features or rows, or unpin a run."
+        )
+
+
+@contextmanager
+def turn(seconds: float, nbytes: float = 0) -> Iterator[None]:
+    """Waits until there is a core and the memory for work of this estimated size."""
+    check_visitor(nbytes)
+    if _has_turn.get() or (seconds < LIGHT_SECONDS and nbytes < LIGHT_BYTES):
+        yield
+        return
+    job, token = _Job(seconds > LONG_SECONDS, int(nbytes)), _has_turn.set(True)
+    with _lock:
+        _jobs.append(job)
+    try:
+        while not _start(job):
+            progress.report(0)  # where a visitor who has moved on leaves the queue
+            time.sleep(POLL_SECONDS)
+        yield
+    finally:
+        _has_turn.reset(token)
+        with _lock:
+            _jobs.remove(job)
+
+
+def _start(job: _Job) -> bool:
+    with _lock:
+        if held() + job.nbytes > SERVER_BYTES:
+            raise _full()
+        queue = [other for other in _jobs if other.long == job.long]
+        in_use = sum(other.nbytes for other in _jobs if other.running)
+        job.running = job in queue[:AT_ONCE] and held() + in_use + job.nbytes <= SERVER_BYTES
+        return job.running
+
+
+def _full() -> NoRoom:
+    return NoRoom(
+        "The server's memory is taken up by other large tables just now. Your settings are kept: "
+        "try again in a few minutes, or use fewer rows."
+    )

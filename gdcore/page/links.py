@@ -1,0 +1,244 @@
+"""The page as a query string, and back. The format, in docs/links.md, must stay readable."""
+
+import csv
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import fields, replace
+from typing import Any, get_args, get_origin, get_type_hints
+from urllib.parse import parse_qs, urlencode
+
+from gdcore.data.datasets import Simulation
+from gdcore.data.reading import Reading
+from gdcore.errors import InputError
+from gdcore.page.datasets import NAMED
+from gdcore.page.lessons import LESSONS
+from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, MAX_PINS, TABS, Data, Experiment, View
+from gdcore.solver.settings import Settings, one_of, refusal, whole
+from gdcore.wording import quoted
+
+Query = dict[str, list[str]]
+
+MAX_TEXT = 2000  # characters of a typed title, question or answer
+SETTINGS = [field.name for field in fields(Settings)]
+_TEXTS = ("title", "question", "answer")
+_VIEW_KEYS = ("lesson", "revealed", "axes", "cost", "tab", "answers", "v", *_TEXTS)
+_PIN_KEY = re.compile(r"pin(\d+)\.(.+)")
+_WORDS = {"true": True, "false": False, "none": None, "auto": None}
+_READING = get_type_hints(Reading)  # a key of an upload is written as its field's type says
+
+
+def sources() -> dict[str, Data]:
+    """Each value of the key `data`, in the order of the page's picker."""
+    return {**{name: name for name in NAMED}, "upload": Reading(), "simulated": Simulation()}
+
+
+def to_text(view: View) -> str:
+    """The link, without its question mark."""
+    return urlencode(write(view), doseq=True, safe=",")
+
+
+def from_text(text: str) -> tuple[View, list[str]]:
+    return read(parse_qs(text.removeprefix("?"), keep_blank_values=True))
+
+
+def lesson_view(name: str) -> View:
+    return replace(from_text(LESSONS[name].link)[0], lesson=name)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(_text, value))
+    return value if isinstance(value, str) else repr(value).lower().removesuffix(".0")
+
+
+def _value(text: str) -> Any:
+    """A number, true, false or none if the text is one. Whoever takes the value checks it."""
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return _WORDS.get(text.lower(), text)
+
+
+def _cell(text: str) -> str:
+    """Quoted as in a CSV file, where it has to be."""
+    return '"{}"'.format(text.replace('"', '""')) if re.search('[,"\r\n]', text) else text
+
+
+def _reading_texts(key: str, value: Any) -> list[str]:
+    if get_origin(_READING[key]) is not tuple:
+        return [value or ""] if str in get_args(_READING[key]) else [_text(value)]
+    if get_args(_READING[key])[0] is int:
+        return [_text(value)]
+    texts = [item if isinstance(item, str) else ",".join(map(_cell, item)) for item in value]
+    return texts or [""]
+
+
+def _reading_value(key: str, texts: list[str]) -> Any:
+    kinds, text = get_args(_READING[key]), texts[-1]
+    if get_origin(_READING[key]) is tuple:
+        items = list(filter(None, texts))
+        if kinds[0] is int:
+            return tuple(whole(key, _value(part), 0) for item in items for part in item.split(","))
+        return tuple(item if kinds[0] is str else _cells(key, item, kinds[0]) for item in items)
+    if str in kinds:
+        return text or None
+    value = _value(text)
+    if int in kinds:
+        return None if value is None else whole(key, value, 0, 10**9)
+    if not isinstance(value, bool | None):
+        raise refusal(key, text, "true or false")
+    return value
+
+
+def _cells(key: str, text: str, kind: Any) -> tuple[str, ...]:
+    try:
+        cells = tuple(next(csv.reader([text])))
+    except csv.Error:
+        cells = ()
+    parts = get_args(kind)
+    if not cells or (... not in parts and len(cells) != len(parts)):
+        raise refusal(key, text, "a column and its value, with a comma between them")
+    return cells
+
+
+def _keys(experiment: Experiment) -> Query:
+    """Every key of an experiment, defaults included. For names, an empty value means none."""
+    query, data = {"data": [experiment.source]}, experiment.data
+    if isinstance(data, Reading):
+        query |= {key: _reading_texts(key, getattr(data, key)) for key in _READING}
+    elif isinstance(data, Simulation):
+        query |= {field.name: [_text(getattr(data, field.name))] for field in fields(data)}
+    query |= {"target": [experiment.target or ""], "features": list(experiment.features or [""])}
+    return query | {name: [_text(getattr(experiment.settings, name))] for name in SETTINGS}
+
+
+def _differences(query: Query, base: Query) -> Query:
+    return {key: values for key, values in query.items() if values != base.get(key)}
+
+
+def _write_runs(view: View) -> Query:
+    experiment = view.experiment
+    own = _keys(experiment)
+    usual = experiment.data if isinstance(experiment.data, str) else type(experiment.data)()
+    changed = _differences(own, _keys(Experiment(usual)))
+    always = ("data", "scale", *(["features"] if experiment.features == () else []))
+    query = {key: values for key, values in own.items() if key in changed or key in always}
+    if experiment.auto:
+        query["auto"] = [_text(experiment.auto)]
+    for index, pin in enumerate(view.pins, start=1):
+        keys = _keys(pin)
+        base = own if pin.source == experiment.source else {}
+        for key, values in (_differences(keys, base) or {"alpha": keys["alpha"]}).items():
+            query[f"pin{index}.{key}"] = values
+    return query
+
+
+def _view_keys(view: View) -> Query:
+    values = {
+        "axes": view.axes,
+        "cost": "log" if view.log_cost else "linear",
+        "tab": view.tab,
+        **{key: getattr(view, key) for key in _TEXTS},
+        "answers": "hidden" if view.answers_hidden else "shown",
+        "revealed": view.revealed,
+    }
+    return {key: [_text(value)] for key, value in values.items()}
+
+
+def write(view: View) -> Query:
+    query = {"lesson": [view.lesson]} if view.lesson else _write_runs(view)
+    plain = lesson_view(view.lesson) if view.lesson else View()
+    return query | _differences(_view_keys(view), _view_keys(plain))
+
+
+def read(query: Mapping[str, list[str]]) -> tuple[View, list[str]]:
+    """The view that a link describes, and a message for each part of it that was unusable."""
+    faults: list[str] = []
+
+    def apply(start: Any, keys: Mapping[str, list[str]], change: Callable[..., Any]) -> Any:
+        # The first two decide what the other keys apply to, and `auto` speaks of the others.
+        for key in sorted(keys, key=lambda key: (key not in ("lesson", "data"), key == "auto")):
+            try:
+                start = change(start, key, keys[key])
+            except InputError as error:
+                faults.append(
+                    f"The link's {quoted(f'{key}={keys[key][-1]}'[:80])} was not used: {error}"
+                )
+        return start
+
+    own: Query = {}
+    pins: dict[int, Query] = {}
+    for key, values in query.items():
+        if (match := _PIN_KEY.fullmatch(key)) and match[1] in map(str, range(1, MAX_PINS + 1)):
+            pins.setdefault(int(match[1]), {})[match[2]] = values
+        elif key not in _VIEW_KEYS:
+            own[key] = values
+
+    view: View = apply(View(), {k: query[k] for k in _VIEW_KEYS if k in query}, change_view)
+    names_a_model = own.keys() & {"data", "target", "features"} and not view.lesson
+    experiment = apply(Experiment() if names_a_model else view.experiment, own, change_experiment)
+    main = replace(experiment, auto=())
+    pinned = tuple(apply(main, pins[index], change_experiment) for index in sorted(pins))
+    if view.lesson:
+        return view.showing(experiment, pinned or view.pins), faults
+    return replace(view, experiment=experiment, pins=pinned), faults
+
+
+def change_view(view: View, key: str, values: list[str]) -> View:
+    """With one key that is not about the runs."""
+    text = values[-1]
+    match key:
+        case "lesson":
+            return lesson_view(one_of(key, text, LESSONS))
+        case "tab":
+            return replace(view, tab=one_of(key, text, TABS))
+        case "cost":
+            return replace(view, log_cost=one_of(key, text, ("linear", "log")) == "log")
+        case "revealed":
+            return replace(view, revealed=one_of(key, text, ("true", "false")) == "true")
+        case "answers":
+            return replace(view, answers_hidden=one_of(key, text, ("shown", "hidden")) == "hidden")
+        case "axes":
+            axes = [whole(key, _value(part), 0, 200) for part in text.split(",")]
+            if len(axes) != 2 or axes[0] == axes[1]:
+                raise refusal(key, text, "two different numbers, such as 0,1")
+            return replace(view, axes=(axes[0], axes[1]))
+        case "title" | "question" | "answer":
+            if len(text) > MAX_TEXT:
+                raise InputError(f"it is longer than {MAX_TEXT:,} characters.")
+            typed: dict[str, Any] = {key: text}
+            return replace(view, **typed)
+    one_of("the format's version", text, ["1"])
+    return view
+
+
+def change_experiment(experiment: Experiment, key: str, values: list[str]) -> Experiment:
+    """With one key of a run."""
+    text, data = values[-1], experiment.data
+    if key == "data":
+        return experiment.but(data=sources()[one_of(key, text, sources())])
+    if key == "target":
+        return experiment.but(target=text or None)
+    if key == "features":
+        return experiment.but(features=filter(None, values))
+    if key == "auto":
+        names = [one_of(key, name, CHOOSABLE) for name in ",".join(values).split(",")]
+        return replace(experiment, auto=tuple(name for name in CHOOSABLE if name in names))
+    if key in SETTINGS:
+        return experiment.but(**{key: _setting(key, text)})
+    if isinstance(data, Reading) and key in _READING:
+        return experiment.but(data=replace(data, **{key: _reading_value(key, values)}))
+    if isinstance(data, Simulation) and key in vars(data):
+        return experiment.but(data=replace(data, **{key: _value(text)}))
+    raise InputError(f"there is no such key for data={experiment.source}.")
+
+
+def _setting(key: str, text: str) -> Any:
+    value = _value(text)
+    if key == "start" and value is not None:
+        return [_value(part) for part in text.split(",")]
+    if key == "iterations" and value is not None:
+        return whole(key, value, 1, MAX_ITERATIONS)
+    return value

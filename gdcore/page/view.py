@@ -1,0 +1,109 @@
+"""Plain descriptions of a run and of the whole page. Links, lessons and controls all use them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gdcore.data.datasets import Simulation
+from gdcore.data.reading import Reading
+from gdcore.solver.settings import Settings
+
+# The name of a data set on the server, or a recipe for one, or how to read the visitor's file.
+Data = str | Simulation | Reading
+
+TABS = (
+    "coefficients", "compare", "learning-rate", "surface", "arithmetic", "check", "data",
+    "download",
+)  # fmt: skip
+MAX_PINS = 5
+MAX_ITERATIONS = 10_000_000
+CHOOSABLE = ("alpha", "iterations")  # what the page chooses where it is left open
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Everything that decides a run. A target or features of None are still to be suggested."""
+
+    data: Data = "mtcars"
+    target: str | None = None
+    features: tuple[str, ...] | None = None
+    settings: Settings = Settings()  # noqa: RUF009 (it is frozen)
+    # Which settings the page chose, not the visitor. The run is the same either way.
+    auto: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def source(self) -> str:
+        """The value of a link's `data`."""
+        if isinstance(self.data, str):
+            return self.data
+        return "upload" if isinstance(self.data, Reading) else "simulated"
+
+    def but(self, **changes: Any) -> "Experiment":
+        """A copy with these keywords of `fit` changed. An α given here is no longer the page's."""
+        own = {key: changes.pop(key) for key in ("data", "target", "features") if key in changes}
+        if own.get("features") is not None:
+            own["features"] = tuple(own["features"])
+        auto = tuple(name for name in self.auto if name not in changes)
+        settings = replace(self.settings, **changes) if changes else self.settings
+        return replace(self, **own, settings=settings, auto=auto)
+
+    def reopened(self) -> "Experiment":
+        """With what the page chose left open, so that it chooses again."""
+        return replace(self.but(**dict.fromkeys(self.auto)), auto=self.auto)
+
+
+OPENING = Experiment("mtcars", "mpg", ("wt",), Settings(scale=False, alpha=0.1, iterations=1000))
+
+
+@dataclass(frozen=True)
+class View:
+    """Everything that a visitor has asked to see."""
+
+    experiment: Experiment = OPENING
+    pins: tuple[Experiment, ...] = ()
+    axes: tuple[int, int] = (0, 1)  # which two θ the landscape shows
+    log_cost: bool = False
+    tab: str = TABS[0]
+    lesson: str | None = None
+    revealed: bool = False
+    title: str = ""  # these three are a lesson that was typed into a link
+    question: str = ""
+    answer: str = ""
+    answers_hidden: bool = False  # for homework
+
+    # The rest lasts for one visit, and is not part of a link.
+    step: int = 0  # where the player last rested while the Arithmetic tab was open
+    case: tuple[tuple[str, Any], ...] = ()  # each feature's value in a new case to predict
+    rivals: tuple[Any, ...] = ()  # the player's Rivals: labelled runs that were made elsewhere
+
+    @property
+    def has_lesson(self) -> bool:
+        return self.lesson is not None or bool(self.question)
+
+    @property
+    def asking(self) -> bool:
+        """Whether the page waits for a prediction. Homework has no answer to wait for."""
+        return self.has_lesson and not self.revealed and not self.answers_hidden
+
+    @property
+    def withheld(self) -> bool:
+        """Whether the verdict, the limit, the exact fit and the check are kept back."""
+        return self.asking or self.answers_hidden
+
+    def without_lesson(self) -> "View":
+        return replace(self, lesson=None, revealed=False, title="", question="", answer="")
+
+    def showing(self, experiment: Experiment, pins: tuple[Experiment, ...] | None = None) -> "View":
+        """With other runs, to which a lesson's question no longer applies."""
+        pins = self.pins if pins is None else pins
+        view = replace(self, experiment=experiment, pins=pins)
+        if (experiment, pins) == (self.experiment, self.pins):
+            return view
+        if experiment != self.experiment:
+            view = replace(view, rivals=())
+        if (experiment.data, experiment.features) != (
+            self.experiment.data,
+            self.experiment.features,
+        ):
+            view = replace(view, case=())
+        # Homework is done by changing things, so its question stays.
+        return replace(view, lesson=None) if self.answers_hidden else view.without_lesson()
