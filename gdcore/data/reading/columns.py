@@ -27,7 +27,8 @@ from .numbers import (
     read_written,
     without_words,
 )
-from .table import MAX_LISTED, Reading, Report, name_lines, quote, quote_all
+from .options import Reading
+from .table import MAX_LISTED, Report, name_lines, quote, quote_all
 
 STRAY_SHARE = 0.2  # of a column's cells, that can be words among its numbers or dates
 MAX_LEVELS = 1_000  # a text column with more holds names or free text, not categories

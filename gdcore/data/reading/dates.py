@@ -56,7 +56,7 @@ def is_date(cell: str) -> bool:
     return bool(_parse_day(day, True) or _parse_day(day, False))
 
 
-def has_ambiguous_dates(column: pd.Series) -> bool:
+def are_ambiguous(column: pd.Series) -> bool:
     """Whether a text column holds dates whose day and month could be either way round."""
     present = column.dropna()
     if not any(_EITHER_ORDER.match(str(cell)) for cell in present.iloc[:SAMPLE]):

@@ -17,11 +17,11 @@ from gdcore.errors import InputError
 from .buffers import blocks, count
 from .cells import HEAD_ROWS, Body
 from .numbers import are_decimals, is_number
+from .options import SEPARATORS
 from .separators import (
     LINE_BREAK,
     NO_SEPARATOR,
     OPEN_QUOTE,
-    SEPARATORS,
     find_separator,
     split_rows,
     standardise,

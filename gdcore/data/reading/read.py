@@ -1,9 +1,7 @@
 """The steps from a file to a table, in order."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -19,47 +17,20 @@ from .columns import Column, Conventions
 from .delimited import TextFile
 from .encoding import to_utf8
 from .header import YEARS, Header, Pattern, find_header, unique_names
+from .options import Reading
 from .rows import keep_data
 from .separators import NO_SEPARATOR
-from .source import Source, load
-from .table import Reading, Report, Table, quote_all
+from .table import Report, Table, quote_all
 from .totals import find_sums, report_totals
 from .workbook import Sheet
 
 ROWS_WORTH_THREADS = 20_000
 
 
-def read_table(
-    source: Source,
-    *,
-    sheet: str | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    header: int | None = None,
-    encoding: str | None = None,
-    missing: Sequence[str] = (),
-    day_first: bool | None = None,
-    keep_totals: bool | None = None,
-) -> Table:
-    """Read a table from a local path, bytes or a binary file, holding text or an .xlsx workbook.
-
-    Whatever is left as None is decided from the file, and the decision is in the table's notes.
-
-    sheet: the name of a workbook's sheet.
-    separator: one character, where " " means any run of spaces and tabs.
-    decimal: "." or ",".
-    header: the line that holds the column names, counted from 1, or 0 if there is none.
-    encoding: the name of a Python codec.
-    missing: further marks for a missing value. "-200" matches -200.0 too.
-    day_first: whether 01/02/2024 is the first of February.
-    keep_totals: whether rows that seem to sum up the others are data.
-    """
-    reading = Reading(
-        sheet, separator, decimal, header, encoding, _marks(missing), day_first, keep_totals
-    )
-    _check(reading)
+def read(raw: bytes, reading: Reading, language: str | None) -> Table:
+    header = reading.header
     report = Report()
-    file, reading = _open(load(source), reading, report)
+    file, reading = _open(raw, reading, report)
     if not any(row.filled for row in file.head):
         if header:
             raise InputError(f"There is nothing from line {header} on: choose an earlier header.")
@@ -72,32 +43,6 @@ def read_table(
     sheets = file.names if isinstance(file, Sheet) else []
     del file, body  # the text is as large as the table that is about to be made
     return _to_table(cells, lines, top, sheets, replace(reading, header=top.line), report)
-
-
-def _marks(missing: object) -> tuple[str, ...]:
-    marks = [missing] if isinstance(missing, str) else [] if missing is None else missing
-    if not isinstance(marks, Sequence | set) or not all(isinstance(m, str | Real) for m in marks):
-        raise InputError('The marks for a missing value must be a list, such as ["-200"].')
-    return tuple(str(mark).strip() for mark in marks)
-
-
-def _check(given: Reading) -> None:
-    separators = [None, "\t", *(chr(c) for c in range(32, 127) if not chr(c).isalnum() and c != 34)]
-    header = 0 if given.header is None else given.header
-    for valid, message in [
-        (isinstance(given.sheet, str | None), "The sheet must be given by its name."),
-        (given.separator in separators, "The separator must be one sign, such as , or ; or a tab."),
-        (given.decimal in (None, ".", ","), "The decimal mark must be a point or a comma."),
-        (
-            isinstance(header, Integral) and not isinstance(header, bool) and header >= 0,
-            "The header must be a line number from 1, or 0 for no header.",
-        ),
-        (isinstance(given.encoding, str | None), "The encoding must be a name, such as utf_8."),
-        (isinstance(given.day_first, bool | None), "day_first must be True or False."),
-        (isinstance(given.keep_totals, bool | None), "keep_totals must be True or False."),
-    ]:
-        if not valid:
-            raise InputError(message)
 
 
 def _open(raw: bytes, given: Reading, report: Report) -> tuple[TextFile | Sheet, Reading]:

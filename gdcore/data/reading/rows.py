@@ -10,7 +10,8 @@ from gdcore.errors import InputError
 from .cells import HEAD_ROWS, Body, Row, as_text, to_columns
 from .foot import NO_END, foot_start, next_table
 from .header import NO_ROWS, Header, Pattern
-from .table import Reading, Report, name_lines
+from .options import Reading
+from .table import Report, name_lines
 
 
 def keep_data(

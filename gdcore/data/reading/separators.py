@@ -11,10 +11,9 @@ from gdcore.errors import InputError
 
 from .buffers import blocks
 from .cells import HEAD_ROWS, Kind, Row, kind_of, usual_width, without_comments
+from .options import SEPARATORS
 from .table import Report
 
-# In order of preference: the rarer a character is inside a cell, the earlier it comes.
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "aligned spaces"}
 NO_SEPARATOR = "\x1f"  # stands in for the separator in a file of one column
 LINE_BREAK = r"\r\n?|\n"
 OPEN_QUOTE = (

@@ -10,22 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from gdcore.wording import listed, quoted
 
+from .options import Reading
+
 MAX_NOTES = 200
 MAX_LISTED = 10  # lines, columns or words that one note spells out
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The settings that were used, whether found or given; None where one does not apply."""
-
-    sheet: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: int | None = None
-    encoding: str | None = None
-    missing: tuple[str, ...] = ()
-    day_first: bool | None = None
-    keep_totals: bool | None = None
 
 
 @dataclass(frozen=True)
