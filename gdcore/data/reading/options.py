@@ -103,7 +103,7 @@ class Reading:
             except ValueError:
                 return _LINK_WORDS.get(text.lower(), text)
 
-        texts = [text for text in values if text]
+        texts = [text for text in values if text.strip()]
         value: Any = [parsed(text) for text in texts]
         if key in BY_COLUMN:
             entries = [next(csv.reader([" ".join(t.splitlines())], delimiter=":")) for t in texts]

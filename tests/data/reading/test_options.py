@@ -53,7 +53,7 @@ def test_links_as_people_type_them():
 
 
 @pytest.mark.parametrize("key", ["types", "header", "leave_out", "years_from", "rename", "colour"])
-@pytest.mark.parametrize("text", ["x", "1.5", "inf", "\n", '"'])
+@pytest.mark.parametrize("text", ["x", "1.5", "inf", "a\nb", '"'])
 def test_an_unusable_link_value_is_named(key, text):
     with pytest.raises(InputError, match=key):
         Reading().with_link_key(key, [text])
