@@ -1,46 +1,25 @@
-"""The dashboard. Start it with `streamlit run app.py`; every change reruns `page`."""
+"""The dashboard. Start it with `streamlit run app.py`.
+
+Streamlit's controls rerun `page`. The player's own go by gdcore/ui/channel.py, which is quicker.
+"""
 
 import streamlit as st
 
-from gdcore.ui import (
-    controls,
-    frame,
-    lesson,
-    notices,
-    runs,
-    server,
-    sources,
-    stage,
-    state,
-    tabs,
-    turns,
-)
+from gdcore.ui import frame, hosts, notices, server, sidebar, stage, state, tabs, widgets
 
 
-@turns.in_turn()
 def page() -> None:
+    state.begin()
+    widgets.hear_controls()
     frame.set_up()
-    state.follow_link()
 
-    with st.sidebar:
-        lesson.picker()
-        dataset = sources.data_controls()
-        showing = runs.prepare(dataset)
-        if dataset is not None:
-            sources.column_controls(dataset)
-            controls.descent_controls(showing.model)
-
-    runs.descend(showing)
-    notices.above_charts(showing)
-    if showing.runs:
-        with st.container():
-            stage.player(showing)
-        if not lesson.is_asking():
-            tabs.show(showing)
-    elif dataset is not None and dataset.table is not None:
-        tabs.data.show(showing)  # how the file was read may be why it cannot be fitted
-
-    state.update_link()
+    above_player = st.container(key="notices", gap="xsmall")
+    stage.player()
+    shown = sidebar.show()
+    with above_player:
+        notices.show(shown)
+    tabs.show(shown)
+    state.end()
 
 
-app = st.App(page, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(page, routes=server.routes(), middleware=hosts.middleware(), lifespan=server.lifespan)

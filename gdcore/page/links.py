@@ -1,10 +1,9 @@
 """The page as a query string, and back. The format, in docs/links.md, must stay readable."""
 
-import csv
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from gdcore.data.datasets import Simulation
@@ -24,7 +23,6 @@ _TEXTS = ("title", "question", "answer")
 _VIEW_KEYS = ("lesson", "revealed", "axes", "cost", "tab", "answers", "v", *_TEXTS)
 _PIN_KEY = re.compile(r"pin(\d+)\.(.+)")
 _WORDS = {"true": True, "false": False, "none": None, "auto": None}
-_READING = get_type_hints(Reading)  # a key of an upload is written as its field's type says
 
 
 def sources() -> dict[str, Data]:
@@ -61,53 +59,11 @@ def _value(text: str) -> Any:
     return _WORDS.get(text.lower(), text)
 
 
-def _cell(text: str) -> str:
-    """Quoted as in a CSV file, where it has to be."""
-    return '"{}"'.format(text.replace('"', '""')) if re.search('[,"\r\n]', text) else text
-
-
-def _reading_texts(key: str, value: Any) -> list[str]:
-    if get_origin(_READING[key]) is not tuple:
-        return [value or ""] if str in get_args(_READING[key]) else [_text(value)]
-    if get_args(_READING[key])[0] is int:
-        return [_text(value)]
-    texts = [item if isinstance(item, str) else ",".join(map(_cell, item)) for item in value]
-    return texts or [""]
-
-
-def _reading_value(key: str, texts: list[str]) -> Any:
-    kinds, text = get_args(_READING[key]), texts[-1]
-    if get_origin(_READING[key]) is tuple:
-        items = list(filter(None, texts))
-        if kinds[0] is int:
-            return tuple(whole(key, _value(part), 0) for item in items for part in item.split(","))
-        return tuple(item if kinds[0] is str else _cells(key, item, kinds[0]) for item in items)
-    if str in kinds:
-        return text or None
-    value = _value(text)
-    if int in kinds:
-        return None if value is None else whole(key, value, 0, 10**9)
-    if not isinstance(value, bool | None):
-        raise refusal(key, text, "true or false")
-    return value
-
-
-def _cells(key: str, text: str, kind: Any) -> tuple[str, ...]:
-    try:
-        cells = tuple(next(csv.reader([text])))
-    except csv.Error:
-        cells = ()
-    parts = get_args(kind)
-    if not cells or (... not in parts and len(cells) != len(parts)):
-        raise refusal(key, text, "a column and its value, with a comma between them")
-    return cells
-
-
 def _keys(experiment: Experiment) -> Query:
     """Every key of an experiment, defaults included. For names, an empty value means none."""
     query, data = {"data": [experiment.source]}, experiment.data
     if isinstance(data, Reading):
-        query |= {key: _reading_texts(key, getattr(data, key)) for key in _READING}
+        query |= data.to_link()
     elif isinstance(data, Simulation):
         query |= {field.name: [_text(getattr(data, field.name))] for field in fields(data)}
     query |= {"target": [experiment.target or ""], "features": list(experiment.features or [""])}
@@ -228,8 +184,8 @@ def change_experiment(experiment: Experiment, key: str, values: list[str]) -> Ex
         return replace(experiment, auto=tuple(name for name in CHOOSABLE if name in names))
     if key in SETTINGS:
         return experiment.but(**{key: _setting(key, text)})
-    if isinstance(data, Reading) and key in _READING:
-        return experiment.but(data=replace(data, **{key: _reading_value(key, values)}))
+    if isinstance(data, Reading) and key in vars(data):
+        return experiment.but(data=data.with_link_key(key, values))
     if isinstance(data, Simulation) and key in vars(data):
         return experiment.but(data=replace(data, **{key: _value(text)}))
     raise InputError(f"there is no such key for data={experiment.source}.")

@@ -1,62 +1,28 @@
-"""The sidebar's controls for the descent: scaling, α and the iterations, then the method."""
-
-import math
-from functools import lru_cache, partial
+"""The sidebar's controls for the descent. α, the iterations and the start are the player's."""
 
 import streamlit as st
 
-from gdcore.model import Model
+from gdcore.page.evaluate import Shown
 from gdcore.page.race import usual_batch_sizes
-from gdcore.solver import work
 from gdcore.solver.rules import RULES, SCHEDULES
-from gdcore.solver.settings import MAX_PAGE_ITERATIONS, MAX_SEED, Settings
+from gdcore.solver.settings import MAX_SEED, Settings
 from gdcore.ui import state
-from gdcore.ui.widgets import action, control, setting
-from gdcore.wording import number
+from gdcore.ui.widgets import action, control
 
-_ITERATION_STOPS = [lead * 10**power for power in range(7) for lead in (1, 2, 5)]
 _BATCHES = {"batch": "Batch", "mini-batch": "Mini-batch", "stochastic": "Stochastic"}
 _HYPER_LABELS = {"momentum": "Momentum μ", "rho": "ρ", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε"}
-_stop_label = lru_cache(maxsize=512)(partial(number, digits=10))
 
 
-def descent_controls(model: Model | None) -> None:
-    settings = state.experiment().settings
+def descent_controls(shown: Shown) -> None:
+    settings = shown.view.experiment.settings
     control(
-        st.toggle, "Scale the features", "scale", settings.scale,
+        st.toggle, "Scale the features", "scale", bool(settings.scale),
         help="Subtract each feature's mean, and divide by its standard deviation.",
     )  # fmt: skip
-
-    bowl = model.bowl(settings.scale) if model else None
-    alpha, limit = settings.alpha or 0.1, 2 / float(bowl.curvatures[0]) if bowl else 1
-    # Adaptive rules step about α at a time, so they need an α of the coefficients' size.
-    reach = float(abs(bowl.optimum).max()) if bowl and not RULES[settings.rule].limit else 1
-    lowest, highest = min(-12, math.log10(limit) - 3), max(1, math.log10(reach or 1))
-    powers = range(math.floor(lowest), math.ceil(highest))
-    stops = [float(f"{lead}e{power}") for power in powers for lead in (1, 1.5, 2, 3, 5, 7, 10)]
-    _box_and_slider("Learning rate α", "alpha", alpha, stops, format="%.10g", step=1e-300)
-
-    noun = work.pass_name(bowl, settings) if bowl else "iteration"
-    _box_and_slider(
-        f"{noun.capitalize()}s", "iterations", settings.iterations or 1000,
-        [*_ITERATION_STOPS, MAX_PAGE_ITERATIONS], min_value=1, max_value=MAX_PAGE_ITERATIONS,
-    )  # fmt: skip
-
-    group = st.expander("Method", key="method", on_change=action(lambda: None))
+    group = st.expander("Method", key="method", on_change="rerun")
     if group.open:
         with group:
-            _method_controls(settings, model.problem.m if model else 32)
-    if settings.start is not None:
-        st.button("Start from θ = 0 again", on_click=action(state.change, start=None))
-
-
-def _box_and_slider(label: str, key: str, value: float, stops: list[float], **box: object) -> None:
-    control(st.number_input, label, key, value, **box)
-    control(
-        st.select_slider, f"{label}, on a log scale", f"{key}_slider", value, partial(setting, key),
-        options=sorted({*stops, value}), format_func=_stop_label,
-        label_visibility="collapsed",
-    )  # fmt: skip
+            _method_controls(settings, len(shown.model.positions) if shown.model else 32)
 
 
 def _method_controls(settings: Settings, rows: int) -> None:
@@ -94,4 +60,5 @@ def _method_controls(settings: Settings, rows: int) -> None:
             value=None, format="%.10g", step=1e-300, placeholder="To 1% of α by the end",
             help=f"After t passes over the data, the rate is {law}.",
         )  # fmt: skip
-    st.button("Find an α that works", on_click=action(state.change, alpha=None))
+    if not state.view().withheld:
+        st.button("Find an α that works", on_click=action(state.change, alpha=None))

@@ -5,9 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from gdcore.export.markup import TABLE_STYLE
-from gdcore.ui.widgets import reserve_progress_bar
 
-_STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8") + TABLE_STYLE
+_STYLE = (Path(__file__).parent / "web" / "page.css").read_text(encoding="utf-8") + TABLE_STYLE
 
 
 def set_up() -> None:
@@ -17,4 +16,3 @@ def set_up() -> None:
         st.session_state["configured"] = True
     st.html(f"<style>{_STYLE}</style>")
     st.sidebar.html("<h1 class=gd-name>Gradient descent</h1>")
-    reserve_progress_bar()

@@ -1,42 +1,41 @@
 """Choosing a lesson, and its question and answer."""
 
+from dataclasses import replace
+
 import streamlit as st
 
+from gdcore.page.evaluate import Shown
 from gdcore.page.lessons import LESSONS
 from gdcore.page.links import lesson_view
+from gdcore.page.view import View
 from gdcore.ui import state
-from gdcore.ui.runs import Showing
-from gdcore.ui.widgets import action, control
-
-_TITLES = {"": "None: explore freely"} | {
-    name: f"{place}. {lesson.title}" for place, (name, lesson) in enumerate(LESSONS.items(), 1)
-}
+from gdcore.ui.widgets import action, control, plain
 
 
 def picker() -> None:
+    titles = {"": "None: explore freely"} | {
+        name: f"{place}. {lesson.title}" for place, (name, lesson) in enumerate(LESSONS.items(), 1)
+    }
     current = state.view().lesson or ""
     control(
-        st.selectbox, "Lesson", "lesson", current, _open, options=_TITLES, format_func=_TITLES.get
+        st.selectbox, "Lesson", "lesson", current, _open, options=titles, format_func=titles.get
     )
 
 
 def _open(name: str) -> None:
-    me = state.visitor()
     if name:
-        me.earlier[me.view.experiment.source] = me.view.experiment
-        me.view = lesson_view(name)
+        state.visit().earlier[state.experiment().source] = state.experiment()
+        state.act(lambda view: replace(lesson_view(name), answers_hidden=view.answers_hidden))
     else:
-        state.change_view(lesson=None, revealed=False)
+        state.act(View.without_lesson)
 
 
-def is_asking() -> bool:
-    """Until the class has made its prediction, nothing on the page may give the answer away."""
-    return state.view().lesson is not None and not state.view().revealed
-
-
-def question_or_answer(name: str, showing: Showing) -> None:
-    if is_asking():
-        st.info(f"**Predict.** {LESSONS[name].question}")
+def question_or_answer(shown: Shown) -> None:
+    view = shown.view
+    lesson = LESSONS[view.lesson] if view.lesson else None
+    if view.withheld:
+        st.info(f"**Predict.** {lesson.question if lesson else plain(view.question)}")
+    else:
+        st.info(lesson.answer(*shown.runs) if lesson else plain(view.answer))
+    if view.asking:
         st.button("Reveal", type="primary", on_click=action(state.change_view, revealed=True))
-    else:
-        st.info(LESSONS[name].answer(*showing.runs))

@@ -1,21 +1,19 @@
 """The sidebar's choice of data, and of the target and features in it."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from gdcore.data.datasets import SIMULATION_LIMITS, Simulation
 from gdcore.data.reading import Reading
-from gdcore.errors import InputError
-from gdcore.page.links import sources
+from gdcore.page import actions, links
+from gdcore.page.datasets import Dataset
+from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment
 from gdcore.ui import state, upload
-from gdcore.ui.dataset import Dataset, mtcars, simulated
-from gdcore.ui.widgets import busy, control
-from gdcore.wording import listed, quoted
+from gdcore.ui.widgets import control
 
-_SOURCE_LABELS = {"mtcars": "mtcars", "upload": "Upload", "simulated": "Simulated"}
+_SOURCE_LABELS = {"upload": "Upload", "simulated": "Simulated"}
 _SIMULATION_CONTROLS = {
     "rows": ("Rows", 1000),
     "columns": ("Features", 1),
@@ -25,29 +23,29 @@ _SIMULATION_CONTROLS = {
 }
 
 
-def data_controls() -> Dataset | None:
-    experiment = state.experiment()
-    control(
-        st.segmented_control, "Data", "data", experiment.source, _switch,
-        options=list(sources()), format_func=_SOURCE_LABELS.get, required=True, width="stretch",
-        wrap=False,
-    )  # fmt: skip
+def data_controls() -> None:
+    experiment, sources = state.experiment(), list(links.sources())
+    picker = partial(
+        control, options=sources, format_func=lambda name: _SOURCE_LABELS.get(name, name)
+    )
+    if len(sources) > 3:  # with a class's own, they do not fit side by side
+        picker(st.selectbox, "Data", "data", experiment.source, _switch)
+    else:
+        side_by_side = {"required": True, "width": "stretch", "wrap": False}
+        picker(st.segmented_control, "Data", "data", experiment.source, _switch, **side_by_side)
     with st.container():  # always there, so that the controls below keep their places
         if isinstance(experiment.data, Reading):
-            return upload.uploader(experiment.data)
-        if isinstance(experiment.data, Simulation):
+            upload.uploader(experiment.data)
+        elif isinstance(experiment.data, Simulation):
             _simulation_controls(experiment.data)
-            with busy("Simulating…", experiment.data.rows * experiment.data.columns > 5e6):
-                return simulated(experiment.data)
-    return mtcars()
 
 
 def _switch(source: str) -> None:
     """Each source comes back as it was left."""
-    earlier, now = state.visitor().earlier, state.experiment()
+    earlier, now = state.visit().earlier, state.experiment()
     earlier[now.source] = now
     pins = () if state.view().lesson else None  # a lesson's pins are not the visitor's own
-    state.show(earlier.get(source, Experiment(sources()[source])), pins)
+    state.show(earlier.get(source, Experiment(links.sources()[source])), pins)
 
 
 def _simulation_controls(simulation: Simulation) -> None:
@@ -57,56 +55,21 @@ def _simulation_controls(simulation: Simulation) -> None:
             control(
                 st.number_input, label, name, type(low)(getattr(simulation, name)),
                 partial(_resimulate, name),
-                min_value=low, max_value=high, step=step, width=80,
+                min_value=low, max_value=high, step=step, width=76,
                 format="%d" if isinstance(low, int) else "%g",
             )  # fmt: skip
 
 
 def _resimulate(name: str, value: float) -> None:
-    experiment = state.experiment()
-    if not isinstance(experiment.data, Simulation):
-        return
-    data = replace(experiment.data, **{name: value})  # type: ignore[arg-type]
-    if name == "columns":
-        state.show(Experiment(data))
-    else:
-        state.change(data=data)
+    state.act(actions.resimulate, **{name: value})
 
 
-def choose_columns(dataset: Dataset) -> None:
-    """Makes the target and features ones that this table has, or raises InputError."""
-    me, experiment = state.visitor(), state.experiment()
-    if experiment.features is not None:
-        experiment = experiment.but(features=dataset.named(experiment.features))
-    named = [experiment.target, *(experiment.features or ())]
-    absent = [name for name in named if name is not None and name not in dataset.columns]
-    reread, me.reread, me.misfit = me.reread, False, False
-
-    if reread and (absent or experiment.target not in dataset.targets):
-        experiment = Experiment(experiment.data)
-    elif absent:
-        me.misfit = True
-        raise InputError(
-            f"The link names {listed(absent)}, which {quoted(dataset.name)} does not have. "
-            + ("Upload the file it was made for, or choose" if dataset.table else "Choose")
-            + " other columns."
-        )
-    if isinstance(data := experiment.data, Simulation) and experiment.target in (None, "y"):
-        features = data.features if experiment.features is None else experiment.features
-        if experiment.target is None or experiment.features is None:
-            experiment = dataset.gentle(experiment.but(target="y", features=features))
-    elif experiment.target is None or experiment.features is None:
-        state.show(experiment)
-        with busy("Choosing a first model…", dataset.frame.size > 5e6):
-            experiment = dataset.suggest(experiment)
-    state.show(experiment)
-
-
-def column_controls(dataset: Dataset) -> None:
-    experiment = state.experiment()
+def column_controls(shown: Shown, dataset: Dataset) -> None:
+    experiment = shown.view.experiment
     target = experiment.target if experiment.target in dataset.targets else None
     options = [name for name in dataset.columns if name != target]
-    features = [name for name in dict.fromkeys(experiment.features or ()) if name in options]
+    chosen = dict.fromkeys(dataset.named(experiment.features or ()))
+    features = [name for name in chosen if name in options]
 
     def label(name: str) -> str:
         # page.css cuts a long list of chosen features off within this gap.
@@ -117,12 +80,16 @@ def column_controls(dataset: Dataset) -> None:
         rest = [f for f in features if f != name] or ([target] if target and features else None)
         state.change(target=name, features=rest)
 
+    def set_features(names: list[str]) -> None:
+        now = state.experiment().target  # which may have changed in the same rerun
+        now = now if now in dataset.targets else None
+        state.change(target=now, features=[name for name in names if name != now])
+
     control(
         st.selectbox, "Target", "target", target, set_target,
         options=dataset.targets, format_func=label,
     )  # fmt: skip
     control(
-        st.multiselect, "Features", "features", features,
-        lambda names: state.change(target=target, features=names),
+        st.multiselect, "Features", "features", features, set_features,
         options=options, format_func=label,
     )  # fmt: skip

@@ -1,67 +1,26 @@
-"""The visitor's own file. It lives in that visitor's session, in memory, and nowhere else."""
+"""The uploader, and the means to read a file another way."""
 
-import threading
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
-from streamlit.typing import UploadedFile
 
-from gdcore.data.reading import ENCODINGS, SEPARATORS, Reading, read_table
+from gdcore.data.reading import ENCODINGS, SEPARATORS, Reading
 from gdcore.errors import InputError
+from gdcore.page.evaluate import MissingColumns
 from gdcore.page.view import Experiment
 from gdcore.ui import state
-from gdcore.ui.dataset import Dataset
+from gdcore.ui.files import File, Files
 from gdcore.ui.widgets import action, busy, control, plain
 from gdcore.wording import quoted
 
-# Streamlit copies every widget's value at each rerun, which for a large file is most of the rerun.
-UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
-
-
-@dataclass
-class File:
-    name: str
-    content: bytes
-    wanted: Reading  # how to read it while it is not yet in use
-    _read: dict[Reading, Dataset | str] = field(default_factory=dict)
-    _lock: threading.Lock = field(default_factory=threading.Lock)  # reruns can overlap
-
-    def dataset(self, reading: Reading) -> Dataset:
-        """Parsed once for each way of reading. Only the last two are kept."""
-        result = self._read.get(reading)
-        if result is None:
-            with busy("Reading the file…", at_once=len(self.content) > 1e6), self._lock:
-                result = self._read.get(reading) or self._parse(reading)
-                self._read = dict([*self._read.items(), (reading, result)][-2:])
-        if isinstance(result, str):
-            raise InputError(result)
-        return result
-
-    def _parse(self, reading: Reading) -> Dataset | str:
-        try:
-            table = read_table(self.content, **asdict(reading))
-        except InputError as error:
-            return f"{quoted(self.name)} could not be read. {error}"
-        return Dataset(self.name, table.frame, table)
-
-
-@dataclass
-class Files:
-    current: File | None = None
-    incoming: File | None = None  # replaces the current file only once it has been read
-    # Replacing a file first removes it, so a removed one is kept in case its successor fails.
-    removed: bool = False
-    fault: str = ""
-
 
 def files() -> Files:
-    held: Files = st.session_state.setdefault("files", Files())
-    return held
+    return state.visit().files
 
 
-def uploader(reading: Reading) -> Dataset | None:
+def uploader(reading: Reading) -> None:
     held = files()
     uploaded = st.file_uploader(
         "CSV, text or Excel file", key="file", on_change=action(_receive, reading)
@@ -69,24 +28,20 @@ def uploader(reading: Reading) -> Dataset | None:
     held.fault = ""
     try:
         if held.incoming is not None:
-            held.incoming.dataset(held.incoming.wanted)
+            with busy("Reading the file…", at_once=len(held.incoming.content) > 1e6):
+                held.incoming.dataset(held.incoming.wanted)
             _take_up(held, held.incoming)
     except InputError as error:
         held.fault = str(error)
-    if held.current is None or held.removed:
-        return None
-    if uploaded is None or held.incoming is not None:
-        st.caption(plain(f"Using {quoted(held.current.name)}."))
     data = state.experiment().data
-    try:
-        dataset = held.current.dataset(data if isinstance(data, Reading) else reading)
-    except InputError as error:
-        held.fault = str(error)
-        return None
+    dataset = held.dataset(data if isinstance(data, Reading) else reading)
+    if dataset is None:
+        return
+    if uploaded is None or held.incoming is not None:
+        st.caption(plain(f"Using {quoted(dataset.name)}."))
     if dataset.table is not None and len(dataset.table.sheets) > 1:
         sheets, sheet = dataset.table.sheets, dataset.table.reading.sheet
         control(st.selectbox, "Sheet", "sheet", sheet, _open_sheet, options=sheets)
-    return dataset
 
 
 def _receive(reading: Reading) -> None:
@@ -101,17 +56,19 @@ def _receive(reading: Reading) -> None:
 
 
 def _link_is_waiting(held: Files) -> bool:
-    return held.current is None or state.visitor().misfit
+    last = state.visit().last
+    return held.current is None or (last is not None and isinstance(last.fault, MissingColumns))
 
 
 def _take_up(held: Files, file: File) -> None:
-    if _link_is_waiting(held):
+    waiting = _link_is_waiting(held)
+    held.current, held.incoming = file, None
+    if waiting:
         state.change(data=file.wanted)
     else:
         if _other_pins() != state.view().pins:
-            state.visitor().faults.append("The runs pinned on the earlier file were unpinned.")
+            state.visit().faults.append("The runs pinned on the earlier file were unpinned.")
         state.show(Experiment(file.wanted), _other_pins())
-    held.current, held.incoming = file, None
 
 
 def _other_pins() -> tuple[Experiment, ...]:
@@ -126,8 +83,15 @@ def reread(**overrides: Any) -> None:
     """Read the file in use another way. The model stays if its columns do."""
     experiment = state.experiment()
     if isinstance(experiment.data, Reading):
-        state.visitor().reread = True
-        state.change(data=replace(experiment.data, **overrides))
+        reading = replace(experiment.data, **overrides)
+        dataset = files().dataset(reading)
+        if dataset is None or (
+            experiment.target in dataset.targets
+            and set(experiment.features or ()) <= set(dataset.columns)
+        ):
+            state.change(data=reading)
+        else:
+            state.show(Experiment(reading))
 
 
 def trouble() -> None:

@@ -1,18 +1,15 @@
 """Controls that are tied to the View, text that stays text, and signs of progress."""
 
 import re
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+import secrets
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from gdcore import progress
-from gdcore.ui import state, turns
-
-PATIENCE = 0.2  # seconds of work before a progress bar appears, and between its updates
+from gdcore.ui import state
 
 # What Streamlit's Markdown could turn into a link, an image, an emoji, TeX or another symbol.
 _ACTIVE = re.compile(r"[\\`*~\[\]<>&$|#@{}]|(?<![^\W_])_|_(?![^\W_])|:.|--|www\.", re.IGNORECASE)
@@ -31,65 +28,85 @@ def plain(text: str) -> str:
 
 
 def action(callback: Callable[..., object], *arguments: Any, **keywords: Any) -> Callable[[], None]:
-    """`callback` as something that the visitor did."""
+    """`callback` as something that the visitor did, for a button's `on_click`."""
+    visit = state.visit()
 
     def act() -> None:
-        state.begin_action()
+        state.current.set(visit)
+        visit.faults, visit.watched = [], []  # the rerun that follows draws everything anew
         callback(*arguments, **keywords)
 
     return act
 
 
+@dataclass
+class _Control:
+    key: str
+    first: Any  # the value that it was made with
+    value: Any  # the value that the browser's widget was last known to have
+    choices: object
+    changed: Callable[[Any], object]
+
+
+def _controls() -> dict[str, _Control]:
+    controls: dict[str, _Control] = st.session_state.setdefault("controls", {})
+    return controls
+
+
 def control(
     widget: Callable[..., object],
     label: Any,
-    key: str,
+    name: str,
     value: object,
     changed: Callable[[Any], object] | None = None,
     /,
     **options: Any,
 ) -> Any:
-    """A widget that shows `value`. Unless `changed` is given, it sets `fit`'s keyword `key`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    # Also the default, which is what a widget falls back on if the browser has rebuilt it.
-    if widget == st.selectbox:
+    """A widget that shows `value`. Unless `changed` is given, it sets `fit`'s keyword `name`.
+
+    With each rerun a browser sends back whatever its widgets hold, however old. So when the value
+    or the choices were changed from elsewhere, the widget is made anew, under a new key, and what
+    the old one still sends reaches nothing.
+    """
+    choices = [widget.__name__, label, options.get("min_value"), options.get("max_value")]
+    choices += map(options.get("format_func", str), options.get("options", ()))
+    tell = changed or (lambda new: state.change(**{name: new}))
+    known = _controls().get(name)
+    if known is None or (known.value, known.choices) != (value, choices):
+        known = _Control(f"{name}--{secrets.token_hex(4)}", value, value, choices, tell)
+        _controls()[name] = known
+    known.changed = tell
+
+    # The default is what a widget falls back on if the browser rebuilds it.
+    if widget in (st.selectbox, st.radio):
         options["index"] = None if value is None else list(options["options"]).index(value)
-    elif widget != st.tabs:  # a new default would rebuild these, and lose the focus
-        takes_default = widget in (st.multiselect, st.segmented_control)
+    elif widget == st.tabs:  # a new default would make these anew, and lose the focus
+        options |= {"default": known.first, "on_change": "rerun"}
+    else:
+        takes_default = widget in (st.multiselect, st.segmented_control, st.pills)
         options.setdefault("default" if takes_default else "value", value)
-    tell = changed or partial(setting, key)
-    return widget(label, key=key, on_change=action(lambda: tell(st.session_state[key])), **options)
+    return widget(label, key=known.key, **options)
 
 
-def setting(keyword: str, value: object) -> None:
-    state.change(**{keyword: value})
+def hear_controls() -> None:
+    """Acts on each control that the visitor has changed.
+
+    Unlike a callback, this is done again by the next rerun if it is interrupted.
+    """
+    controls = _controls()
+    for name, known in list(controls.items()):
+        if known.key not in st.session_state:  # it has left the page
+            del controls[name]
+        elif (value := st.session_state[known.key]) != known.value:
+            known.value = value
+            action(known.changed, value)()
 
 
-def reserve_progress_bar() -> None:
-    """The bar has one place, above the page, so that nothing moves when it appears."""
-    st.session_state["progress bar"] = st.container(key="progress").empty()
+def busy(text: str, at_once: bool = False) -> AbstractContextManager[None]:
+    """Shows the progress of the work inside, which gives way to a changed control."""
+    return state.visit().working(text, state.give_way, at_once)
 
 
-@contextmanager
-def busy(text: str, at_once: bool = False) -> Iterator[None]:
-    """Shows the work's progress. Updating the bar is also where a changed control stops it."""
-    slot, last, shown = st.session_state["progress bar"], time.monotonic(), at_once
-    if at_once:
-        turns.let_others_pass()
-        slot.progress(0, text)
-
-    def listen(fraction: float) -> None:
-        nonlocal last, shown
-        if time.monotonic() - last > PATIENCE / 20:
-            turns.let_others_pass()
-        if time.monotonic() - last > PATIENCE / (4 if shown else 1):
-            slot.progress(min(fraction, 1.0), text)
-            last, shown = time.monotonic(), True
-
-    try:
-        with progress.listening(listen):
-            yield
-    finally:
-        if shown:
-            slot.empty()
+def row(key: str) -> st.delta_generator.DeltaGenerator:
+    """For a notice with its buttons beside it."""
+    return st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall")

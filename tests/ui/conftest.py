@@ -1,36 +1,67 @@
-import json
 from urllib.parse import parse_qs
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from tests.support import unpacked
+from gdcore.page import actions, links
+from gdcore.ui.picture import Picture
+
+IN_THE_PLAYER = ("alpha", "iterations", "start", "axes", "cost")
+TEXTS = ("success", "warning", "error", "info", "caption", "markdown", "text", "latex", "code")
 
 
 class Page:
-    """The dashboard under AppTest. Each action reruns it, and fails the test on a traceback."""
+    """The dashboard under AppTest, with this class in the place of the player and its channel.
+
+    Each action reruns it, and fails the test on a traceback.
+    """
 
     def __init__(self, link=""):
         self.app = AppTest.from_string("import app\napp.page()", default_timeout=120)
-        self.visit(link)
+        self.app.query_params = parse_qs(link, keep_blank_values=True)
+        self.run()
+
+    @property
+    def stay(self):
+        """The Visit."""
+        return self.app.session_state["visit"]
 
     def visit(self, link):
-        self.app.query_params = parse_qs(link, keep_blank_values=True)
+        """As Back and Forward do."""
+        self.stay.open(link)
         return self.run()
 
     def run(self):
-        self.app.session_state["method"] = True  # AppTest cannot click the expander open
+        for group in ("model", "method"):  # AppTest cannot click an expander open
+            self.app.session_state[group] = True
         self.app.run()
         assert not self.app.exception, self.app.exception[0].stack_trace
         return self
 
-    def set(self, key, value):
-        self.app.get_by_key(key).set_value(value)
+    def widget(self, name):
+        """A `control` by its name, or any other widget by its key."""
+        known = self.app.session_state["controls"].get(name)
+        return self.app.get_by_key(known.key if known else name)
+
+    def set(self, name, value):
+        if name in IN_THE_PLAYER:
+            return self.act(lambda view: actions.set_keys(view, {name: str(value)}))
+        self.widget(name).set_value(value)
+        return self.run()
+
+    def act(self, change):
+        self.stay.faults = []
+        self.stay.act(change)
         return self.run()
 
     def click(self, label):
-        next(button for button in self.app.button if button.label.startswith(label)).click()
-        return self.run()
+        """A button of Streamlit's, or else a remedy."""
+        for button in self.app.button:
+            if button.label.startswith(label):
+                button.click()
+                return self.run()
+        remedy = next(each for each in self.remedies if each.label.startswith(label))
+        return self.act(lambda view: actions.adopt(view, **remedy.changes))
 
     def upload(self, name, content):
         if self["data"] != "upload":
@@ -38,46 +69,48 @@ class Page:
         return self.set("file", (name, content, "text/csv"))
 
     def open_tab(self, tab):
-        self.app.query_params["tab"] = tab
-        return self.run()
+        return self.act(lambda view: links.change_view(view, "tab", [tab]))
 
-    def __getitem__(self, key):
-        return self.app.get_by_key(key).value
+    def __getitem__(self, name):
+        if name in IN_THE_PLAYER:
+            return getattr(self.view.experiment.settings, name)
+        return self.widget(name).value
 
     @property
     def view(self):
-        return self.app.session_state["visitor"].view
+        return self.stay.view
+
+    @property
+    def shown(self):
+        return self.stay.shown()
 
     @property
     def link(self):
-        return dict(self.app.query_params)
+        return self.stay.link(self.shown)
+
+    @property
+    def remedies(self):
+        return self.shown.run.verdict.remedies if self._has_verdict else ()
+
+    @property
+    def _has_verdict(self):
+        return self.shown.runs and not self.shown.withheld
 
     @property
     def text(self):
-        kinds = (
-            "success",
-            "warning",
-            "error",
-            "info",
-            "caption",
-            "markdown",
-            "text",
-            "latex",
-            "code",
-        )
-        shown = [element.value for kind in kinds for element in self.app.get(kind)]
-        return "\n".join(shown + [html.value for html in self.app.html if "<table" in html.value])
+        shown = [element.value for kind in TEXTS for element in self.app.get(kind)]
+        shown += [html.value for html in self.app.html if "<table" in html.value]
+        shown += Picture(self.stay).live_html(self.shown).values()
+        return "\n".join(shown + ([self.shown.run.verdict.text] if self._has_verdict else []))
 
     @property
     def scene(self):
-        """What the player was sent, or None if there is no player."""
-        sent = [json.loads(element.proto.bytes) for element in self.app.get("bidi_component")]
-        return next((content for content in sent if content["kind"] == "Player"), None)
+        """What the player would be sent, or None if there is no player."""
+        return Picture(self.stay).patch(self.shown, (), None) if self.shown.runs else None
 
     @property
     def last_cost(self):
-        run = self.scene["runs"][0]
-        return unpacked(run["excess"])[-1] + run["leastCost"]
+        return self.shown.run.cost
 
 
 @pytest.fixture

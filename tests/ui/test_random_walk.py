@@ -93,7 +93,7 @@ def check(page):
     assert [page[key] for key in ("alpha", "iterations", "scale", "rule", "schedule")] == [
         settings.alpha, settings.iterations, settings.scale, settings.rule, settings.schedule,
     ]  # fmt: skip
-    frame = page.app.session_state["runs of"].frame
+    frame = page.shown.dataset.frame
     run = gdcore.fit(frame, page["target"], page["features"], **settings.changed())
     sent = page.scene["runs"][0]
     steps, costs = unpacked(sent["steps"]), unpacked(sent["excess"]) + sent["leastCost"]

@@ -5,7 +5,7 @@ import weakref
 import pandas as pd
 import pytest
 
-from gdcore.ui import upload
+from gdcore.ui import files
 
 HOMES = b"id,area,rooms,price\n1,50,2,101\n2,80,3,158\n3,65,,133\n4,120,5,239\n5,95,3,192\n"
 PLANTS = b"water;height\n1,5;10,2\n2,5;13,9\n4,0;20,4\n5,5;26,1\n"
@@ -43,8 +43,8 @@ def test_a_failed_upload_loses_nothing(page, content):
 
 
 def test_a_file_survives_a_look_at_other_data_and_is_parsed_once(page, monkeypatch):
-    calls, read = [], upload.read_table
-    monkeypatch.setattr(upload, "read_table", lambda *a, **k: calls.append(1) or read(*a, **k))
+    calls, read = [], files.read_table
+    monkeypatch.setattr(files, "read_table", lambda *a, **k: calls.append(1) or read(*a, **k))
     page = page().upload("homes.csv", HOMES).set("alpha", 0.25).set("data", "mtcars")
     assert page.scene["target"] == "mpg"
     assert (page.set("data", "upload").scene["target"], page["alpha"]) == ("price", 0.25)
@@ -114,7 +114,7 @@ def test_two_visitors_files_of_one_name_stay_apart(page):
 
 def test_nothing_outside_the_session_holds_an_upload(page):
     page = page("tab=learning-rate").upload("homes.csv", HOMES)
-    table = weakref.ref(page.app.session_state["runs of"].frame)
+    table = weakref.ref(page.shown.dataset.frame)
     del page
     gc.collect()
     assert table() is None
@@ -130,7 +130,6 @@ def test_nothing_outside_the_session_holds_an_upload(page):
         ("features=kind", "Converged"),
         ("features=x&features=y", "No two columns"),
         ("target=y&features=x&start=1,2,3", "start has 3 numbers"),
-        ("separator=ab", "separator must be one sign"),
     ],
 )
 def test_a_partial_or_unfitting_link_gets_a_fit_or_a_reason(page, link, words):

@@ -11,10 +11,10 @@ from gdcore.charts.fit import SMALL
 from gdcore.charts.frames import frames
 from gdcore.export import markup
 from gdcore.model import Run
+from gdcore.page.evaluate import Shown
 from gdcore.solver.arithmetic import Update, update_after
 from gdcore.solver.rules import RULES
 from gdcore.ui import stage
-from gdcore.ui.runs import Showing
 from gdcore.ui.widgets import busy, control
 from gdcore.wording import number, subscript
 
@@ -26,13 +26,13 @@ _SYMBOLS = {
 }  # fmt: skip
 
 
-def show(showing: Showing) -> None:
-    run = showing.run
+def show(shown: Shown) -> None:
+    run = shown.run
     step = _step_control(run)
     with busy("Replaying the run…"), np.errstate(all="ignore"):
         update = update_after(run.trace, step)
     if np.all(abs(np.vstack([update.after, update.gradient])) < 1e300):
-        _update(run, update, step, showing.axes)
+        _update(run, update, step, shown.axes)
         if run.settings.scale:
             _unscaling(run, update)
         if run.rows_used <= SMALL:

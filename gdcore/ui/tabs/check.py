@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from gdcore.ui.runs import Showing
+from gdcore.page.evaluate import Shown
 
 
-def show(showing: Showing) -> None:
+def show(shown: Shown) -> None:
     st.caption("Nothing to check yet.")

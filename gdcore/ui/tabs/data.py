@@ -8,24 +8,24 @@ from gdcore.data.design import present
 from gdcore.data.reading import Reading, Table
 from gdcore.export import markup
 from gdcore.model import Model
+from gdcore.page.evaluate import Shown
 from gdcore.ui import state, upload
-from gdcore.ui.runs import Showing
 from gdcore.wording import count, listed
 
 MOST_ROWS = 1000
 MOST_CELLS = 50_000
 
 
-def show(showing: Showing) -> None:
-    dataset, reading = showing.dataset, state.experiment().data
+def show(shown: Shown) -> None:
+    dataset, reading = shown.dataset, state.experiment().data
     if dataset is None:
         return
     frame, table = dataset.frame, dataset.table
     head = frame.head(min(MOST_ROWS, MOST_CELLS // frame.shape[1]))
     if table is not None and isinstance(frame.index, pd.RangeIndex):
         head = head.set_axis(pd.Index(table.lines[: len(head)], name="line in file"))
-    shown = f" The first {len(head):,} are shown." * (len(head) < len(frame))
-    st.caption(f"{count(frame.shape[1], 'column')} and {count(len(frame), 'row')}.{shown}")
+    some = f" The first {len(head):,} are shown." * (len(head) < len(frame))
+    st.caption(f"{count(frame.shape[1], 'column')} and {count(len(frame), 'row')}.{some}")
     st.dataframe(head, height=280, placeholder="missing", alt="The table, as it was read")
 
     if dataset.meanings:
@@ -36,8 +36,8 @@ def show(showing: Showing) -> None:
         with st.container(height=240 if len(table.notes) > 9 else "content", border=True):
             st.text("\n".join(table.notes), width="stretch")
         upload.reading_controls("reading", reading, table.reading, upload.reread)
-        if showing.model is not None:
-            _dropped(table, showing.model)
+        if shown.model is not None:
+            _dropped(table, shown.model)
 
 
 def dropped_rows(table: Table, model: Model) -> pd.DataFrame:

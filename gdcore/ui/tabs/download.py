@@ -7,16 +7,16 @@ import streamlit as st
 
 from gdcore.export import scripts, tables
 from gdcore.export.standalone import contents, standalone_html
+from gdcore.page.evaluate import Shown
 from gdcore.solver.curvature import is_plain_batch
 from gdcore.ui import state
-from gdcore.ui.runs import Showing
 from gdcore.ui.widgets import plain
 
 
-def show(showing: Showing) -> None:
-    run, view = showing.run, state.view()
-    name = showing.dataset.name if showing.dataset else ""
-    page = partial(standalone_html, showing.runs, name, showing.axes, view.log_cost)
+def show(shown: Shown) -> None:
+    run, view = shown.run, state.view()
+    name = shown.dataset.name if shown.dataset else ""
+    page = partial(standalone_html, shown.runs, name, shown.axes, view.log_cost)
     with st.container(horizontal=True, gap="xsmall"):
         _offer("Player (HTML)", "gdcore-run.html", page)
         _offer("History (CSV)", "gdcore-history.csv", partial(tables.history_csv, run))

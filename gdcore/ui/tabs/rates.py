@@ -2,19 +2,18 @@
 
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
 from gdcore.charts.rates import rates_panel
+from gdcore.page.evaluate import Shown
 from gdcore.solver.sweep import sweep
 from gdcore.solver.work import TooMuchWork
-from gdcore.ui import stage, state
-from gdcore.ui.runs import Showing
+from gdcore.ui import stage
 from gdcore.ui.widgets import busy
 
 
-def show(showing: Showing) -> None:
-    run = showing.run
+def show(shown: Shown) -> None:
+    run = shown.run
     question = (run.trace.bowl, replace(run.settings, alpha=None))  # a new α keeps the answer
     asked, answer = st.session_state.get("sweep", (None, None))
     if asked != question:
@@ -26,8 +25,4 @@ def show(showing: Showing) -> None:
             return
         st.session_state["sweep"] = (question, answer)
     alphas, excess = answer
-
-    def take(clicked: float) -> None:
-        state.change(alpha=float(alphas[np.argmin(abs(np.log(alphas / clicked)))]))
-
-    stage.chart("rates", rates_panel(run, alphas, excess), take)
+    stage.chart("rates", rates_panel(run, alphas, excess))

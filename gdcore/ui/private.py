@@ -1,0 +1,62 @@
+"""Every use of a part of Streamlit that is not public, each with its reason.
+
+requirements.txt pins Streamlit to one minor version for their sake, and for that of web/page.css.
+tests/ui/test_private.py has a test for each.
+"""
+
+import gc
+import socket
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+from streamlit import cli_util, config
+from streamlit.runtime import Runtime
+from streamlit.typing import UploadedFile
+from streamlit.web.server import server_util
+from streamlit.web.server.starlette import starlette_websocket
+
+
+def is_origin_allowed(origin: str | None, host: str | None) -> bool:
+    """The channel must admit exactly those whom Streamlit's own WebSocket admits."""
+    return starlette_websocket._is_origin_allowed(origin, host)
+
+
+def drop_expired_sessions() -> None:
+    """Frees the uploads of visitors who have gone.
+
+    Streamlit drops an expired session only when another one ends, which on an idle server is
+    never, and keeps hold of the last one for good.
+    """
+    sessions: Any = Runtime.instance()._session_mgr
+    with sessions._storage_lock:
+        expired = sessions._session_storage._cache.expire()
+    for _, gone in expired:
+        gone.session.shutdown()
+        gone.session.session_state.clear()
+
+
+def send_without_delay() -> None:
+    """Streamlit leaves Nagle's algorithm on, which holds a reply back by up to 40 ms.
+
+    It does not hand out its listening socket, whose options each connection inherits.
+    """
+    for candidate in gc.get_objects():
+        if type(candidate) is socket.socket:
+            with suppress(OSError):  # not a TCP socket
+                candidate.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def share_uploads_between_reruns() -> None:
+    """Streamlit copies every widget's value at each rerun: for a large file, most of the rerun."""
+    UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
+
+
+def open_browser() -> None:
+    """`streamlit run` does this for a script, but not for an `st.App`."""
+    if st.get_option("server.headless") or config._server_mode != "starlette-app":
+        return
+    address = server_util.get_display_address(st.get_option("server.address") or "localhost")
+    if config.is_manually_set("browser.serverAddress"):
+        address = st.get_option("browser.serverAddress")
+    cli_util.open_browser(server_util.get_url(address))

@@ -1,0 +1,141 @@
+// Joins the channel to the page: the player, the address bar, and Streamlit's reruns.
+
+const PATIENCE = 400; // ms before a wait is shown
+const RERUN_AGAIN = 700; // ms before a rerun that has not begun is asked for again
+const FAILED = "These charts could not be drawn. Go back, or change a setting.";
+
+class Page {
+  constructor() {
+    this.channel = new Channel(this);
+    this.send = (action) => {
+      if (typeof action === "string") return;
+      this.channel.send(action);
+      this.showWait();
+    };
+    this.player = new gdcore.Player(this.send);
+    this.place = document.createElement("div");
+    this.place.append(this.player.root);
+    this.place.hidden = true;
+    this.parts = new Map(); // single charts and live HTML, kept while Streamlit unmounts them
+    this.sign = Object.assign(document.createElement("div"), { className: "gd-wait", hidden: true });
+    this.sign.innerHTML = "<span role=status></span><progress aria-label=Progress></progress>";
+    document.body.append(this.sign);
+    this.wantsTab = new URLSearchParams(location.search).has("tab");
+
+    addEventListener("popstate", () => this.send({ open: location.search.slice(1) }));
+    // By a double click's second half, a rerun may have put another button under the pointer.
+    const second = (event) => event.detail > 1 && event.target.closest?.(".stButton");
+    addEventListener("click", (event) => second(event) && event.stopPropagation(), true);
+  }
+
+  mount({ kind, key, token, panel }, parent, trigger) {
+    this.theme = getComputedStyle(parent).colorScheme === "dark" ? "dark" : "light";
+    document.body.dataset.gdTheme = this.theme;
+    const root = kind === "player" ? this.place : this.part(kind, key).root;
+    if (root.parentElement !== parent) parent.append(root);
+    if (kind === "chart") this.part(kind, key).show(panel, this.theme);
+    if (kind !== "player") return;
+    this.trigger = trigger;
+    if (!this.place.hidden) this.player.show(this.old ?? {}, this.theme, this.channel.pending);
+    this.channel.use(token);
+    this.showWait();
+  }
+
+  part(kind, key) {
+    if (!this.parts.has(key)) {
+      this.parts.set(key, kind === "chart" ? new gdcore.Single(this.send) : { root: document.createElement("div") });
+    }
+    return this.parts.get(key);
+  }
+
+  answered({ scene, live = {}, link = null, stale, drawn, failed }) {
+    const { channel } = this;
+    [this.heard, this.failed] = [true, failed];
+    this.place.hidden = !drawn;
+    for (const [key, html] of Object.entries(live)) this.part("live", key).root.innerHTML = html;
+    if (link !== null && !channel.pending.length) this.writeAddress(link);
+    this.askForRerun(stale);
+    if (!stale) this.setCut(false);
+    this.showWait();
+    if (scene?.old) this.old = scene = { ...this.old, ...scene };
+    else if (this.old) scene = this.old = { ...this.old, ...scene };
+    if (drawn) this.player.show(scene, this.theme, channel.pending);
+    if (drawn && this.wantsTab) this.showTab();
+  }
+
+  writeAddress(link) {
+    clearTimeout(this.writing);
+    const same = (query) => String(new URLSearchParams(query));
+    if (same(link) === same(location.search)) return;
+    try {
+      history.pushState(null, "", link ? `?${link}` : location.pathname);
+    } catch {
+      this.writing = setTimeout(() => this.writeAddress(link), 1000); // Safari rations these
+    }
+  }
+
+  // Streamlit drops a request while its own connection is down, so it is repeated until heard.
+  askForRerun(wanted) {
+    if (wanted && !this.asking) {
+      const ask = () => this.trigger("rerun", Date.now());
+      this.asking = setInterval(ask, RERUN_AGAIN);
+      ask();
+    } else if (!wanted) {
+      clearInterval(this.asking);
+      this.asking = null;
+    }
+  }
+
+  cut() {
+    this.progress = null;
+    this.setCut(true);
+  }
+
+  // The server has restarted, or has let this visit go. A rerun makes a new one, with a new token.
+  lost() {
+    this.cut();
+    this.askForRerun(true);
+  }
+
+  // Until both connections are back, Streamlit's controls take no action that would be lost.
+  setCut(cut) {
+    this.isCut = cut;
+    document.body.classList.toggle("gd-cut", cut);
+    this.showWait();
+  }
+
+  working(progress) {
+    this.progress = progress;
+    this.showWait();
+  }
+
+  showWait() {
+    const { sign, progress } = this;
+    const [words, bar] = sign.children;
+    const waiting = this.isCut || this.failed || progress || !this.heard || this.channel.unanswered.length;
+    clearTimeout(this.patience);
+    if (!waiting) sign.hidden = true;
+    else if (progress) sign.hidden = false;
+    else this.patience = setTimeout(() => (sign.hidden = false), PATIENCE);
+    let text = progress?.text ?? (this.failed ? FAILED : "Working…");
+    if (this.isCut) text = "Reconnecting…";
+    bar.hidden = text === FAILED;
+    if (words.textContent !== text) words.textContent = text;
+    if (progress?.done) bar.value = progress.done;
+    else bar.removeAttribute("value");
+  }
+
+  // A link that names a tab brings it into view, while its contents arrive and until she moves.
+  showTab() {
+    this.wantsTab = false;
+    const scroll = () => document.querySelector(".stTabs")?.scrollIntoView({ block: "start" });
+    const growing = new ResizeObserver(scroll);
+    growing.observe(this.place.closest("[data-testid=stMainBlockContainer]"));
+    for (const event of ["wheel", "pointerdown", "keydown", "touchstart"]) {
+      addEventListener(event, () => growing.disconnect(), { once: true, capture: true, passive: true });
+    }
+    setTimeout(() => growing.disconnect(), 5000);
+  }
+}
+
+window.gdcorePage ??= new Page();
