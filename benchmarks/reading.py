@@ -4,8 +4,10 @@ import io
 import subprocess
 import sys
 import tempfile
+import warnings
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,6 +23,7 @@ ROWS = 1_000_000
 MEMORY_PROBE = """
 import sys, threading, time, psutil
 from gdcore.data.reading import read_table
+read_table(b"x,y\\n1,2\\n3,5")  # loads the libraries
 process = psutil.Process()
 before = peak = process.memory_info().rss
 reader = threading.Thread(target=read_table, args=[sys.argv[1]])
@@ -67,38 +70,31 @@ def memory_ratio(path: Path) -> float:
     return int(probe.stdout) / path.stat().st_size
 
 
-def compare(path: Path, plain_path: Path) -> list[list[object]]:
-    """The two times and their ratio. pandas reads a path on all cores, but an upload on one."""
-    text, plain_text = path.read_bytes(), plain_path.read_bytes()
-    times = {
-        "upload": side_by_side(
-            lambda: read_table(io.BytesIO(text)), lambda: pd.read_csv(io.BytesIO(plain_text))
-        ),
-        "path": side_by_side(partial(read_table, path), partial(pd.read_csv, plain_path)),
-    }
-    return [[source, ours, plain, ours / plain] for source, (ours, plain) in times.items()]
+def by_pandas(text: bytes, options: dict[str, Any]) -> pd.DataFrame:
+    with warnings.catch_warnings(action="ignore"):  # about the column with the stray word
+        return pd.read_csv(io.BytesIO(text), **options)
 
 
 def main() -> None:
     large = clean_text(ROWS, 11)
+    told = {"sep": ";", "decimal": ",", "skiprows": 2, "na_values": "?"}
     cases = {
-        "clean, 1M × 11": (large, large),
-        "clean and mixed, 1M × 11": (mixed_text(ROWS),) * 2,
-        "untidy, 1M × 11": (untidy_text(large), large),
-        "clean, 1,000 × 2,000": (clean_text(1_000, 2_000),) * 2,
-        "clean, 32 × 11": (clean_text(32, 11),) * 2,
+        "clean, 1M × 11": (large, {}),
+        "clean and mixed, 1M × 11": (mixed_text(ROWS), {}),
+        "untidy, 1M × 11": (untidy_text(large), told),
+        "clean, 1,000 × 2,000": (clean_text(1_000, 2_000), {}),
+        "clean, 32 × 11": (clean_text(32, 11), {}),
     }
     times, peaks = [], []
     with tempfile.TemporaryDirectory() as folder:
-        path, plain_path = Path(folder, "table.csv"), Path(folder, "plain.csv")
-        for name, (text, plain_text) in cases.items():
-            path.write_bytes(text)
-            plain_path.write_bytes(plain_text)
-            times += [[name, *row] for row in compare(path, plain_path)]
+        for name, (text, options) in cases.items():
+            ours, plain = side_by_side(partial(read_table, text), partial(by_pandas, text, options))
+            times.append([name, ours, plain, ours / plain])
             if "1M" in name:
+                (path := Path(folder, "table.csv")).write_bytes(text)
                 peaks.append([name, len(text) / 2**20, memory_ratio(path)])
-    header = ["File", "Source", "read_table (ms)", "read_csv, clean file (ms)", "Ratio"]
-    print_table("Reading a file", header, times)
+    header = ["File", "read_table (ms)", "read_csv, told the format (ms)", "Ratio"]
+    print_table("Reading an upload", header, times)
     print_table("Peak memory while reading", ["File", "Size (MB)", "Peak ÷ size"], peaks)
 
 

@@ -1,7 +1,7 @@
 """Rows of text cells, as both text files and workbooks give them, and what a cell looks like."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import dropwhile
@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
+
+from gdcore.arrays import Ints
 
 from .dates import is_date
 from .missing import MARKS
 from .numbers import is_number
 
+LINE_BREAK = r"\r\n?|\n"
 HEAD_ROWS = 200  # rows that the separator and the header are judged by
 
 
@@ -31,30 +33,38 @@ class Row(NamedTuple):
 
 @dataclass
 class Body:
-    """The rows under the header. Those with too few or too many cells wait in `ragged`.
-
-    The cells are text. Only if no row is ragged can a column of plain decimals be float64 already,
-    with nulls for its empty cells.
-    """
+    """The rows under the header. Those with too few or too many cells wait in `ragged`."""
 
     cells: pa.Table
-    lines: NDArray[np.int64]
+    lines: Ints
     ragged: list[Row] = field(default_factory=list)
     ends_mid_line: bool = False
 
-    def rows_at(self, positions: NDArray[np.intp]) -> list[Row]:
+    def rows_at(self, positions: Ints) -> list[Row]:
         if not len(positions):
             return []
         first = positions[0]
         part = self.cells[first : positions[-1] + 1].take(positions - first)
         rows = zip(*(column.to_pylist() for column in part.columns), strict=True)
         return [
-            Row(line, ["" if cell is None else str(cell).strip() for cell in cells])
+            Row(line, [cell.strip() for cell in cells])
             for line, cells in zip(self.lines[positions].tolist(), rows, strict=True)
         ]
 
-    def above(self, positions: NDArray[np.intp], line: int) -> NDArray[np.intp]:
-        return positions[: np.searchsorted(positions, np.searchsorted(self.lines, line))]
+    def above(self, line: int) -> "Body":
+        count = int(np.searchsorted(self.lines, line))
+        ragged = [row for row in self.ragged if row.line < line]
+        ends_mid_line = self.ends_mid_line and (count, ragged) == (len(self.lines), self.ragged)
+        return Body(self.cells[:count], self.lines[:count], ragged, ends_mid_line)
+
+    def without(self, lines: Collection[int]) -> "Body":
+        if not (gone := set(lines)):
+            return self
+        kept = np.isin(self.lines, list(gone), invert=True)
+        count = np.count_nonzero(kept)
+        cells = self.cells[:count] if kept[:count].all() else self.cells.filter(kept)  # a copy
+        ragged = [row for row in self.ragged if row.line not in gone]
+        return Body(cells, self.lines[kept], ragged, self.ends_mid_line)
 
 
 class Kind(Enum):
@@ -88,10 +98,6 @@ def without_comments(rows: Sequence[Row]) -> list[Row]:
     filled = [row for row in rows if any(row.cells)]
     rows = list(dropwhile(lambda row: row.cells[0].startswith("#"), filled))
     return [row for row in rows if row.cells[0][:2] not in ("#", "# ")] or filled
-
-
-def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return column.cast(pa.string()).fill_null("") if column.type == pa.float64() else column
 
 
 def to_columns(rows: Sequence[Sequence[str]], width: int) -> pa.Table:

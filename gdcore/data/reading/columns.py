@@ -1,9 +1,6 @@
 """From a column of text cells to numbers, booleans, dates or text."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,41 +9,39 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .buffers import bytes_of, ends_in_digit, has_digits, keep_only
-from .cells import as_text
-from .dates import read_dates
-from .missing import MARKS, TEXT_MARKS, suspect_codes
+from gdcore.arrays import Ints
+
+from .dates import is_date, read_dates
+from .levels import MAX_LEVELS, in_order, lookalikes, na_is_a_code, respelled
+from .missing import DASHES, MARKS, TEXT_MARKS, suspect_codes
 from .numbers import (
     OTHER_MARK,
     SAMPLE,
     Numbers,
     ambiguous_cell,
     has_leading_zeros,
+    holds_number,
     proven_mark,
+    read_numbers,
     read_plain,
-    read_written,
-    without_words,
+    take_numbers_out,
 )
 from .options import Reading
-from .table import MAX_LISTED, Report, name_lines, quote, quote_all
+from .table import MAX_LISTED, Choices, Report, name_lines, quote, quote_all
 
 STRAY_SHARE = 0.2  # of a column's cells, that can be words among its numbers or dates
-MAX_LEVELS = 1_000  # a text column with more holds names or free text, not categories
-FEW_LEVELS = 10  # a column with no more distinct numbers than this may be a set of categories
+FEW_LEVELS = 10  # a column with no more distinct values than this may be a set of categories
+BOOLEANS = ("true", "false")
 ACCOUNTING_ZERO = " -   "  # only its padding tells it from the mark for a missing value
 
 
 class Conventions:
     """What the columns of a file have in common."""
 
-    def __init__(self, cells: pa.Table, lines: NDArray[np.int64], given: Reading) -> None:
+    def __init__(self, cells: pa.Table, lines: Ints, given: Reading) -> None:
         self.lines, self.given = lines, given
-        self.marks = pa.array(sorted(MARKS.union(given.missing)))
-        codes = [read_written(pa.array([mark]), ".").values[0] for mark in given.missing]
-        self.codes = [code for code in codes if not np.isnan(code)]
-        samples = [c.to_pylist() for c in cells[:SAMPLE].columns if c.type == pa.string()]
+        samples = [column.to_pylist() for column in cells[:SAMPLE].columns]
         proofs = [mark for mark in map(proven_mark, samples) if mark]
-        proofs += ["."] * (cells.num_columns - len(samples))
         self.proven = set(proofs)
         # Semicolons are what a spreadsheet separates with where commas are decimal.
         likely = "," if given.separator == ";" and "," in "".join(map("".join, samples)) else "."
@@ -57,77 +52,58 @@ class Conventions:
         return bool(self.given.decimal) or self.proven in ({"."}, {mark})
 
 
-@dataclass
 class Column:
     """Reads one column, with a report of its own so that columns can be read side by side."""
 
-    name: str
-    file: Conventions
-    report: Report = field(default_factory=Report)
-    day_first: bool | None = None
+    def __init__(self, name: str, file: Conventions) -> None:
+        self.name, self.file, self.given, self.report = name, file, file.given, Report()
+        self.shown_name = self.given.rename.get(name, name)
+        self.type = self.given.types.get(name)
+        self.own_marks = {*self.given.missing, *self.given.missing_in.get(name, ())}
+        self.zero_marks = self.given.zero_in.get(name, ())
+        self.day_first: bool | None = None
 
     def read(self, raw: pa.ChunkedArray) -> Any:
-        parsed = raw.type == pa.float64()
-        numbers = Numbers(raw.to_numpy(), ".") if parsed else read_plain(raw, self.file.decimal)
-        if numbers and not (numbers.values.dtype == np.int64 and has_leading_zeros(raw)):
-            quick = self._numbers(raw, numbers)
-            if (gaps := np.isnan(numbers.values)).any():
-                self._note_marks(as_text(raw.filter(gaps)))
-            return quick
-        text = self._trimmed(raw.combine_chunks())
-        marked = self._find_marks(text)
-        cells = keep_only(text, ~marked)
-        if cells.null_count == len(cells):
+        if not self.type and not self.zero_marks:
+            numbers = read_plain(raw, self.file.decimal)
+            whole = numbers and numbers.values.dtype == np.int64
+            if numbers and not (
+                has_leading_zeros(raw) if whole else np.isnan(numbers.values).any()
+            ):
+                return self._numbers(raw, numbers)
+        text = pc.utf8_trim_whitespace(raw).combine_chunks()
+        zeros = np.asarray(pc.equal(raw, ACCOUNTING_ZERO)) | _among(text, self.zero_marks)
+        marked = _among(text, MARKS | self.own_marks) & ~zeros
+        cells = pc.if_else(marked | zeros, None, text) if (marked | zeros).any() else text
+        if cells.null_count == len(cells) or self.type == "category":
             return self._text(text)
-        for read in (self._try_booleans, self._try_numbers, self._try_dates):
-            if (values := read(cells)) is not None:
-                self._note_marks(text.filter(marked))
-                return values
-        return self._text(text)
+        present = np.flatnonzero(~(marked | zeros))
+        sample = cells.take(present[:: len(present) // 100 + 1]).to_pylist()
+        values = _booleans(cells) if sample[0].lower() in BOOLEANS and not self.type else None
+        numeric = re.search(r"\d", "".join(sample)) and not all(map(is_date, sample[:5]))
+        if values is None and (self.type == "number" or (numeric and not self.type)):
+            values = self._try_numbers(cells, zeros)
+        if values is None:
+            values = self._try_dates(cells)
+        if values is None:
+            self._offer_types(sample)
+            return self._text(text)
+        self._note_marks(text.filter(marked), are_numbers=values.dtype.kind == "f")
+        return values
 
-    def _trimmed(self, text: pa.Array) -> pa.Array:
-        # As signed bytes, spaces of every kind are at or below the plain one.
-        if bytes_of(text).view(np.int8).min(initial=127) > ord(" "):
-            return text
-        if (zeros := pc.equal(text, ACCOUNTING_ZERO)).true_count:
-            self._note("its padded dashes are zeros, as a spreadsheet's accounting format has them")
-            text = pc.if_else(zeros, "0", text)
-        return pc.utf8_trim_whitespace(text)
-
-    def _find_marks(self, text: pa.Array) -> NDArray[np.bool_]:
-        if self.file.given.missing or not ends_in_digit(text[:SAMPLE]).any():
-            return np.asarray(pc.is_in(text, self.file.marks))
-        marked = ~ends_in_digit(text)  # none of the usual marks does
-        marked[marked] = np.asarray(pc.is_in(text.filter(marked), self.file.marks))
-        return marked
-
-    def _try_booleans(self, cells: pa.Array) -> Any:
-        if cells[pc.index(cells.is_valid(), True).as_py()].as_py().lower() not in ("true", "false"):
-            return None
-        lower = pc.ascii_lower(cells)
-        if not set(lower.unique().to_pylist()) <= {"true", "false", None}:
-            return None
-        values = pd.array(pc.equal(lower, "true").to_numpy(zero_copy_only=False), dtype="boolean")
-        return values if cells.null_count else values.to_numpy(dtype=bool)
-
-    def _try_numbers(self, cells: pa.Array) -> Any:
-        if not has_digits(cells):
-            return None
-        decimal = self.file.decimal
-        numbers = read_plain(without_words(cells), decimal) or read_written(cells, decimal)
+    def _try_numbers(self, cells: pa.Array, zeros: NDArray[np.bool_]) -> Any:
+        numbers = (take_numbers_out if self.type else read_numbers)(cells, self.file.decimal)
         found = ~np.isnan(numbers.values)
-        if not found.any():
-            return None
         stray = ~found & np.asarray(cells.is_valid())
-        if stray.any() and not _are_strays(cells.filter(stray), numbers.values[found]):
-            if found.sum() >= stray.sum():
-                words = quote_all(cells.filter(stray).unique()[:3].to_pylist())
-                self._note(f"kept as text, because of cells such as {words} among its numbers")
+        if not self.type and (
+            not _are_strays(cells.filter(stray), numbers.values[found])
+            or (not (np.floor(numbers.values) < numbers.values).any() and has_leading_zeros(cells))
+        ):
             return None
-        if _are_whole(numbers.values) and has_leading_zeros(cells):
-            self._note("kept as text, because leading zeros mark its numbers as codes")
-            return None
-        self._report_strays(cells, stray, "number")
+        self._report_strays(cells, stray, "number", numbers.values)
+        if zeros.any():
+            numbers.values = np.where(zeros, 0, numbers.values)
+            self._note(f"marks for zero were read as 0 ({name_lines(self.file.lines[zeros])})")
         return self._numbers(cells, numbers)
 
     def _numbers(self, cells: pa.Array | pa.ChunkedArray, numbers: Numbers) -> Any:
@@ -141,19 +117,20 @@ class Column:
             self._note(f"read as numbers, without the {quote(numbers.signs[0])}")
         if not self.file.settles(".") and (cell := ambiguous_cell(cells, numbers)):
             self._doubt_decimal(cell, numbers)
-        values = numbers.values
+        values, lines = numbers.values, self.file.lines
         faults = {"infinite": np.isinf(values)}
-        if self.file.codes:
-            faults["equal to a mark that you gave"] = np.isin(values, self.file.codes)
+        if self.own_marks:
+            codes = [read_numbers(pa.array([mark]), ".").values[0] for mark in self.own_marks]
+            faults["equal to a mark that you gave"] = np.isin(values, codes)
         for reason, unusable in faults.items():
             if unusable.any():
                 values = np.where(unusable, np.nan, values)
-                self._note(f"values {reason} are missing ({self._where(unusable)})")
+                self._note(f"values {reason} are missing ({name_lines(lines[unusable])})")
         for code in suspect_codes(values):
             self._doubt(
-                f"{code} ({self._where(values == float(code))}) is far from the other values and "
+                f"{code} ({name_lines(lines[values == float(code)])}) is far from the other values and "
                 "may be a code for “missing”, but it was read as a number",
-                {f"Treat {code} as missing": self._also_missing([code])},
+                {f"Treat {code} as missing": self._also("missing_in", [code])},
             )
         return np.require(values, requirements="W")  # Arrow's own memory is read-only
 
@@ -170,119 +147,128 @@ class Column:
             )
 
     def _try_dates(self, cells: pa.Array) -> Any:
-        dates = read_dates(cells, self.file.given.day_first)
+        dates = read_dates(cells, self.given, self.name)
         if dates is None:
             return None
-        if dates.ambiguous:
-            self._doubt(
-                f"dates such as {quote(cells.drop_null()[0].as_py())} do not show whether the "
-                "day or the month comes first, so they stay text until you choose",
-                {"Day first": {"day_first": True}, "Month first": {"day_first": False}},
-            )
+        if dates.question:
+            self._doubt(f"{dates.question}, so they stay text until you choose", dates.choices)
             return None
         stray = np.isnat(dates.values) & np.asarray(cells.is_valid())
-        if stray.sum() > max(1, STRAY_SHARE * (len(cells) - cells.null_count)):
+        if not self.type and stray.sum() > max(1, STRAY_SHARE * (len(cells) - cells.null_count)):
             return None
         self.day_first = dates.day_first
-        order = {True: ["the day first"], False: ["the month first"], None: []}[dates.day_first]
-        habits = " and ".join([*order, *dates.habits])
-        self._note(f"read as dates with {habits}" if habits else "read as dates")
-        self._report_strays(cells, stray, "date")
+        self._note(" and ".join(["read as dates", *dates.habits]).replace(" and ", " with ", 1))
+        self._report_strays(cells, stray, "date", dates.values)
         return np.require(dates.values, requirements="W")
 
+    def _offer_types(self, sample: list[str]) -> None:
+        """Ask about text that looks like numbers or dates, but not about levels such as "4WD"."""
+        varied = len(set(sample)) > min(FEW_LEVELS, len(sample) / 2 + 1)
+        for kind, looks_so in {"date": is_date, "number": holds_number}.items():
+            alike = [cell for cell in sample if looks_so(cell)]
+            bare = [cell for cell in alike if not cell.strip("0123456789.,-")]
+            if len(alike if varied else bare) >= len(sample) / 2 and not self.report.doubts:
+                odd = next((c for c in sample if c not in alike), None) or max(sample, key=len)
+                self._doubt(
+                    f"it looks like {kind}s, but stayed text because of cells such as {quote(odd)}",
+                    {f"Read as {kind}s": {"types": {self.name: kind}}},
+                )
+
     def _text(self, text: pa.Array) -> Any:
-        marks = TEXT_MARKS.union(self.file.given.missing)
-        levels = text[: 2 * MAX_LEVELS].unique()
-        if len(levels) <= MAX_LEVELS and len(levels := text.unique()) <= MAX_LEVELS:
-            words = [word for word in levels.to_pylist() if word not in marks]
+        marks = TEXT_MARKS | self.own_marks
+        merge = self.name in self.given.merge_levels
+        if merge or len(text[: 2 * MAX_LEVELS].unique()) <= MAX_LEVELS:
+            levels = text.unique().to_pylist()
+            words = [word for word in levels if word not in marks]
             if len(words) < 2 and all(word in MARKS and not word.isalpha() for word in words):
                 self._note("has no values")
                 return np.full(len(text), np.nan)
-            if self._na_is_a_code(words, levels):
+            if "NA" in levels and "NA" not in self.own_marks and na_is_a_code(words):
                 marks -= {"NA"}
-            text = self._unify_spellings(text, words)
-            if len(words) == len(levels):
-                return pd.array(text, dtype="str")
-        marked = pc.is_in(text, pa.array(sorted(marks)))
-        self._note_marks(text.filter(marked))
-        return pd.array(pc.if_else(marked, None, text), dtype="str")
+                self._doubt(
+                    "“NA” was kept as a value, because the others are two-letter codes too",
+                    {"Treat NA as missing": self._also("missing_in", ["NA"])},
+                )
+            if (twins := lookalikes(words)) and merge:
+                self._note(f"levels that look alike, such as {quote_all(twins)}, were merged")
+            elif twins:
+                self._doubt(
+                    f"{quote_all(twins)} look alike, but count as different values",
+                    {"Merge them": {"merge_levels": (*self.given.merge_levels, self.name)}},
+                )
+            text = respelled(text, words, merge)
+        marked = _among(text, marks)
+        self._note_marks(text.filter(marked), are_numbers=False)
+        values = pd.array(pc.if_else(marked, None, text) if marked.any() else text, dtype="str")
+        return in_order(values, self.file.decimal) if self.type == "category" else values
 
-    def _na_is_a_code(self, words: list[str], levels: pa.Array) -> bool:
-        """Among two-letter codes, NA is Namibia or North America."""
-        codes = sum(bool(re.fullmatch("[A-Z]{2}", word)) for word in words)
-        if codes <= len(words) / 2 or "NA" in self.file.given.missing:
-            return False
-        if "NA" in levels.to_pylist():
-            self._doubt(
-                "“NA” was kept as a value, because the others are two-letter codes too",
-                {"Treat NA as missing": self._also_missing(["NA"])},
-            )
-        return True
-
-    def _unify_spellings(self, text: pa.Array, words: list[str]) -> pa.Array:
-        """Give "é" one spelling however it is stored, and point out near-duplicates."""
-        alike = defaultdict(set)
-        for word in words:
-            composed = unicodedata.normalize("NFC", word)
-            if composed != word:
-                text = pc.if_else(pc.equal(text, word), composed, text)
-            alike[unicodedata.normalize("NFKC", word).casefold().rstrip(".")].add(composed)
-        if twins := next((group for group in alike.values() if len(group) > 1), None):
-            self._note(f"{quote_all(sorted(twins))} look alike, but count as different values")
-        return text
-
-    def _report_strays(self, cells: pa.Array, stray: NDArray[np.bool_], kind: str) -> None:
+    def _report_strays(
+        self, cells: pa.Array, stray: NDArray[np.bool_], kind: str, values: NDArray[Any]
+    ) -> None:
         if not stray.any():
             return
         strays, lines = cells.filter(stray), self.file.lines[stray]
         distinct = strays.unique()
         words = distinct[:MAX_LISTED].to_pylist()
-        places = [
-            f"{quote(w)} on {name_lines(lines[np.asarray(pc.equal(strays, w))])}" for w in words
-        ]
-        others = len(distinct) - len(words)
-        places += [f"{others:,} other words"] * (others > 0)
-        message = f"a cell that is not a {kind} was read as missing: {'; '.join(places)}"
-        if any(re.search(r"\d", word) for word in words):  # such as "<0.5", which holds a value
-            self._doubt(message, {"Treat them as missing": self._also_missing(words)})
-        else:
-            self._note(message)
+        places = [f"{quote(w)} on {name_lines(lines[_among(strays, [w])])}" for w in words[:3]]
+        others = f"; {len(distinct) - 3:,} more" if len(distinct) > 3 else ""
+        message = f"a cell that is not a {kind} was read as missing: {'; '.join(places)}{others}"
+        choices: Choices = {}
+        if kind == "number" and any(map(holds_number, words)):
+            choices["Take the numbers out"] = {"types": {self.name: "number"}}
+        if kind == "number" and len(pd.unique(values[:10_000])) <= min(FEW_LEVELS, len(values) / 2):
+            choices["Read as categories"] = {"types": {self.name: "category"}}
+        if len(distinct) <= MAX_LISTED:
+            choices["Treat as missing"] = self._also("missing_in", words)
+        self._doubt(message, {} if self.type else choices)
 
-    def _note_marks(self, marked: pa.Array) -> None:
-        if len(marked):
-            marks = [quote(mark) if mark else "empty" for mark in marked.unique().to_pylist()]
+    def _note_marks(self, marked: pa.Array, are_numbers: bool) -> None:
+        marks = marked.unique().to_pylist()
+        if marks:
+            spelled = ", ".join(quote(mark) if mark else "empty" for mark in marks)
             verb = "value is" if len(marked) == 1 else "values are"
-            self._note(f"{len(marked):,} {verb} missing ({', '.join(marks)})")
+            self._note(f"{len(marked):,} {verb} missing ({spelled})")
+        if are_numbers and (dashes := sorted(DASHES.intersection(marks) - self.own_marks)):
+            self._doubt(
+                f"{quote_all(dashes)} was read as missing, but a dash can mean zero",
+                {
+                    "It is 0": self._also("zero_in", dashes),
+                    "It is missing": self._also("missing_in", dashes),
+                },
+            )
 
-    def _also_missing(self, marks: list[str]) -> dict[str, Any]:
-        return {"missing": (*self.file.given.missing, *marks)}
-
-    def _where(self, rows: NDArray[np.bool_]) -> str:
-        lines = self.file.lines[rows]
-        return (
-            name_lines(lines) if len(lines) <= 3 else f"{len(lines):,} rows, from line {lines[0]}"
-        )
+    def _also(self, key: str, marks: list[str]) -> dict[str, Any]:
+        return {key: {self.name: (*getattr(self.given, key).get(self.name, ()), *marks)}}
 
     def _note(self, message: str) -> None:
-        self.report.note(f"Column {quote(self.name)}: {message}.")
+        self.report.note(f"Column {quote(self.shown_name)}: {message}.")
 
-    def _doubt(self, message: str, choices: dict[str, dict[str, Any]] | None = None) -> None:
-        self.report.doubt(self.name, f"Column {quote(self.name)}: {message}.", choices)
+    def _doubt(self, message: str, choices: Choices | None = None) -> None:
+        self.report.doubt(self.shown_name, f"Column {quote(self.shown_name)}: {message}.", choices)
 
 
-def _are_whole(values: NDArray[Any]) -> bool:
-    return not any((np.floor(part) < part).any() for part in (values[:SAMPLE], values))
+def _among(text: pa.Array, words: Any) -> NDArray[np.bool_]:
+    if not words:
+        return np.zeros(len(text), dtype=bool)
+    return np.asarray(pc.is_in(text, pa.array(list(words))))
+
+
+def _booleans(cells: pa.Array) -> Any:
+    lower = pc.ascii_lower(cells)
+    if not set(lower.unique().to_pylist()) <= {*BOOLEANS, None}:
+        return None
+    values = pd.array(pc.equal(lower, "true").to_numpy(zero_copy_only=False), dtype="boolean")
+    return values if cells.null_count else values.to_numpy(dtype=bool)
 
 
 def _are_strays(words: pa.Array, numbers: NDArray[Any]) -> bool:
     """Whether the words are slips in a column of numbers, rather than values in their own right."""
-    distinct_words = words.unique()
+    distinct_words = len(words.unique())
     distinct_numbers = len(pd.unique(numbers[:: len(numbers) // 10_000 + 1]))
-    graded = distinct_numbers <= FEW_LEVELS and len(words) > max(2, len(distinct_words))
-    if graded and all(re.search(r"\d", word) for word in distinct_words.to_pylist()):
-        return False  # such as 0, 1, 2, 3+
+    if distinct_numbers <= min(FEW_LEVELS, len(numbers) / 2) and len(words) > distinct_words:
+        return False  # such as Studio, 1, 2, 3+
     if len(words) <= STRAY_SHARE * (len(words) + len(numbers)):
         return True
     if len(words) <= 3:
         return len(numbers) > len(words)
-    return len(distinct_words) <= 3 and distinct_numbers > FEW_LEVELS
+    return distinct_words <= 3 and distinct_numbers > FEW_LEVELS

@@ -1,10 +1,10 @@
 """Dates, with or without a time of day. The order of day and month is never guessed."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .buffers import per_value
 from .missing import MARKS
 from .numbers import SAMPLE
+from .options import Reading
+from .table import Choices, quote
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -26,91 +27,143 @@ _MONTHS = {
     for spelling in (name, name[:3], name[:4])
 }
 _YEAR = r"(?P<year>\d{4}|\d\d)"
+_NAMED = r"(?P<month>[A-Za-z]{3,9})"
+_TH = "(?:st|nd|rd|th)?"
 _EITHER_ORDER = re.compile(rf"(?P<day>\d\d?)([-/.])(?P<month>\d\d?)\2{_YEAR}")
 _SPELLINGS = [
     _EITHER_ORDER,
     re.compile(r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?"),
-    re.compile(r"(?P<year>\d{4})[-/](?P<month>\d\d)"),
-    re.compile(rf"(?P<day>\d\d?)[-/ ]?(?P<month>[A-Za-z]{{3,9}})\.?,?[-/ ]?{_YEAR}"),
-    re.compile(r"(?P<month>[A-Za-z]{3,9})\.?[- ](?:(?P<day>\d\d?),?[- ])?(?P<year>\d{4})"),
+    re.compile(r"(?P<year>\d{4})(?:[-/](?=\d\d)|M|年)(?P<month>\d\d?)月?"),
+    re.compile(r"(?P<month>\d\d?)[-/.](?P<year>\d{4})"),
+    re.compile(r"(?P<year>\d{4})[-/ ]?[QqTK](?P<quarter>[1-4])"),
+    re.compile(rf"(?P<quarter>[1-4])[QT][- ']?{_YEAR}"),
+    re.compile(rf"[QqTK](?P<quarter>[1-4])[-/ ']+{_YEAR}"),
+    re.compile(rf"(?P<day>\d\d?){_TH}[-/ ]?{_NAMED}\.?,?[-/ ]?{_YEAR}"),
+    re.compile(rf"{_NAMED}\.?[-/ ]?(?:(?P<day>\d\d?){_TH},?[- ])?'?{_YEAR}"),
+    re.compile(rf"(?P<year>\d{{4}})[- ]{_NAMED}(?:[- ](?P<day>\d\d?))?"),
+    re.compile(r"(?P<year>\d{4})(?:(?P<month>\d\d)(?P<day>\d\d)?)?"),  # numbers, unless told
 ]
-_DAY_AND_TIME = r"(?s)^(?P<day>.*?)(?:(?:T|,? +)(?P<time>\d\d?:\d\d.*))?$"
+_DAY_AND_TIME = (
+    r"(?s)^(?:(?i:mon|tue|wed|thu|fri|sat|sun)[A-Za-z]*\.?,? +)?"
+    r"(?P<day>.*?)(?:(?:T|,? +)(?P<time>\d\d?:\d\d.*|\d{6}Z?))?$"
+)
+_BESIDE_WEEKDAY = re.compile(  # in any language
+    r"^(?:[^\W\d]+\.?,? )?((?=.*\d{4})\d+[-/.]\d+[-/.]\d+)(?:,? ?\(?[^\W\d]+\)?)?$"
+)
 _TIME = re.compile(
-    r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AP]M)?"
+    r"(?i)(\d\d?):?([0-5]\d)(?::?([0-5]\d(?:\.\d+)?))? ?([AP]M)?"
     r" ?(?:Z|UTC|GMT)?(?:([-+])(\d\d?):?(\d\d)?)?"
 )
+FIRST_YEAR = 1969  # of the hundred that two digits stand for, unless the user says
+DOUBTFUL_FROM = np.datetime64("2030")  # from here on, the century before is as likely
+ORDERS: Choices = {"Day first": {"day_first": True}, "Month first": {"day_first": False}}
 
 
 @dataclass
 class Dates:
-    """A column's dates, NaT where a cell is missing or no date."""
+    """A column's dates, NaT where a cell is missing or no date, or what must be asked first."""
 
     values: NDArray[np.datetime64]
     day_first: bool | None = None  # None when the order plays no part
-    ambiguous: bool = False  # the cells allow both orders, or some need one and some the other
-    habits: tuple[str, ...] = ()
+    habits: list[str] = field(default_factory=list)
+    question: str = ""
+    choices: Choices = field(default_factory=dict)
 
 
 def is_date(cell: str) -> bool:
-    day = re.split(r"(?:T|,? +)(?=\d\d?:\d\d)", cell)[0]
-    return bool(_parse_day(day, True) or _parse_day(day, False))
+    if cell.replace(".", "", 1).isdigit() or not re.search(r"\d\d", cell):
+        return False
+    day, time = next(re.finditer(_DAY_AND_TIME, cell)).groups("")
+    return _parse_time(time) is not None and bool(_parse_day(day, True) or _parse_day(day, False))
 
 
 def are_ambiguous(column: pd.Series) -> bool:
-    """Whether a text column holds dates whose day and month could be either way round."""
-    present = column.dropna()
-    if not any(_EITHER_ORDER.match(str(cell)) for cell in present.iloc[:SAMPLE]):
+    first = column.iloc[: 10 * SAMPLE].dropna()
+    if isinstance(column.dtype, pd.CategoricalDtype) or not any(is_date(str(c)) for c in first):
         return False
-    dates = read_dates(pa.array([str(cell) for cell in present.unique() if cell not in MARKS]))
-    return dates is not None and dates.ambiguous
+    cells = pa.array([str(cell) for cell in column.dropna().unique() if cell not in MARKS])
+    dates = read_dates(cells, Reading(), "")
+    return bool(dates and dates.question)
 
 
-def read_dates(cells: pa.Array, day_first: bool | None = None) -> Dates | None:
+def read_dates(cells: pa.Array, given: Reading, name: str) -> Dates | None:
     """The column as dates, or None if its first cells are mostly something else."""
-    sample = cells.drop_null()[:SAMPLE].to_pylist()
-    if sum(map(is_date, sample)) <= len(sample) / 2:
+    sample = [cell for cell in cells.drop_null()[:SAMPLE].to_pylist() if is_date(cell)]
+    told = given.types.get(name) == "date"
+    if not told and len(sample) <= min(SAMPLE, len(cells) - cells.null_count) / 2:
         return None
     with suppress(pa.ArrowInvalid):  # ISO 8601 is the usual spelling, and Arrow's own
         cells[:SAMPLE].cast(pa.timestamp("us"))
         return Dates(cells.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False))
-    parts = per_value(cells.fill_null(""), lambda text: pc.extract_regex(text, _DAY_AND_TIME))
-    days, times = (parts.field(name).dictionary_encode() for name in ("day", "time"))
-    by_day = _convert(days, lambda day: _parse_day(day, True), "datetime64[D]")
-    by_month = _convert(days, lambda day: _parse_day(day, False), "datetime64[D]")
-    needs_day_first = bool((np.isnat(by_month) & ~np.isnat(by_day)).any())
-    needs_month_first = bool((np.isnat(by_day) & ~np.isnat(by_month)).any())
-    ambiguous = False
-    if needs_day_first != needs_month_first:
-        day_first = needs_day_first
-    elif np.array_equal(by_day, by_month, equal_nan=True):
-        day_first = None
-    else:
-        ambiguous = day_first is None
+    coded = cells.fill_null("").dictionary_encode()
+    parts = pc.extract_regex(coded.dictionary, _DAY_AND_TIME)
+    days, times = (parts.field(part).dictionary_encode() for part in ("day", "time"))
+    written, first_year = days.dictionary.to_pylist(), given.years_from.get(name, FIRST_YEAR)
+
+    def parsed(day_first: bool | None, first_year: int) -> NDArray[np.datetime64]:
+        return np.array([_parse_day(d, bool(day_first), first_year) for d in written], "M8[D]")
+
+    day_first, open_order = _order(parsed(True, first_year), parsed(False, first_year), given)
+    distinct = parsed(day_first, first_year)
+    clock = np.array([_parse_time(time) for time in times.dictionary.to_pylist()], "m8[us]")
+    dates = Dates((distinct[days.indices] + clock[times.indices])[coded.indices], day_first)
+    short_years = bool(sample) and not re.search(r"\d{4}", " ".join(sample))
     habits = {
-        "two-digit years, taken to be in 1969–2068": not re.search(r"\d{4}", " ".join(sample)),
-        "time zones, converted to UTC": bool(
-            re.search("[-+]", "".join(map(str, times.dictionary)))
-        ),
+        "the day first": day_first is True,
+        "the month first": day_first is False,
+        f"two-digit years, taken to be in {first_year}–{first_year + 99}": short_years,
+        "time zones, converted to UTC": any(re.search("[-+]", str(t)) for t in times.dictionary),
     }
-    values = (by_day if day_first else by_month) + _convert(times, _parse_time, "timedelta64[us]")
-    return Dates(values, day_first, ambiguous, tuple(h for h in habits if habits[h]))
+    dates.habits = [habit for habit, holds in habits.items() if holds]
+    such = f"dates such as {quote(next(iter(sample), written[0]))} do not show"
+    if open_order:
+        dates.question, dates.choices = f"{such} whether the day or the month comes first", ORDERS
+    elif not told and _may_be_days(written):
+        dates.question = f"{such} whether the number is a year or a day"
+        dates.choices = {"It is a year": {"types": {name: "date"}}}
+    elif short_years and name not in given.years_from and (distinct >= DOUBTFUL_FROM).any():
+        dates.question = f"{such} their century"
+        for year in (2000, 1900, 1930):
+            years = pd.DatetimeIndex(parsed(day_first, year)).dropna().year
+            dates.choices[f"{years.min()}–{years.max()}"] = {"years_from": {name: year}}
+    return dates
 
 
-def _convert(parts: pa.DictionaryArray, parse: Callable[[str], object], dtype: str) -> NDArray[Any]:
-    """Parse each distinct day or time once, since even a long column has few of them."""
-    parsed = np.array([parse(text) for text in parts.dictionary.to_pylist()], dtype=dtype)
-    return np.take(parsed, np.asarray(parts.indices))
+def _may_be_days(written: list[str]) -> bool:
+    """Jan-22, Feb-22 are months, but Jan-22, Jan-23 may be days of a year that is not given."""
+    months = [day[:3] for day in written if re.fullmatch(r"[A-Za-z]+\W*[0-3]\d", day)]
+    return sum(a == b for a, b in pairwise(months)) > len(written) / 2
 
 
-def _parse_day(text: str, day_first: bool) -> date | None:
+def _order(
+    by_day: NDArray[Any], by_month: NDArray[Any], given: Reading
+) -> tuple[bool | None, bool]:
+    """Whether the day comes first, and whether that is an open question."""
+    if np.array_equal(by_day, by_month, equal_nan=True):
+        return None, False
+    if given.day_first is not None:
+        return given.day_first, False
+    for_day = np.count_nonzero(np.isnat(by_month) & ~np.isnat(by_day))
+    for_month = np.count_nonzero(np.isnat(by_day) & ~np.isnat(by_month))
+    may_be_a_slip = for_day + for_month == 1 and len(by_day) > 15
+    return bool(for_day > for_month), bool(for_day) == bool(for_month) or may_be_a_slip
+
+
+def _parse_day(text: str, day_first: bool, first_year: int = FIRST_YEAR) -> date | None:
+    text = _BESIDE_WEEKDAY.sub(r"\1", text)
     match = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
     if match is None:
         return None
-    year, month, day = int(match["year"]), match["month"], match.groupdict().get("day") or "1"
+    parts = {"day": "1", "month": "1"} | {
+        key: part for key, part in match.groupdict().items() if part
+    }
+    year, month, day = int(parts["year"]), parts["month"], parts["day"]
+    if "quarter" in parts:
+        month = str(3 * int(parts["quarter"]) - 2)
     if match.re is _EITHER_ORDER and not day_first:
         day, month = month, day
-    if len(match["year"]) == 2:
-        year += 1900 if year >= 69 else 2000
+    if len(parts["year"]) == 2:
+        year = first_year + (year - first_year) % 100
     try:
         return date(year, _MONTHS.get(month.lower()) or int(month), int(day))
     except ValueError:

@@ -1,6 +1,8 @@
 """From a text file's bytes to UTF-8, which Arrow works in."""
 
 import codecs
+import locale
+import os
 import re
 import sys
 
@@ -8,80 +10,57 @@ import chardet
 
 from gdcore.errors import InputError
 
+from .options import ENCODINGS
 from .source import SAVE_AS
 from .table import Report, quote
 
-UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16"}
-CODE_PAGES = {
-    "cp1252": "Windows Western",
-    "cp950": "Big5",
-    "gb18030": "GBK",
-    "cp932": "Shift-JIS",
+# A spreadsheet saves in the code page of its user's language, and few words can't tell them apart.
+LANGUAGES = {
+    "cp1250": "bs|cs|hr|hu|pl|ro|sk|sl|sq|sr.latn",
+    "cp1251": "be|bg|kk|ky|mk|mn|ru|sr|uk",
+    "cp1253": "el",
+    "cp1254": "az|tr",
+    "cp949": "ko",
+    "cp950": "zh.(hant|hk|mo|tw)",
+    "gb18030": "zh|cp936",
+    "cp932": "ja",
 }
-ENCODINGS = UNICODE | CODE_PAGES
-NAMES = ENCODINGS | {"ascii": "UTF-8", "big5hkscs": "Big5"}  # with chardet's names for two
-NOT_TEXT = f"The file is binary, or text in an unknown encoding: {SAVE_AS}, or set the encoding."
-UNKNOWN = "The file is cut short or in an unknown encoding: save it as UTF-8, or set the encoding."
-EXCERPT_BYTES = 2**16
+OTHERWISE = ["cp1252", "gb18030", "cp932"]
+CHARDET_NAMES = {"ascii": "utf_8", "big5hkscs": "cp950"}
 
 
-def to_utf8(raw: bytes, given: str | None, report: Report) -> tuple[bytes, str]:
+def to_utf8(
+    raw: bytes, given: str | None, language: str | None, report: Report
+) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it came in."""
     raw = raw.removesuffix(b"\x1a")  # Ctrl-Z ends the files of some old programs
-    encoding = _detect(raw) if given is None else given
+    found = _detect(raw, language) if given is None else given
+    encoding = CHARDET_NAMES.get(found, found)
     try:
-        if given is None and NAMES[encoding] == "UTF-8":
-            raw[raw.rfind(b"\n") + 1 :].decode()  # chardet has checked all but the last character
-            data, encoding = raw, "utf_8"
-        else:
-            data = raw.decode(encoding).encode()
+        text = "" if found == "ascii" and given is None else raw.decode(encoding)
     except (LookupError, ValueError) as error:
-        if given is None:
-            raise InputError(UNKNOWN) from error
         raise InputError(
-            f"The file cannot be read in the encoding {quote(given)}: "
-            f"leave that unset, or choose another of {', '.join(ENCODINGS)}."
+            f"The file is cut short, or its encoding is not {quote(ENCODINGS.get(found, found))}: "
+            "choose another encoding, or save it again as UTF-8."
         ) from error
-    report.note(f"Read the text as {NAMES.get(encoding, encoding)}.")
-    if given is None and encoding not in UNICODE:
-        _offer_others(raw, encoding, report)
+    data = raw if encoding == "utf_8" else text.encode()
+    report.note(f"Read the text as {ENCODINGS.get(encoding, encoding)}.")
     if data.startswith(codecs.BOM_UTF8):
         data = data.replace(codecs.BOM_UTF8, b"")  # files that were joined have one each
     return data.replace(b"\0", b"") if b"\0" in data else data, encoding
 
 
-def _detect(raw: bytes) -> str:
+def _detect(raw: bytes, language: str | None) -> str:
+    # Windows names no language in the environment, but does name its code page.
+    tag = language or os.getenv("LC_ALL") or os.getenv("LANG") or locale.getencoding()
+    own = [p for p, tags in LANGUAGES.items() if re.match(rf"(?i)({p}|{tags})(?![a-z])", tag)]
     found = chardet.detect(
         raw,
         max_bytes=sys.maxsize,  # the only accent may be in the last row
-        include_encodings=["ascii", *ENCODINGS],
-        no_match_encoding="cp932",  # it passes over Japanese of very few distinct characters
+        include_encodings=["ascii", "utf_8", "utf_16", *(own[:1] or OTHERWISE)],
+        no_match_encoding=None,
         compat_names=False,
     )["encoding"]
     if found is None:
-        raise InputError(NOT_TEXT)
+        raise InputError(f"The file is binary or in an unknown encoding: choose one, or {SAVE_AS}.")
     return found.replace("-", "_")
-
-
-def _offer_others(raw: bytes, found: str, report: Report) -> None:
-    """A few words can fit several code pages, and only a reader can tell which makes sense."""
-    if not (first := re.search(rb"[\x80-\xff]", raw)):
-        return
-    sample = raw[max(first.start() - 12, 0) : first.start() + EXCERPT_BYTES]
-    choices = {}
-    for codec, name in CODE_PAGES.items():
-        text = sample.decode(codec, "replace")
-        if "\ufffd" not in text[:-3]:  # the sample may end inside a character
-            choices[f"{quote(_first_word(text))} ({name})"] = {"encoding": codec}
-    if any(NAMES[choice["encoding"]] != NAMES[found] for choice in choices.values()):
-        report.doubt(
-            None,
-            f"The file fits several encodings, and was read as {NAMES[found]}, which gives "
-            f"{quote(_first_word(sample.decode(found, 'replace')))}: choose the one that is right.",
-            choices,
-        )
-
-
-def _first_word(text: str) -> str:
-    """The start of the first cell that is not plain ASCII."""
-    return next(cell for cell in re.split(r'[,;"\t\r\n]', text) if not cell.isascii())[:20].strip()

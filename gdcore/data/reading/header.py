@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, count, pairwise
 
 from gdcore.errors import InputError
 
@@ -33,6 +33,13 @@ class Pattern:
     def _usual_kind(cells: tuple[str, ...]) -> Kind:
         kinds = Counter(kind for kind in map(kind_of, cells) if kind is not Kind.MISSING)
         return max(kinds, key=lambda k: (kinds[k], k is not Kind.WORD), default=Kind.MISSING)
+
+    def is_time(self, column: int) -> bool:
+        """Whether the column holds dates or years."""
+        years = [
+            cell for cell in self.columns[column] if cell.isdecimal() and int(cell[:5]) in YEARS
+        ]
+        return self.kinds[column] is Kind.DATE or len(years) > len(self.sample) / 2
 
     def compare(self, cells: list[str]) -> tuple[list[str], list[str]]:
         """The cells that fit their columns of numbers, dates or booleans, and those that don't."""
@@ -74,14 +81,8 @@ class Pattern:
         used = sum(any(column) for column in self.columns)
         if len(row.filled) == 1 and used <= 2:
             lone_name = len(row.cells) == self.width and not row.cells[0]
-            return used == 2 and not lone_name and not self._follows_r(row)
+            return used == 2 and not lone_name
         return len(row.filled) < max(2, used / 2) or len(row.cells) < min(used, self.width - 1)
-
-    def _follows_r(self, row: Row) -> bool:
-        """Whether one name could head row names 1, 2, 3… and one column."""
-        labels = [int(cell) for cell in self.columns[0] if re.fullmatch("[0-9]{1,9}", cell)]
-        counted = len(labels) == len(self.sample) and all(a < b for a, b in pairwise(labels))
-        return counted and len(row.cells) == 1 and " " not in row.cells[0]
 
 
 @dataclass
@@ -120,6 +121,8 @@ def find_header(head: list[Row], pattern: Pattern, line: int | None, report: Rep
         row, *below = below
         if is_rule(row):
             report.skipped(row.line, "a rule under the header")
+        elif all(cell[0] in "([" for cell in row.filled[1:] or row.filled):
+            report.skipped(row.line, "units")
         else:
             subheadings.append(row.line)
     if subheadings:
@@ -142,15 +145,10 @@ def _detect(rows: list[Row], pattern: Pattern, report: Report) -> tuple[Row | No
         raise InputError(NO_ROWS)
     is_header, sure = _judge(first, below, pattern)
     if not is_header and start and (comment := _uncomment(rows[start - 1], pattern)):
-        if start > 1 and (other := _uncomment(rows[start - 2], pattern)):
-            report.doubt(
-                None,
-                f"The names were taken from the comment on line {comment.line}, "
-                f"but may be on line {other.line}.",
-                {f"Take them from line {r.line}": {"header": r.line} for r in (other, comment)},
-            )
         return comment, [first, *below]
-    if not sure:
+    if start and not is_header and (fault := _fault_as_header(rows[start - 1], pattern)):
+        report.doubt(None, f"Line {rows[start - 1].line} seems to hold names, but {fault}.")
+    elif not sure:
         verdict = "the header, but may be data" if is_header else "data, but may be the header"
         report.doubt(
             None,
@@ -161,6 +159,18 @@ def _detect(rows: list[Row], pattern: Pattern, report: Report) -> tuple[Row | No
             },
         )
     return (first, below) if is_header else (None, [first, *below])
+
+
+def _fault_as_header(row: Row, pattern: Pattern) -> str:
+    """Why a line of names cannot head the rows under it."""
+    if pattern.width == 1 or pattern.is_comment(row) or is_rule(row):
+        return ""
+    if len(row.filled) > 1 and len(row.cells) != pattern.width:
+        cells = f"{len(row.cells)} of them for {pattern.width} columns"
+        return f"{cells}: look for a separator inside the cells, such as a decimal comma"
+    if pattern.width in (len(re.split(marks, row.filled[0])) for marks in ("[,;|\t]", " +")):
+        return "with another separator than the rows have: rename the columns, or mend the line"
+    return ""
 
 
 def _table_start(rows: list[Row], pattern: Pattern) -> int:
@@ -189,8 +199,6 @@ def _judge(first: Row, below: list[Row], pattern: Pattern) -> tuple[bool, bool]:
     """Whether the first row is a header, and whether that is certain."""
     if pattern.is_labels(first):
         return True, True
-    if first.cells == ["", "0"] and all(pattern.columns[0]):  # pandas' Series without a name
-        return True, False
     fits, misfits = pattern.compare(first.cells)
     if not fits:  # all text, where only a value that comes again gives data away
         others = [row.cells for row in below if row.cells != first.cells]
@@ -235,8 +243,6 @@ def _is_like(cell: str, series: list[str]) -> bool:
 def _is_subheading(row: Row, header: Row, pattern: Pattern) -> bool:
     if row.cells == header.cells or len(row.cells) != pattern.width or pattern.is_comment(row):
         return False
-    if header.line > 1 and not header.cells[0] and row.filled == row.cells[:1]:
-        return pattern.width > 2  # under two rows of names, pandas gives the index its own
     bracketed = all(cell[0] in "([" for cell in row.filled)
     # Above a lone column of numbers, one word is more likely a slip than a unit.
     return pattern.is_labels(row, 1 if bracketed or pattern.kinds.count(Kind.NUMBER) > 1 else 2)
@@ -261,14 +267,14 @@ def _align(names: list[str], pattern: Pattern, report: Report) -> list[str]:
         names = names[:-1]
     check_shape(1, len(names))
     unnamed = pattern.columns[len(names) :]
-    if any(map(any, unnamed)):
+    if any(map(any, unnamed)) or len(names) > pattern.width:
         if len(unnamed) == 1 and len(set(pattern.columns[0])) == len(pattern.sample):
             report.note("The header is one name short, as R writes it above row names.")
             return ["", *names]
         report.doubt(
             None,
-            f"The header names {len(names)} of {pattern.width} columns, "
-            "and the names were given to the first of them.",
+            f"The header has {len(names)} names, but the rows have {pattern.width} cells: "
+            "they were matched from the left.",
         )
     return names + [""] * len(unnamed)
 
@@ -276,15 +282,11 @@ def _align(names: list[str], pattern: Pattern, report: Report) -> list[str]:
 def unique_names(names: list[str]) -> list[str]:
     """Names on one line each, with a number for those that are empty or repeated."""
     names = [re.sub(r"\s*[\r\n]\s*", " ", name) for name in names]
-    taken, uses = set(names), Counter[str]()
-    unique = []
+    taken, unique = set(names), dict[str, None]()
     for position, name in enumerate(names, 1):
-        new = base = name or f"column {position}"
-        uses[base] += 1
-        if not name or uses[base] > 1:
-            while new in taken:
-                new = f"{base} ({max(uses[base], 2)})"
-                uses[base] += new in taken
-            taken.add(new)
-        unique.append(new)
-    return unique
+        if not name or name in unique:
+            base = name or f"column {position}"
+            options = chain([base], (f"{base} ({number})" for number in count(2)))
+            taken.add(name := next(option for option in options if option not in taken))
+        unique[name] = None
+    return list(unique)

@@ -24,6 +24,7 @@ MARKS = (
     | {sign * count for sign in "*.-–—?#_" for count in range(1, 13)}
     | {":"}  # Eurostat's
 )
+DASHES = frozenset("-–—")  # statistical offices write zero so
 
 _CODE = re.compile(r"-?9{2,}(\.9+)?|-(1|9|200|[78]{3,})")
 

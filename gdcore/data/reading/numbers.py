@@ -1,7 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12, 58%, (300), 12 kg."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,10 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .buffers import ends_in_digit, keep_only, per_value, swap_marks
-
 SAMPLE = 30  # cells that are looked at before work on a whole column
-FEW_WORDS = 1_000  # cells that are quicker to look at one by one than to match a whole column
 OTHER_MARK = {".": ",", ",": "."}
 CURRENCIES = [*"$€£¥₹₩₽₺₪₫₱฿¢元円", "USD", "EUR", "GBP", "CHF", "kr", "zł", "Kč"]
 
@@ -26,9 +23,13 @@ _LOOKALIKES = {
 _TO_PLAIN = str.maketrans(_LOOKALIKES)
 _DOLLAR_PREFIXES = "US|AU|CA|NZ|HK|NT|A|C|R|S"
 _DECORATION = "".join(CURRENCIES) + _DOLLAR_PREFIXES + "%()+- "
-# Without a space only well-known units count, since "4WD" and "1st" are words.
-_WITH_UNIT = re.compile(
-    r"[-+]?[0-9.,]*[0-9]( [^\W\d][^\s\d]{0,11}[23]?| ?°[CF]?|[kmc]?m|[km]?g|ml|lbs?|ft|hp|min)"
+MULTIPLES = {"K": 1e3, "k": 1e3, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
+_WITH_UNIT = re.compile(r"[-+]?[0-9.,]*[0-9]( ?(?:[^\W\d]|°)[^\s\d]{0,11}[23]?)")
+# "4WD" and "2024年" may be words, so without a space only a well-known unit makes a number.
+_PLAINLY_A_UNIT = re.compile(r" .*|°[CF]?|[kmc]?m|[km]?g|[KMGT]B|ml|lbs?|ft|hp|min")
+_AMID_TEXT = (
+    r"^(?:[A-Za-z]+\.)?\D*?(?P<number>[-+]?[$€£¥]?[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][-+]?\d+)?)"
+    r" *(?P<after>\D*(?:m[23])?)$"
 )
 
 
@@ -61,7 +62,15 @@ class Numbers:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER["."].match(cell) or _fitting_marks(cell) or _WITH_UNIT.fullmatch(cell))
+    if _NUMBER["."].match(cell) or _fitting_marks(cell):
+        return True
+    return bool((unit := _WITH_UNIT.fullmatch(cell)) and _PLAINLY_A_UNIT.fullmatch(unit[1]))
+
+
+def holds_number(cell: str) -> bool:
+    """Whether the cell is one number with something around it, and no name such as "R2"."""
+    match = re.match(_AMID_TEXT, cell.translate(_TO_PLAIN))
+    return bool(match and is_number(match["number"]) and not re.match(r"[^\W\d]+[-_]?\d", cell))
 
 
 def _fitting_marks(cell: str) -> list[str]:
@@ -79,7 +88,7 @@ def proven_mark(cells: Iterable[str]) -> str | None:
 
 def ambiguous_cell(cells: pa.Array, numbers: Numbers) -> str | None:
     """A cell such as 25.461, if the column's numbers all fit the other decimal mark too."""
-    if cells.type == pa.float64() or (numbers.values.dtype == np.int64 and not numbers.habits):
+    if numbers.values.dtype == np.int64 and not numbers.habits:
         return None
     if proven_mark(cells[:SAMPLE].drop_null().to_pylist()):
         return None
@@ -101,38 +110,54 @@ def read_plain(cells: pa.Array | pa.ChunkedArray, decimal: str) -> Numbers | Non
             return Numbers(cells.cast(pa.int64()).to_numpy(zero_copy_only=False), decimal)
     with suppress(pa.ArrowInvalid):
         chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
-        pointed = map(swap_marks, chunks) if decimal == "," else chunks
+        pointed = map(_swap_marks, chunks) if decimal == "," else chunks
         values = pa.chunked_array([chunk.cast(pa.float64()) for chunk in pointed]).to_numpy()
         return Numbers(values, decimal, habits=(_DECIMAL_COMMA,) if decimal == "," else ())
     return None
 
 
-def are_decimals(cells: Sequence[str]) -> bool:
-    """Whether a column's first cells are plain fractions that leave no doubt about the point."""
-    plain = not re.search(r"[^-+.0-9eE]", "".join(cells))
-    fractions = (cell for cell in cells[:SAMPLE] if re.search(r"\.0*[1-9]", cell))
-    return plain and proven_mark(fractions) == "."
+def _swap_marks(cells: pa.Array) -> pa.Array:
+    """Exchange points and commas in Arrow's one buffer of text, far faster than it replaces."""
+    valid, bounds, text = cells.buffers()
+    codes, bit = np.frombuffer(text or b"", np.uint8), np.uint8(ord(".") ^ ord(","))
+    swapped = pa.py_buffer(codes ^ bit * (codes | bit == ord(".")))
+    return pa.Array.from_buffers(cells.type, len(cells), [valid, bounds, swapped], -1, cells.offset)
 
 
-def without_words(cells: pa.Array) -> pa.Array:
-    """The cells with nulls for a few stray words, so that the rest can be read the quick way."""
-    digit = ends_in_digit(cells)
-    others = cells.filter(~digit).drop_null()
-    if not 0 < len(others) <= FEW_WORDS or any(map(is_number, others.unique().to_pylist())):
-        return cells
-    return keep_only(cells, digit)
+def read_numbers(cells: pa.Array, decimal: str) -> Numbers:
+    return read_plain(cells, decimal) or _read_written(cells, decimal)
 
 
-def read_written(cells: pa.Array, decimal: str) -> Numbers:
-    """Read whichever cells are numbers, with the other decimal mark if more of them fit that."""
+def take_numbers_out(cells: pa.Array, decimal: str) -> Numbers:
+    """The one number in each cell, whatever stands around it: 78115 b, <0.5, 29.65K."""
     cells = _plain_characters(cells)
-    if unit := _shared_unit(cells[:SAMPLE].drop_null().to_pylist()):
-        cells = pc.if_else(
-            pc.ends_with(cells, unit), pc.utf8_slice_codeunits(cells, 0, -len(unit)), cells
-        )
+    if _shared_unit(cells.drop_null()[:SAMPLE].to_pylist()) == " K":  # kelvins
+        return read_numbers(cells, decimal)
+    parts = pc.extract_regex(cells, _AMID_TEXT)
+    whole = _fit(cells, ".") | _fit(cells, ",")
+    numbers = read_numbers(pc.if_else(whole, cells, pc.struct_field(parts, "number")), decimal)
+    after = pc.if_else(whole, "", parts.field("after")).fill_null("").dictionary_encode()
+    endings = after.dictionary.to_pylist()
+    # Beside 500k, 1.2m is a million. Alone it is metres, and a lone b is a flag.
+    multiples = MULTIPLES | ({"m": 1e6, "b": 1e9} if {"k", "K"} & set(endings) else {})
+    factors = np.array([multiples.get(ending.rstrip("+*"), 1) for ending in endings])
+    numbers.values = numbers.values * factors[after.indices]
+    if (factors > 1).any():
+        numbers.habits += ("letters for thousands or millions",)
+    if "" not in endings or np.mean(pc.equal(after, "")) < 0.5:  # units, where flags are rare
+        numbers.signs += tuple(e for e, f in zip(endings, factors, strict=True) if e and f == 1)
+    return numbers
+
+
+def _read_written(cells: pa.Array, decimal: str) -> Numbers:
+    """Read whichever cells are numbers, with the other decimal mark if most need that."""
+    cells = _plain_characters(cells)
+    if unit := _shared_unit(cells.drop_null()[:SAMPLE].to_pylist()):
+        cells = pc.replace_substring_regex(cells, f" ?{re.escape(unit.strip())}$", "")
     fits = _fit(cells, decimal)
-    rest = cells.filter(~fits).drop_null()
-    if re.search("[.,]", _all_text(rest)) and _fit(rest, OTHER_MARK[decimal]).any():
+    # One slip among cells such as 1.250 must not decide what they all mean.
+    others = _fit(cells.filter(~fits).drop_null(), OTHER_MARK[decimal]).sum()
+    if others and others > _matches(cells.filter(fits), "[.,]").sum() / 4:
         other_fits = _fit(cells, OTHER_MARK[decimal])
         if other_fits.sum() > fits.sum():
             decimal, fits = OTHER_MARK[decimal], other_fits
@@ -144,16 +169,11 @@ def read_written(cells: pa.Array, decimal: str) -> Numbers:
     for mark in separators:
         digits = pc.replace_substring(digits, mark, "")
     if decimal == "," and "," in inside:
-        digits = swap_marks(digits)
+        digits = _swap_marks(digits)
     dashes = pc.equal(digits, "")
-    if dashes.true_count:
-        digits = pc.if_else(dashes, "0", digits)
-    sizes = digits.cast(pa.float64()).to_numpy()
+    sizes = pc.if_else(dashes, "0", digits).cast(pa.float64()).to_numpy()
     if "-" in text or "(" in text:
-        negative = np.asarray(pc.starts_with(written, "-"))
-        if "(" in text or text.count("-") > negative.sum():
-            negative = _matches(written, r"^\D*[-(]|-\D*$")
-        sizes = np.where(negative & (sizes != 0), -sizes, sizes)
+        sizes = np.where(_matches(written, r"^\D*[-(]|-\D*$") & (sizes != 0), -sizes, sizes)
     values = np.full(len(cells), np.nan)
     values[fits] = sizes
     habits = {
@@ -163,7 +183,7 @@ def read_written(cells: pa.Array, decimal: str) -> Numbers:
         "a dash for zero": bool(dashes.true_count),
     }
     signs = [sign for sign in [*CURRENCIES, "%"] if sign[0] in text and sign in text]
-    signs += [unit.strip()] * bool(unit)
+    signs += unit.split()
     return Numbers(values, decimal, tuple(signs), tuple(h for h in habits if habits[h]))
 
 
@@ -175,9 +195,11 @@ def has_leading_zeros(cells: pa.Array | pa.ChunkedArray) -> bool:
 
 def _shared_unit(sample: list[str]) -> str:
     """The unit that follows every number in the sample, if there is one."""
-    matches = [_WITH_UNIT.fullmatch(cell) for cell in sample if is_number(cell)]
-    units = {match[1] if match else "" for match in matches}
-    return units.pop() if len(units) == 1 else ""
+    numbers = {cell for cell in sample if re.search(r"\d", cell)}
+    units = {match[1] if (match := _WITH_UNIT.fullmatch(cell)) else "" for cell in numbers}
+    unit = min(units, default="")  # with its space, if any cell has one
+    credible = _PLAINLY_A_UNIT.fullmatch(unit) or (len(numbers) > 2 and unit not in MULTIPLES)
+    return unit if credible and {each.strip() for each in units} == {unit.strip()} else ""
 
 
 def _plain_characters(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -195,12 +217,8 @@ def _all_text(cells: pa.Array) -> str:
 
 
 def _fit(cells: pa.Array, decimal: str) -> NDArray[np.bool_]:
-    pattern = _NUMBER[decimal].pattern
-    fits = per_value(cells, lambda distinct: pa.array(_matches(distinct, pattern)))
-    return np.asarray(fits.fill_null(False))
+    return _matches(cells, _NUMBER[decimal].pattern)
 
 
 def _matches(cells: pa.Array | pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:
-    if not len(cells):
-        return np.zeros(0, dtype=bool)  # Arrow would compile the pattern all the same
     return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))

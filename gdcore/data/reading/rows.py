@@ -1,118 +1,135 @@
-"""Keeping the rows of data, and accounting for every other line under the header."""
+"""The one place that decides which lines under the header are data, and accounts for the rest."""
+
+import re
+import sys
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from gdcore.errors import InputError
 
-from .cells import HEAD_ROWS, Body, Row, as_text, to_columns
-from .foot import NO_END, foot_start, next_table
-from .header import NO_ROWS, Header, Pattern
+from .cells import HEAD_ROWS, Body, Row, to_columns
+from .header import NO_ROWS, Header, Pattern, is_rule
 from .options import Reading
 from .table import Report, name_lines
+from .totals import find_totals
+
+REMARK = re.compile(r"(?i)[*(©]|(source|note|end)s?\b|.*[:：]|(\S+ ){4}")
+NO_END = sys.maxsize
 
 
-def keep_data(
-    body: Body, header: Header, pattern: Pattern, given: Reading, report: Report
-) -> tuple[pa.Table, NDArray[np.int64]]:
-    """The rows of data as columns of text, and their lines."""
-    lines, width = body.lines, body.cells.num_columns
-    blank, repeated, comment, reordered = _other_rows(body, header, pattern)
-    dropped = {
-        "blank": lines[blank].tolist(),
-        "the header again": lines[repeated].tolist(),
-        "a comment": lines[comment].tolist(),
-    }
-    ragged = []
-    for row in body.ragged:
-        if not any(row.cells):
-            dropped["blank"].append(row.line)
-        elif row.cells == header.cells:
-            dropped["the header again"].append(row.line)
-        elif row.cells[0].startswith("#") and pattern.is_comment(row):
-            dropped["a comment"].append(row.line)
-        else:
-            ragged.append(row)
+def keep_data(body: Body, header: Header, pattern: Pattern, given: Reading, report: Report) -> Body:
+    """The rows of data, each with a cell for every column."""
+    blank, suspects = _suspects(body, header)
+    skipped = {"blank": blank, "the header again": [], "a comment": []}
+    other = NO_END
+    for row in suspects:
+        if not row.filled:
+            blank.append(row.line)
+        elif row.cells in (header.cells, header.names):
+            skipped["the header again"].append(row.line)
+        elif pattern.is_comment(row):
+            skipped["a comment"].append(row.line)
+        elif sorted(row.cells) == sorted(header.names):
+            other = min(other, row.line)
+    body, gaps = body.without([line for lines in skipped.values() for line in lines]), set(blank)
 
-    keep = np.ones(len(lines), dtype=bool)
-    keep[np.concatenate([blank, repeated, comment])] = False
-    kept = np.flatnonzero(keep)
-    gaps = set(dropped["blank"])
-    other = next_table(body, kept, ragged, gaps, dropped["the header again"], pattern)
-    other = min([other, *lines[reordered].tolist()])
+    other = min(other, _next_table(body, gaps, skipped["the header again"], pattern))
     if other != NO_END:
         report.doubt(
             None,
             f"Skipped everything from line {other}, where another table seems to start.",
             {f"Read the table at line {other}": {"header": other}},
         )
-    end = foot_start(body, kept, ragged, gaps, other, pattern, bool(given.keep_totals), report)
-    kept = body.above(kept, end)
-    aligned = given.separator == " "
-    mended = _mend([row for row in ragged if row.line < end], width, pattern, aligned, report)
-    for reason, skipped in dropped.items():
-        report.skipped(sorted(line for line in skipped if line < other), reason)
-
-    if not len(kept) and not mended:
+    for reason, lines in skipped.items():
+        report.skipped(sorted(line for line in lines if line < other), reason)
+    body = _without_foot(body.above(other), gaps, pattern, report)
+    body = _mended(body, pattern, given.separator == " ", report)
+    if not len(body.lines):
         raise InputError(NO_ROWS)
-    if not mended and kept[-1] == len(kept) - 1:
-        return body.cells[: len(kept)], lines[: len(kept)]  # no copy for a clean file
-    if not mended:
-        keep[kept[-1] + 1 :] = False
-        return body.cells.filter(keep), lines[kept]
-    cells = pa.concat_tables([body.cells, to_columns([row.cells for row in mended], width)])
-    kept = np.append(kept, len(lines) + np.arange(len(mended)))
-    lines = np.append(lines, np.array([row.line for row in mended], dtype=np.int64))
-    kept = kept[np.argsort(lines[kept], kind="stable")]
-    return cells.take(kept), lines[kept]
+    if not given.keep_totals:
+        totals = body.lines[find_totals(body.cells, body.lines, pattern, given.decimal or ".")]
+        body = body.without(totals)
+        if len(totals):
+            report.doubt(
+                None,
+                f"Skipped {name_lines(totals)}: totals or notes on the other rows, it seems.",
+                {f"Keep {'it' if len(totals) == 1 else 'them'} as data": {"keep_totals": True}},
+            )
+    report.skipped(body.lines[np.isin(body.lines, given.leave_out)], "left out by you")
+    body = body.without(given.leave_out)
+    if not len(body.lines):
+        raise InputError("Every row is left out: put some back.")
+    return body
 
 
-def _other_rows(body: Body, header: Header, pattern: Pattern) -> list[NDArray[np.intp]]:
-    """The positions of blank rows, repeated headers, comments and headers in another order."""
-    first = body.cells[0]  # it rules out most rows
-    if first.type == pa.float64():
-        suspect = first.is_null()
-    else:
-        first = pc.utf8_trim_whitespace(first)
-        known = pc.is_in(first, pa.array(["", *header.names]))
-        suspect = pc.or_(known, pc.starts_with(first, "#"))
-    positions = np.flatnonzero(suspect)
-    if not len(positions):
-        return [positions] * 4
-    cells = body.cells.filter(suspect)
-    blank = _rows_equal(cells, [""] * cells.num_columns)
-    repeated = _rows_equal(cells, header.names) & ~blank
-    labels = as_text(first.filter(suspect))
-    hashed = positions[np.asarray(pc.starts_with(labels, "#")) & ~repeated]
-    comment = [pattern.is_comment(row) for row in body.rows_at(hashed)]
-    named = positions[np.asarray(pc.not_equal(labels, "")) & ~repeated][:HEAD_ROWS]
-    reordered = [sorted(row.cells) == sorted(header.names) for row in body.rows_at(named)]
-    return [
-        positions[blank],
-        positions[repeated],
-        hashed.compress(comment),
-        named.compress(reordered),
-    ]
+def _suspects(body: Body, header: Header) -> tuple[list[int], list[Row]]:
+    """The blank lines, and the rows that are ragged or start as a header or a comment would."""
+    first = pc.utf8_trim_whitespace(body.cells[0])
+    blank = np.asarray(pc.equal(first, ""))
+    for column in body.cells.columns[1:] if blank.any() else ():
+        blank[blank] = np.asarray(pc.equal(pc.utf8_trim_whitespace(column.filter(blank)), ""))
+    starts = pa.array([name for name in header.names if name], pa.string())
+    suspect = pc.or_(pc.is_in(first, starts), pc.starts_with(first, "#"))
+    return body.lines[blank].tolist(), body.rows_at(np.flatnonzero(suspect)) + body.ragged
 
 
-def _rows_equal(cells: pa.Table, wanted: list[str]) -> NDArray[np.bool_]:
-    equal = np.ones(len(cells), dtype=bool)
-    for column, cell in zip(cells.itercolumns(), wanted, strict=False):
-        if not equal.any():
+def _next_table(body: Body, gaps: set[int], headers: list[int], pattern: Pattern) -> int:
+    """The line of another table's header, which follows a blank line and perhaps a title."""
+    if not gaps or not len(body.lines):
+        return NO_END
+    titles = {row.line for row in body.ragged if row.line - 1 in gaps and len(row.filled) == 1}
+    above = gaps | titles
+    rows = body.rows_at(np.flatnonzero(np.isin(body.lines - 1, list(above)))[:HEAD_ROWS])
+    rows += [row for row in body.ragged if row.line - 1 in above]
+    starts = [r.line for r in rows if len(r.cells) >= pattern.width and pattern.is_labels(r, 2)]
+    starts += [line for line in headers if line - 1 in titles]
+    return min((line for line in starts if line < body.lines[-1]), default=NO_END)
+
+
+def _without_foot(body: Body, gaps: set[int], pattern: Pattern, report: Report) -> Body:
+    """The rows above any closing notes, or a last line that is broken."""
+    last = np.arange(len(body.lines))[-min(HEAD_ROWS, 20_000 // pattern.width) :]
+    tail = sorted(body.rows_at(last) + body.ragged[-HEAD_ROWS:])
+    notes: list[int] = []
+    while len(tail) > 1:
+        row = tail.pop()
+        apart = row.line - 1 in gaps and tail[-1].line - 1 not in gaps
+        if _is_note(row, apart or bool(notes), pattern):
+            notes.append(row.line)
+        elif body.ends_mid_line and body.ragged == [row] and pattern.is_short(row):
+            report.doubt(
+                None,
+                f"Skipped line {row.line}, which stops part-way: the file seems to be cut short, "
+                "so download or save it again.",
+            )
+        else:
             break
-        candidates = pc.utf8_trim_whitespace(as_text(column.filter(equal)))
-        equal[equal] = np.asarray(pc.equal(candidates, cell))
-    return equal
+        body = body.above(row.line)
+    report.skipped(notes[::-1], "notes below the table")
+    return body
 
 
-def _mend(
-    rows: list[Row], width: int, pattern: Pattern, aligned: bool, report: Report
-) -> list[Row]:
-    """The ragged rows whose cells can be placed in columns."""
-    mended, short, lost = [], [], []
-    for row in rows:
+def _is_note(row: Row, apart: bool, pattern: Pattern) -> bool:
+    """Whether a row at the foot is a remark, rather than data with gaps."""
+    fits, misfits = pattern.compare(row.cells)
+    remark = bool(REMARK.match(" ".join(row.filled)))
+    if is_rule(row) or (len(row.cells) != pattern.width and apart):
+        return True
+    if len(row.cells) != pattern.width:
+        return len(misfits) > len(fits) or (remark and not fits)
+    if pattern.width == 1:
+        return bool(misfits) and (remark or apart)
+    if len(row.filled) == 1:
+        return not fits and (bool(misfits) or remark or apart)
+    return row.filled[0].endswith(":") or (len(misfits) >= max(len(fits), 1) and (remark or apart))
+
+
+def _mended(body: Body, pattern: Pattern, aligned: bool, report: Report) -> Body:
+    """The body with those of its ragged rows whose cells can be placed in columns."""
+    mended, short, lost, width = [], [], [], body.cells.num_columns
+    for row in body.ragged:
         # Between spaces an empty cell leaves no trace, so it need not be the last.
         misplaced = len(row.cells) < width and (aligned or pattern.compare(row.cells)[1])
         if misplaced or any(row.cells[width:]):
@@ -131,4 +148,8 @@ def _mend(
             f"Skipped {name_lines(lost)}: the cells do not line up with the {width} columns, so "
             "look for a stray or missing separator.",
         )
-    return mended
+    if not mended:
+        return Body(body.cells, body.lines)
+    cells = pa.concat_tables([body.cells, to_columns([row.cells for row in mended], width)])
+    lines = np.append(body.lines, [row.line for row in mended])
+    return Body(cells.take(np.argsort(lines)), np.sort(lines))

@@ -9,13 +9,11 @@ import numpy as np
 
 from gdcore.errors import InputError
 
-from .buffers import blocks
-from .cells import HEAD_ROWS, Kind, Row, kind_of, usual_width, without_comments
+from .cells import HEAD_ROWS, LINE_BREAK, Kind, Row, kind_of, usual_width, without_comments
 from .options import SEPARATORS
 from .table import Report
 
 NO_SEPARATOR = "\x1f"  # stands in for the separator in a file of one column
-LINE_BREAK = r"\r\n?|\n"
 OPEN_QUOTE = (
     "A quotation mark opens a cell and is never closed, or a cell is too long: "
     "the file may be cut short, so save it again or remove the stray mark."
@@ -72,19 +70,10 @@ def _quote_fixed(data: bytes, cuts: list[int]) -> bytes:
 
 
 def _single_spaces(data: bytes) -> bytes:
-    parts, in_quotes = [], False
-    for block in blocks(data):
-        text = data[block].replace(b'\\"', b'""')  # R escapes quotes as \"
-        parts.append(_close_gaps(text, in_quotes))
-        in_quotes ^= text.count(b'"') % 2 == 1
-    return b"".join(parts)
-
-
-def _close_gaps(data: bytes, in_quotes: bool) -> bytes:
-    text = np.frombuffer(data, np.uint8)
+    text = np.frombuffer(data.replace(b'\\"', b'""'), np.uint8)  # R escapes quotes as \"
     gap = (text == ord(" ")) | (text == ord("\t"))
-    if in_quotes or b'"' in data:
-        gap &= np.logical_xor.accumulate(text == ord('"')) == in_quotes
+    if b'"' in data:
+        gap &= ~np.logical_xor.accumulate(text == ord('"'))
     spare = gap.copy()
     spare[1:] &= gap[:-1] | (text[:-1] == ord("\n")) | (text[:-1] == ord("\r"))
     if b"\t" in data:
@@ -101,7 +90,7 @@ def find_separator(sample: bytes, report: Report) -> str:
     if not scores.get(best):
         return NO_SEPARATOR
     name, *values = lines[:HEAD_ROWS]
-    one_name = best in ", " and best not in name and kind_of(name) is Kind.WORD
+    one_name = best in ", " and not re.search(f"[{best};|\t]", name) and kind_of(name) is Kind.WORD
     if one_name and values and all(kind_of(value) is not Kind.WORD for value in values):
         report.doubt(
             None,

@@ -15,7 +15,6 @@ MAX_CELLS = MAX_BYTES  # a full table takes a byte a cell, so only blank padding
 
 SAVE_AS = "save the table as CSV or .xlsx"
 OTHER_FORMATS = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls workbook or a password-protected one",
     rb"%PDF-": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "an image",
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "a compressed archive",
@@ -29,37 +28,27 @@ Source = str | os.PathLike[str] | bytes | BinaryIO
 
 def load(source: Source) -> bytes:
     """The file's bytes, unless it is too large or of a kind that holds no table."""
-    raw: object
+    raw: object = source
     try:
         if isinstance(source, str | os.PathLike):
-            _check_bytes(Path(source).stat().st_size)
             with Path(source).open("rb") as file:
                 raw = file.read(MAX_BYTES + 1)
         elif not isinstance(source, bytes) and hasattr(source, "read"):
             if source.seekable():
                 source.seek(0)  # an upload may have been read before
             raw = source.read(MAX_BYTES + 1)
-        else:
-            raw = source
-    except InputError:
-        raise
     except (OSError, ValueError) as error:
         name = f" {quote(str(source))}" if isinstance(source, str | os.PathLike) else ""
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"The file{name} cannot be read ({cause}): give a local file.") from error
     if not isinstance(raw, bytes | bytearray | memoryview):
         raise InputError("The source is not a file: give a path, bytes or a file in binary mode.")
-    _check_bytes(len(raw))
+    if len(raw) > MAX_BYTES:
+        raise InputError(f"The file is over {MAX_BYTES // 2**20} MB: keep fewer rows or columns.")
     for signature, kind in OTHER_FORMATS.items():
         if re.match(signature, raw):
             raise InputError(f"The file is {kind}, which cannot be read: {SAVE_AS}.")
     return bytes(raw)
-
-
-def _check_bytes(size: int) -> None:
-    if size > MAX_BYTES:
-        limit = MAX_BYTES // 2**20
-        raise InputError(f"The file is larger than {limit} MB: keep fewer rows or columns.")
 
 
 def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:

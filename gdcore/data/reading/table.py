@@ -12,6 +12,8 @@ from gdcore.wording import listed, quoted
 
 from .options import Reading
 
+Choices = dict[str, dict[str, Any]]
+
 MAX_NOTES = 200
 MAX_LISTED = 10  # lines, columns or words that one note spells out
 
@@ -26,7 +28,7 @@ class Doubt:
 
     column: str | None
     message: str
-    choices: dict[str, dict[str, Any]] = field(default_factory=dict)
+    choices: Choices = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +53,7 @@ class Report:
     def note(self, message: str) -> None:
         self.notes.append(message)
 
-    def doubt(
-        self, column: str | None, message: str, choices: dict[str, dict[str, Any]] | None = None
-    ) -> None:
+    def doubt(self, column: str | None, message: str, choices: Choices | None = None) -> None:
         self.notes.append(message)
         self.doubts.append(Doubt(column, message, choices or {}))
 
@@ -63,7 +63,9 @@ class Report:
 
     def bounded_notes(self) -> list[str]:
         more = len(self.notes) - MAX_NOTES
-        return self.notes[:MAX_NOTES] + [f"{more:,} more notes are not shown."] * (more > 0)
+        return (
+            [*self.notes[:MAX_NOTES], f"{more:,} more are not shown."] if more > 0 else self.notes
+        )
 
 
 def name_lines(lines: ArrayLike) -> str:
@@ -74,7 +76,7 @@ def name_lines(lines: ArrayLike) -> str:
         runs, rest = [*runs, rest], rest[:0]
     spans = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     more = f" and {len(rest):,} more" if len(rest) else ""
-    return f"line{'s' * (len(numbers) > 1)} {spans}{more}"
+    return f"{'lines' if len(numbers) > 1 else 'line'} {spans}{more}"
 
 
 def quote(text: str) -> str:

@@ -1,93 +1,116 @@
-"""Recognising a spreadsheet's rows of totals, which would be the fit's worst outliers."""
+"""Rows that look like data but are about it: totals, averages and a series' codes."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from itertools import takewhile
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from .table import Report, name_lines
+from gdcore.arrays import Floats, Ints
+
+from .cells import Kind
+from .header import Pattern
+from .missing import MARKS
+from .numbers import read_numbers
 
 _TOTAL = (
     r"(?:grand |sub-?)?totals?|totale|totaal|sum|summe|suma|somme|(?:ins)?gesamt(?:ergebnis)?"
     r"|[合小總总総]?[計计]"
 )
-# At the foot of a table these labels are enough. Elsewhere the numbers must add up too.
 SUMMARY = re.compile(rf"(?i)(?:{_TOTAL}|mean|average|median|平均)(?: \(.*\)| général)?:?")
 SPREAD = re.compile(r"(?i)(?:sd|std?\.? ?(?:dev)?|variance|min|max|minimum|maximum|count|n)\.?:?")
-_MAY_BE_TOTAL = re.compile(rf"(?i)(?:.* )?(?:{_TOTAL})(?:[ :].*)?|all|ensemble")
+MENTIONS_TOTAL = re.compile(rf"(?i)(?:.* )?(?:{_TOTAL})(?:[ :].*)?|all|ensemble")
 
 ROUNDING = 1e-3  # a spreadsheet saves the digits that it shows, but sums those that it holds
-HANDMADE_ROWS = 10_000  # a longer table is not searched for subtotals
+HANDMADE_ROWS = 10_000  # of a longer table, only the two ends are searched
+END_ROWS = 100
 MOST_COLUMNS = 12  # that are added up
-BEYOND_CHANCE = 6  # terms of a sum that has no label or gap to mark it
 
 
-def report_totals(lines: ArrayLike, report: Report) -> None:
-    one = np.size(lines) == 1
-    report.doubt(
-        None,
-        f"Skipped {name_lines(lines)}: {'it seems' if one else 'they seem'} to sum up other rows.",
-        {f"Keep {'it' if one else 'them'} as data": {"keep_totals": True}},
-    )
+def find_totals(cells: pa.Table, lines: Ints, pattern: Pattern, decimal: str) -> Ints:
+    """The positions of such rows. A label counts by what it says, and by where it stands."""
+    rows, ends = np.arange(len(lines)), cells
+    counted = [i for i, kind in enumerate(pattern.kinds) if kind is Kind.NUMBER][:MOST_COLUMNS]
+    if len(rows) > HANDMADE_ROWS:
+        rows = np.delete(rows, slice(END_ROWS, -END_ROWS))
+        ends = pa.concat_tables([cells[:END_ROWS], cells[-END_ROWS:]])
+        end = _numbers(cells[-END_ROWS:].select(counted), decimal)
+        if not (np.fmax.reduce(end[-3:]) > 10 * np.fmax.reduce(abs(end[:-3]))).any():
+            counted = []  # nothing is nearly large enough to be a sum
+    first = next((i for i, column in enumerate(pattern.columns) if any(column)), 0)
+    keys = [pc.utf8_trim_whitespace(c).to_pylist() for c in ends.columns[first:][:3]]
+    labels = {int(row): next(filter(None, own), "") for row, *own in zip(rows, *keys, strict=True)}
+    keyless = {row for row, key in zip(labels, keys[0], strict=True) if not key}
 
-
-def find_sums(columns: Sequence[Any], lines: NDArray[np.int64]) -> list[int]:
-    """The positions of rows that hold the sums of other rows."""
-    labels, numbers = columns[0], [c for c in columns if c.dtype.kind in "if"][:MOST_COLUMNS]
-    if len(lines) < 4 or not numbers:
-        return []
-    with np.errstate(over="ignore", invalid="ignore"):
-        if not (named := _labelled_sums(labels, numbers)):
-            return _final_sums(labels, numbers, lines)
-        rest = np.delete(np.arange(len(lines)), named)
-        final = _final_sums(labels[rest], [c[rest] for c in numbers], lines[rest])
-    return sorted(named + rest[final].tolist())
-
-
-def _labelled_sums(labels: Any, numbers: list[NDArray[Any]]) -> list[int]:
-    if not isinstance(labels.dtype, pd.StringDtype) or len(labels) > HANDMADE_ROWS:
-        return []
-    words = labels.fillna("").tolist()
-    named = [i for i, word in enumerate(words) if _MAY_BE_TOTAL.fullmatch(word)]
-    add_up = named and np.any([_subtotals(c, named) for c in numbers], axis=0).mean() > 0.5
-    return named if add_up else []
-
-
-def _final_sums(labels: Any, numbers: list[NDArray[Any]], lines: NDArray[np.int64]) -> list[int]:
-    """A last row of sums, with any unlabelled rows of averages under it."""
-    for row in range(len(lines) - 1, max(len(lines) - 4, 2), -1):
-        unlabelled = pd.isna(labels[row]) and pd.notna(labels[:row][-20:]).mean() > 0.5
-        set_apart = unlabelled or lines[row] - lines[row - 1] > lines[row - 1] - lines[row - 2]
-        sums = [_ends_in_sum(c[: row + 1], set_apart) for c in numbers if not np.isnan(c[row])]
-        if sums and np.mean(sums) >= 0.25:  # the other columns may hold rates
-            return list(range(row, len(lines)))
-        if not unlabelled:
-            break
-    return []
-
-
-def _subtotals(column: NDArray[Any], rows: list[int]) -> list[bool]:
-    """For each row, whether it sums the group above it, the group below it, or all groups."""
-    groups = [part[1:] if i else part for i, part in enumerate(np.split(column, rows))]
-    whole = np.concatenate(groups)
-    grand = _is_sum(column[rows], whole)
-    return [
-        bool(grand[i] or _is_sum(column[row], groups[i]) or _is_sum(column[row], groups[i + 1]))
-        for i, row in enumerate(rows)
+    # Among dates or numbers a word is out of place, so it needs less to give it away.
+    among_values = pattern.kinds[first] in (Kind.NUMBER, Kind.DATE)
+    placed = [row for row in labels if among_values and row not in keyless]
+    found = [
+        r for r in placed if SUMMARY.fullmatch(labels[r]) or MENTIONS_TOTAL.fullmatch(labels[r])
     ]
+    timed = placed if pattern.is_time(first) else []
+    words = {r for r in timed if labels[r] not in MARKS and not re.search(r"\d", labels[r])}
+    found += takewhile(words.__contains__, labels)
+    found += _summaries_at_foot(labels)
+
+    rest = np.delete(np.arange(len(lines)), found)
+    if counted and len(rest) > 3:
+        numbers = _numbers(cells.select(counted), decimal)
+        named = [r for r, label in labels.items() if r in words or MENTIONS_TOTAL.fullmatch(label)]
+        with np.errstate(over="ignore", invalid="ignore"):
+            rest = np.delete(rest, _subtotals(numbers[rest], np.flatnonzero(np.isin(rest, named))))
+            unlabelled = np.isin(rest, list(keyless) if len(keyless) < len(labels) / 2 else [])
+            rest = rest[: _sums_at_foot(numbers[rest], lines[rest], unlabelled)]
+    return np.delete(np.arange(len(lines)), rest if len(rest) else slice(None))
 
 
-def _ends_in_sum(column: NDArray[Any], set_apart: bool) -> bool:
-    terms, last = column[:-1], column[-1]
-    recent = abs(terms[-100:])
-    # In a series that doubles, each value is close to the sum of those before it.
-    stands_out = np.sum(recent > 0) >= BEYOND_CHANCE and np.nanmax(recent) < 0.45 * last
-    return bool((set_apart or stands_out) and _is_sum(last, terms))
+def _numbers(cells: pa.Table, decimal: str) -> Floats:
+    texts = (pc.utf8_trim_whitespace(column.combine_chunks()) for column in cells.columns)
+    columns = [read_numbers(text, decimal).values for text in texts]
+    return np.array(columns, dtype=float).reshape(len(columns), len(cells)).T
 
 
-def _is_sum(total: Any, terms: NDArray[Any]) -> Any:
-    close = abs(np.nansum(terms, dtype=float) - total) < ROUNDING * abs(total)
-    return close & (np.count_nonzero(abs(terms) > 0) > 1)
+def _summaries_at_foot(labels: dict[int, str]) -> list[int]:
+    """Rows such as "Total" or "Mean", unless that is a category, and any "SD" under them."""
+    found: list[int] = []
+    words = list(labels.values())
+    for count, row in enumerate(reversed(labels), 1):
+        if SUMMARY.fullmatch(labels[row]) and words.count(labels[row]) == 1:
+            found = list(labels)[-count:]
+        elif not SPREAD.fullmatch(labels[row]):
+            break
+    return found
+
+
+def _subtotals(numbers: Floats, named: Ints) -> Ints:
+    """The named rows, if most sum the group above them, the group below them, or all groups."""
+    groups = [part[1:] if i else part for i, part in enumerate(np.split(numbers, named))]
+    adds_up = _is_sum(numbers[named], np.concatenate(groups))
+    for i, row in enumerate(named):
+        adds_up[i] |= _is_sum(numbers[row], groups[i]) | _is_sum(numbers[row], groups[i + 1])
+    return named if adds_up.any(axis=1).sum() > len(named) / 2 else named[:0]
+
+
+def _sums_at_foot(numbers: Floats, lines: Ints, unlabelled: np.ndarray) -> int:
+    """Where a last row of sums stands, with any unlabelled rows of averages under it."""
+    for row in range(len(lines) - 1, max(len(lines) - 4, 2), -1):
+        last, above = numbers[row], numbers[:row]
+        sums = _is_sum(last, above)
+        if unlabelled[row] or lines[row] - lines[row - 1] > lines[row - 1] - lines[row - 2]:
+            if sums.sum() >= max(1, np.isfinite(last).sum() / 4):  # the others may hold rates
+                return row
+        else:
+            # One cell can be a sum by chance, and in a series that doubles each nearly is.
+            sums &= (np.fmax.reduce(abs(above)) < 0.45 * last) & ((abs(above) > 0).sum(axis=0) > 5)
+            means = _is_sum(last * np.isfinite(above).sum(axis=0), above)
+            if sums.any() and (sums | means).sum() > 1:
+                return row
+        if not unlabelled[row]:
+            break
+    return len(lines)
+
+
+def _is_sum(total: Floats, terms: Floats) -> np.ndarray:
+    close = abs(np.nansum(terms, axis=0) - total) < ROUNDING * abs(total)
+    return np.asarray(close & (np.count_nonzero(abs(terms) > 0, axis=0) > 1))

@@ -1,36 +1,41 @@
-"""The cells of an .xlsx sheet as text, so that they are read just as a text file's are."""
+"""The cells of a workbook's sheet as text, so that they are read just as a text file's are."""
 
 import io
 import re
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import defaultdict
 from itertools import islice
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+import python_calamine as calamine
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
-from python_calamine import SheetVisibleEnum as Visibility
 
+from gdcore.arrays import Ints
 from gdcore.errors import InputError
 
 from .cells import HEAD_ROWS, Body, Row, to_columns
 from .source import SAVE_AS, check_shape
 from .table import Report, quote, quote_all
 
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")  # two of zip, and .xls
 MAX_UNPACKED_BYTES = 400 * 2**20
 MAX_SHEET_CELLS = 20_000_000
+DAMAGED = f"The file is no workbook, or is locked, damaged or cut short: {SAVE_AS}."
+ODS_CELLS = "content.xml"
 BATCH_CELLS = 100_000
 _FILLED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>/]*>')
+
+Corner = tuple[int, int]
 
 
 class Sheet:
     """One sheet of a workbook. `head` holds its first rows, from `first_line` on."""
 
     def __init__(self, raw: bytes, name: str | None, first_line: int, report: Report) -> None:
-        with _refusing_damage():
-            _check_archive(raw)
+        try:
+            members = _checked_members(raw) if raw.startswith(b"PK") else []
+            merges = ODS_CELLS not in members  # calamine cannot tell those of an .ods file
             book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
             sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             self.names = [sheet.name for sheet in sheets]
@@ -38,44 +43,34 @@ class Sheet:
                 raise InputError(
                     f"There is no sheet {quote(name)}: choose from {quote_all(self.names)}."
                 )
-            visible = [sheet.name for sheet in sheets if sheet.visible == Visibility.Visible]
-            sheet = _likeliest(book, [name] if name else visible or self.names)
-            self.cells = _read_cells(sheet)
+            visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
+            sheet = _likeliest(book, [name] if name else visible or self.names, merges)
+            self.cells = _fill_merged(
+                _read_cells(sheet), sheet.merged_cell_ranges if merges else []
+            )
+        except (InputError, KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a panic in calamine's Rust is not an Exception
+            raise InputError(DAMAGED) from error
         self.name = sheet.name
-        filled = np.zeros(len(self.cells), dtype=bool)
-        for column in self.cells.columns:
-            filled |= np.asarray(pc.not_equal(column, ""))
-        top = int(next(iter(np.flatnonzero(filled[first_line - 1 :])), len(filled))) + first_line
+        top = max(first_line, (sheet.start or (0, 0))[0] + 1)
         head = (column.to_pylist() for column in self.cells[top - 1 :][:HEAD_ROWS].columns)
         self.head = [
             Row(line, list(cells)) for line, cells in enumerate(zip(*head, strict=True), top)
         ]
         others = [other for other in self.names if other != self.name]
-        report.note(
-            f"Read the sheet {quote(self.name)}" + f", not {quote_all(others)}" * bool(others) + "."
-        )
+        passed_over = f", not {quote_all(others)}" if others else ""
+        report.note(f"Read the sheet {quote(self.name)}{passed_over}.")
 
-    def body(self, first_line: int, names: list[str]) -> Body:
+    def body(self, first_line: int, width: int) -> Body:
         lines = np.arange(first_line, len(self.cells) + 1)
-        return Body(self.cells[first_line - 1 :].select(range(len(names))), lines)
+        return Body(self.cells[first_line - 1 :].select(range(width)), lines)
 
 
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in calamine's Rust is not an Exception
-        raise InputError(
-            "The workbook is damaged or cut short: download it again, or save it as CSV."
-        ) from error
-
-
-def _check_archive(raw: bytes) -> None:
+def _checked_members(raw: bytes) -> list[str]:
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(f"The file is a zip archive but not an .xlsx workbook: {SAVE_AS}.")
+        if not {"xl/workbook.xml", ODS_CELLS} & set(archive.namelist()):
+            raise InputError(f"The file is a zip archive but not a workbook: {SAVE_AS}.")
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(
                 f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB: "
@@ -85,6 +80,7 @@ def _check_archive(raw: bytes) -> None:
         for member in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+", member):
                 check_shape(*_extent(archive.read(member)), MAX_SHEET_CELLS)
+        return archive.namelist()
 
 
 def _extent(xml: bytes) -> tuple[int, int]:
@@ -98,30 +94,37 @@ def _extent(xml: bytes) -> tuple[int, int]:
     return max(map(int, rows)), width
 
 
-def _likeliest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+def _likeliest(book: CalamineWorkbook, names: list[str], merges: bool) -> CalamineSheet:
     """The first sheet with a table of numbers, so as to pass over a cover or an empty sheet."""
-    fullest = None
+    sheets = []
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheets.append(sheet := book.get_sheet_by_name(name, load_merged_cells=merges))
         rows = sheet.to_python(nrows=HEAD_ROWS)
-        if sheet.width > 1 and sum(float in map(type, row) for row in rows) > 1:
+        if sheet.width > 1 and sum(bool({int, float} & {*map(type, row)}) for row in rows) > 1:
             return sheet
-        if fullest is None or sheet.height > fullest.height:
-            fullest = sheet
-    if fullest is None:
-        raise InputError(f"The workbook has no sheet of cells: {SAVE_AS}.")
-    return fullest
+    return max(sheets, key=lambda sheet: sheet.height)
 
 
 def _read_cells(sheet: CalamineSheet) -> pa.Table:
     """The sheet from A1 on, a few rows at a time, since calamine holds the GIL as it gives them."""
     margin = [""] * (sheet.start or (0, 0))[1]  # its rows start at the first column in use
     width = len(margin) + sheet.width
+    check_shape(sheet.total_height, width, MAX_SHEET_CELLS)
     rows = ([*margin, *map(_as_text, row)] for row in sheet.iter_rows(preserve_errors=True))
     parts = [to_columns([], width)]
     while batch := list(islice(rows, BATCH_CELLS // (width + 1))):
         parts.append(to_columns(batch, width))
     return pa.concat_tables(parts)
+
+
+def _fill_merged(cells: pa.Table, ranges: list[tuple[Corner, Corner]]) -> pa.Table:
+    """A cell that is merged over several rows holds for each of them."""
+    sources: dict[int, Ints] = defaultdict(lambda: np.arange(len(cells)))
+    for (top, left), (bottom, _) in ranges:
+        if top < bottom and left < cells.num_columns:
+            sources[left][top : bottom + 1] = top
+    columns = [c.take(sources[i]) if i in sources else c for i, c in enumerate(cells.columns)]
+    return pa.table(columns, names=cells.column_names)
 
 
 def _as_text(value: object) -> str:

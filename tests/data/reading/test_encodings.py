@@ -1,4 +1,4 @@
-"""Unicode is always read right. An older encoding is read right, or asked about."""
+"""Unicode is always read right, and so is the older encoding of the user's language."""
 
 import pytest
 from hypothesis import given
@@ -7,51 +7,42 @@ from hypothesis import strategies as st
 from gdcore.data.reading import read_table
 from gdcore.errors import InputError
 
-
-@pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("utf_8_sig", ["Größe", "城市"]),
-        ("utf_16", ["Größe", "城市"]),
-        ("cp1252", ["Größe in cm", "Température été"]),
-        ("cp950", ["測站的溫度", "每日平均濕度"]),
-        ("gb18030", ["测站的温度", "每日平均湿度"]),
-        ("cp932", ["今日の気温", "データの平均"]),
-    ],
-)
-def test_encodings(encoding, names):
-    raw = (",".join(names) + "\n1,2\n3,5\n").encode(encoding)
-    assert list(read_table(raw).frame.columns) == names
-    assert list(read_table(raw, encoding=encoding).frame.columns) == names
-
-
-WESTERN = ["T (°C)", "Größe", "Preço", "£", "€", "m²", "Año", "Höhe", "µg/m³", "São Paulo", "Nº"]
-SHORT_NAMES = {
-    "cp1252": WESTERN,
-    "utf_8": [*WESTERN, "−", "€12", "Δt", "温度", "Łódź"],
-    "cp950": ["溫度", "價格", "台北", "年", "身高"],
-    "gb18030": ["温度", "价格", "北京", "年", "PM2.5浓度"],
-    "cp932": ["気温", "価格", "東京", "年", "データ"],
-}
+WESTERN = ["T (°C)", "Größe", "Preço", "£", "€", "m²", "Año", "Höhe", "µg/m³", "Temperature(°C)"]
+NAMES = [
+    *[(language, "cp1252", WESTERN) for language in ("de-DE", "en_US.UTF-8", "C")],
+    ("ru", "utf_8", [*WESTERN, "−", "Δt", "温度", "Łódź"]),
+    ("pl", "utf_8_sig", ["Größe", "城市"]),
+    ("en", "utf_16", ["Größe", "城市"]),
+    ("en", "gb18030", ["测站的温度", "每日平均湿度"]),
+    ("en", "cp932", ["今日の気温", "データの平均"]),
+    ("pl-PL", "cp1250", ["Łódź", "wysokość", "T (°C)"]),
+    ("cs", "cp1250", ["výška", "počet"]),
+    ("ru-RU", "cp1251", ["Цена", "год"]),
+    ("cp1251", "cp1251", ["Ціна"]),
+    ("el_GR.UTF-8", "cp1253", ["Τιμή", "έτος"]),
+    ("tr", "cp1254", ["ağırlık", "yaş"]),
+    ("ko-KR", "cp949", ["온도", "가격"]),
+    ("zh-TW", "cp950", ["溫度", "價格", "台北", "身高"]),
+    ("zh-CN", "gb18030", ["温度", "价格", "北京", "年", "PM2.5浓度"]),
+    ("ja", "cp932", ["気温", "価格", "東京", "データ"]),
+]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "name"), [(codec, name) for codec, names in SHORT_NAMES.items() for name in names]
-)
-def test_one_word_outside_ascii_is_read_right_or_asked_about(encoding, name):
-    table = read_table(f"{name},y\n1,2\n3,5\n".encode(encoding))
-    if (table.frame.columns[0], table.reading.encoding) != (name, encoding):
-        assert encoding != "utf_8"
-        assert {"encoding": encoding} in table.doubts[0].choices.values()
+@pytest.mark.parametrize(("language", "encoding", "names"), NAMES)
+def test_one_word_outside_ascii_is_read_right(language, encoding, names):
+    for name in names:
+        raw = f"{name},y\n1,2\n3,5\n".encode(encoding)
+        table = read_table(raw, language=language)
+        assert (table.frame.columns[0], table.doubts) == (name, [])
+        assert table.reading.encoding == encoding.removesuffix("_sig")
+        assert read_table(raw, encoding=encoding).frame.columns[0] == name
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("T (°C)", "cp1252"), ("ÉTÉ", "cp1252"), ("備註", "cp950"), ("面積(坪)", "cp950")],
-)
-def test_text_that_fits_several_encodings_is_doubted(name, encoding):
-    (doubt,) = read_table(f"{name},y\n1,2\n3,5\n".encode(encoding)).doubts
-    assert {"encoding": encoding} in doubt.choices.values()
+def test_the_language_is_the_computers_unless_given(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "ru_RU.UTF-8")
+    table = read_table("Цена,y\n1,2\n3,5\n".encode("cp1251"))
+    assert table.frame.columns[0] == "Цена"
+    assert "Read the text as Windows Cyrillic." in table.notes
 
 
 @pytest.mark.parametrize("encoding", ["utf_8", "utf_16", "cp1252"])
@@ -77,25 +68,6 @@ def test_utf_8_is_never_taken_for_another_encoding(name, spelling, numbers):
 def test_signs_on_western_numbers_leave_them_numbers(spelling, rows):
     text = "x,y\n" + "".join(f"{n / 8},{spelling.format(n)}\n" for n in range(rows))
     assert read_table(text.encode("cp1252")).frame["y"].tolist() == list(range(rows))
-
-
-def test_a_column_of_two_japanese_words():
-    raw = ("sex,y\n" + "男,1\n女,2\n" * 50).encode("cp932")
-    assert set(read_table(raw).frame["sex"]) == {"男", "女"}
-
-
-def test_each_choice_shows_the_word_that_it_gives():
-    raw = "time,T (°C)\n1,2\n3,5\n".encode("cp1252")
-    (doubt,) = read_table(raw).doubts
-    assert doubt.choices["“T (°C)” (Windows Western)"] == {"encoding": "cp1252"}
-    for label, overrides in doubt.choices.items():
-        table = read_table(raw, **overrides)
-        assert f"“{table.frame.columns[1]}”" in label
-        assert not table.doubts
-
-
-def test_text_that_fits_one_encoding_raises_no_doubt():
-    assert not read_table("café,y\n1,2\n3,5\n".encode("cp1252")).doubts
 
 
 def test_a_file_that_ends_inside_a_character_is_refused():

@@ -51,7 +51,7 @@ def test_a_workbook_is_read_like_text():
         (bytes(range(256)) * 8, {}, "binary"),
         (b"%PDF-1.7 a,b", {}, "PDF"),
         (b"\x89PNG\r\n", {}, "image"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, ".xls"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "damaged"),
         (b"PK\x05\x06" + bytes(18), {}, "zip"),
         (xlsx(A=[["x"], [1]])[:-100], {}, "cut short"),
         (xlsx(A=[]), {}, "empty"),

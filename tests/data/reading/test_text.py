@@ -2,7 +2,7 @@
 
 import pytest
 
-from gdcore.data.reading import delimited, read_table
+from gdcore.data.reading import read_table
 from gdcore.errors import InputError
 
 XY = {"x": [1.5, 3.5, 7.25], "y": [2, 4, 9]}
@@ -80,8 +80,6 @@ def test_notes_stay_short_however_many_lines_are_skipped():
         ("country,2020\nA,1.5\nB,2.5\n", ["country", "2020"], 2),
         (",2019,2020\nA,100,200\nB,300,400\n", ["2019", "2020"], 2),
         ("Ann,1990\nBob,1985\nEve,2001\n", ["column 1", "column 2"], 3),
-        (",0\n0,1.5\n1,2.5\n2,4.0\n", ["0"], 3),
-        (",a,a\n,min,max\nkey,,\nu,1.5,2\nv,2.5,4\nw,3,5\n", ["min", "max"], 3),
         ("day,0,1,2\n2024-01-01,5,3,8\n2024-01-02,4,4,1\n", ["day", "0", "1", "2"], 2),
         ("# Taken on Monday\n1.5 2 3\n2.5 3 7\n", ["column 1", "column 2", "column 3"], 2),
         (",pop\n1990,1.5\n2000,2.5\n", ["column 1", "pop"], 2),
@@ -114,13 +112,6 @@ def test_row_names_become_the_index(text):
     assert list(table.frame.index) == ["Mazda RX4", "Fiat", "Ford T"]
 
 
-def test_two_comments_that_could_be_the_names_are_asked_about():
-    text = "#year wind\n#yr m/s\n2024 5.5\n2025 6.5\n"
-    (doubt,) = read(text).doubts
-    names = [list(read(text, **choice).frame.columns) for choice in doubt.choices.values()]
-    assert names == [["year", "wind"], ["yr", "m/s"]]
-
-
 def test_several_lines_of_units_make_one_doubt():
     (doubt,) = read("x,y\nlength,mass\ncm,kg\n" + "1.5,2\n3.5,4\n" * 5).doubts
     assert "lines 2–3" in doubt.message
@@ -149,8 +140,7 @@ def test_ragged_rows_far_down_are_doubted():
     assert "line 300002" in short and "line 300003" in long
 
 
-def test_lines_run_on_from_piece_to_piece(monkeypatch):
-    monkeypatch.setattr(delimited, "PIECE_BYTES", 20)
+def test_lines_run_on_past_ragged_rows():
     table = read("a,b\r\n" + ("1,2\r\n" * 9 + "1,2,3\r\n") * 5 + "3,4\r\n")
     assert table.lines.tolist() == [line for line in range(2, 53) if line % 10 != 1]
 
@@ -184,3 +174,38 @@ def test_overrides():
     assert len(read(text, header=0).frame) == 4
     assert list(read(text, separator=",").frame.columns) == ["a;b"]
     assert (read(text).reading.separator, read(text).reading.header) == (";", 1)
+
+
+def test_a_bracketed_row_of_units_is_not_asked_about():
+    table = read("x,y\n[cm],(kg)\n1.5,2\n3.5,4\n7.25,9\n")
+    assert (values(table), table.doubts) == (XY, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x;y\n1.5,2\n3.5,4\n7.25,9\n",
+        "x,y\n1,5;2\n3,5;4\n7,25;9\n",
+        "x,y\n1.5\t2\n3.5\t4\n7.25\t9\n",
+        "x y\n1.5;2\n3.5;4\n7.25;9\n",
+        "x,y\n1.5 2\n3.5 4\n7.25 9\n",
+    ],
+)
+def test_a_header_with_another_separator_is_named_as_the_cause(text):
+    table = read(text, rename={"column 1": "x", "column 2": "y"})
+    (doubt,) = table.doubts
+    assert "Line 1" in doubt.message and "another separator" in doubt.message
+    assert values(table) == XY
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b\n1,5,2,5\n3,5,4,1\n2,2,7,7\n", "2 of them for 4 columns"),
+        ("a,b,c\n1,2\n3,4\n5,6\n", "3 names, but the rows have 2 cells"),
+        ("a;b\n1,2\n4,5\n7,8\n", "another separator"),
+        ('"a,b"\n"1,2.5"\n"3,4.5"\n', "one cell, in quotation marks"),
+    ],
+)
+def test_names_that_do_not_line_up_with_the_cells(text, cause):
+    assert cause in read(text).doubts[0].message

@@ -58,3 +58,47 @@ def test_totals_are_skipped_and_can_be_kept(rows, skipped):
 )
 def test_data_that_looks_like_a_total_stays(rows):
     assert len(read(rows).frame) == len([line for line in rows.splitlines() if line])
+
+
+def series(keys, extra):
+    """Eight rows of data under these keys, with further rows put in at their positions."""
+    rows = [f"{key},{i + 10},{3 * i % 7}" for i, key in enumerate(keys)]
+    for position, row in extra.items():
+        rows.insert(position, row)
+    return read("\n".join(rows) + "\n")
+
+
+@pytest.mark.parametrize("spelling", ["2024-01-1{}", "201{}", "1{}/03/2024", "201{}-Q1"])
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {4: "Total,46,11", 9: "Total,62,10"},
+        {4: "Total 2024,5,5"},
+        {4: "Razem,46,11", 9: "Razem,62,10"},
+        {8: "Итого,108,21"},
+        {4: "Mean,11.5,2.75"},
+        {0: "Series code,100111,100222"},
+        {0: "idBank,010000111,010000222", 1: "Period,,"},
+    ],
+)
+def test_a_word_among_dates_or_years_gives_a_row_away(spelling, extra):
+    table = series(map(spelling.format, range(8)), extra)
+    assert table.frame["x"].tolist() == list(range(10, 18))
+
+
+@pytest.mark.parametrize("extra", [{4: "unknown,12,5"}, {0: "2009*,12,5"}, {0: ",12,5"}])
+def test_a_row_without_a_usable_year_is_still_data(extra):
+    assert len(series(range(2010, 2018), extra).frame) == 9
+
+
+@pytest.mark.parametrize("last", ["Big,108,9", "Big,108,2", "Big,300,21"])
+def test_one_cell_that_happens_to_be_a_sum_leaves_a_row_in(last):
+    assert len(series("abcdefgh", {8: last}).frame) == 9
+
+
+def test_the_total_of_a_long_table():
+    assert len(read("a,2,3\n" * 20_000 + ",40000,60000\n").frame) == 20_000
+
+
+def test_leaving_a_row_out_does_not_bring_the_total_back():
+    assert read(ROWS + ",12.25,11\n", leave_out=[3]).lines.tolist() == [2, 4]

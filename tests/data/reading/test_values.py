@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from gdcore.data.reading import has_ambiguous_dates, read_table
+from gdcore.errors import InputError
 
 
 def read(cells, **overrides):
@@ -29,6 +30,10 @@ def values(table):
         (["１２", "３"], [12, 3]),
         (["58%", "7.5 %"], [58, 7.5]),
         (["−3.5", "1e−2", "4"], [-3.5, 0.01, 4]),
+        (["8GB", "16 GB"], [8, 16]),
+        (["998cc", "1200cc", "1600cc"], [998, 1200, 1600]),
+        (["2020年", "2021年", "2022年"], [2020, 2021, 2022]),
+        (["1", "2", "3", "Studio"] * 3, ["1", "2", "3", "Studio"] * 3),
         (["12 kg", "13.5 kg"], [12, 13.5]),
         (["1", "?", "***", "#DIV/0!", "-Inf", "1e999", "None", "2"], [1, *[None] * 6, 2]),
         ([":", "2.5", ":"], [None, 2.5, None]),
@@ -54,6 +59,20 @@ def test_values(cells, expected):
         ("2024/1/31", "2024-01-31"),
         ("31.01.2024", "2024-01-31"),
         ("1/31/24 1:05 PM", "2024-01-31 13:05"),
+        ("Jan-22", "2022-01-01"),
+        ("02/2022", "2022-02-01"),
+        ("2022M03", "2022-03-01"),
+        ("2022 Mar", "2022-03-01"),
+        ("2019-T2", "2019-04-01"),
+        ("2019Q3", "2019-07-01"),
+        ("1Q19", "2019-01-01"),
+        ("Mi, 31.01.2024", "2024-01-31"),
+        ("2024/01/31(水)", "2024-01-31"),
+        ("Q4 2019", "2019-10-01"),
+        ("20141013T000000", "2014-10-13"),
+        ("20141013T093005", "2014-10-13 09:30:05"),
+        ("Wednesday, January 31st, 2024", "2024-01-31"),
+        ("Wed 31/01/2024 09:30", "2024-01-31 09:30"),
         ("31 Jan 2024", "2024-01-31"),
         ("January 31, 2024", "2024-01-31"),
         ("2024/01/31 1:05:00 PM GMT+5:30", "2024-01-31 07:35"),
@@ -130,3 +149,78 @@ def test_dollars_among_decimal_commas_are_asked_about():
     settled = read_table(raw, **doubt.choices["Read it as 1200"])
     assert settled.frame.to_dict("list") == {"rooms": [3.5, 2, 4.5], "price": [1200, 900, 1450]}
     assert not settled.doubts
+
+
+def test_a_dash_and_a_century_are_asked_about():
+    assert settled(["-", "3", "5"]) == [0, None]
+    assert settled(["1/13/55", "2/14/85"]) == [pd.Timestamp(f"{y}-01-13") for y in (2055, 1955)]
+    assert has_ambiguous_dates(read(["1/13/55", "2/14/85"]).frame["v"])
+    assert settled(["Jan-20", "Jan-21", "Jan-22"]) == [pd.Timestamp("2020-01-01")]
+
+
+def test_a_cell_that_is_lost_can_be_won_back():
+    assert settled(["78115 b", *map(str, range(11, 20))]) == [78115, None]
+    assert settled(["Studio", *"123123123"]) == ["Studio", None]
+    assert settled(["29.65K", "1.2M", "800.5K"]) == [29650]
+    assert settled(["007", "012", "130"]) == [7]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["78115 b", "44.6#", "<0.5", "-3 e", ": c"], [78115, 44.6, 0.5, -3, None]),
+        (["29.65K", "1.5M", "$2B", "12", "3m"], [29650, 1.5e6, 2e9, 12, 3e6]),
+        (["23.4 kmpl", "17.3 km/kg", "60 m2"], [23.4, 17.3, 60]),
+        (["Rs.500", "Rs. 1,200.5", "(300)", "10-20"], [500, 1200.5, -300, None]),
+        (["1,5 p", "1.234,5 e"], [1.5, 1234.5]),
+        (["300 K", "310 K"], [300, 310]),
+        (["north", "south"], [None, None]),
+    ],
+)
+def test_as_number(cells, expected):
+    assert values(read(cells, types={"v": "number"})) == expected
+
+
+def test_units_that_differ_are_pointed_out():
+    (doubt,) = read(["512 GB", "1 TB", "256 GB"], types={"v": "number"}).doubts
+    assert "“GB” and “TB”" in doubt.message
+
+
+def test_as_category_and_as_date():
+    column = read(["10", "4", "none", "6"], types={"v": "category"}).frame["v"]
+    assert list(column.cat.categories) == ["4", "6", "10", "none"]
+    dates = values(read(["20141013", "201411", "2015", "soon"], types={"v": "date"}))
+    assert dates == [*map(pd.Timestamp, ["2014-10-13", "2014-11-01", "2015-01-01"]), None]
+
+
+def test_marks_hold_in_their_own_column_only():
+    table = read_table(
+        b"a,b,c\n99,99,x\n1,2,3\n4,5,\n", missing_in={"a": [99]}, zero_in={"c": ["x", ""]}
+    )
+    assert table.frame.fillna(-1).to_dict("list") == {
+        "a": [-1, 1, 4],
+        "b": [99, 2, 5],
+        "c": [0, 3, 0],
+    }
+
+
+def test_an_override_holds_against_a_mistyped_cell():
+    table = read([f"0{day}/02/2024" for day in range(1, 9)] + ["02/13/2024"], day_first=True)
+    assert values(table) == [*pd.date_range("2024-02-01", periods=8), None]
+    assert values(read(["1.250"] * 9 + ["1.5"], decimal=",")) == [1250] * 9 + [None]
+
+
+def test_merged_levels_take_their_commonest_spelling():
+    cells = ["NEW YORK", "New York", "New  york", "New York", "Rome"]
+    assert settled(cells) == ["New York"]
+    assert values(read(cells, merge_levels=["v"])) == ["New York"] * 4 + ["Rome"]
+
+
+def test_renaming_keeps_doubts_and_their_answers_with_the_column():
+    table = read(["-999", "3", "5"], rename={"v": "age"})
+    (doubt,) = table.doubts
+    assert doubt.column == "age" and list(table.frame) == ["n", "age"]
+    assert list(doubt.choices.values()) == [{"missing_in": {"v": ("-999",)}}]
+    with pytest.raises(InputError, match="Two columns"):
+        read(["1", "2"], rename={"v": "n"})
+    assert "no such column" in read(["1", "2"], types={"w": "date"}).doubts[0].message
