@@ -1,24 +1,25 @@
-"""Gradient descent for linear regression: exact, quick, and able to explain itself."""
+"""Gradient descent for regression: exact, quick, and able to explain itself."""
 
 from collections.abc import Hashable, Iterable
-
-import pandas as pd
+from typing import Any
 
 from gdcore.data.datasets import load_dataset, simulate
+from gdcore.data.frames import table_for
+from gdcore.data.model import Model
 from gdcore.data.reading import Table, read_table
 from gdcore.errors import InputError
-from gdcore.model import Model, Run
+from gdcore.run import Run
 from gdcore.solver.settings import Settings
 
 __all__ = ["InputError", "Run", "Table", "fit", "load_dataset", "read_table", "simulate"]
 
 
 def fit(
-    data: pd.DataFrame,
-    target: Hashable,
-    features: Iterable[Hashable],
+    data: Any,
+    target: Any,
+    features: Iterable[Hashable] | None = None,
     *,
-    scale: bool = Settings.scale,
+    scale: bool | str = Settings.scale,
     alpha: float | None = Settings.alpha,
     iterations: int | None = Settings.iterations,
     start: Iterable[float] | None = Settings.start,
@@ -33,14 +34,21 @@ def fit(
     beta1: float = Settings.beta1,
     beta2: float = Settings.beta2,
     epsilon: float | None = Settings.epsilon,
+    loss: str = Settings.loss,
+    degree: int = Settings.degree,
+    ridge: float = Settings.ridge,
+    holdout: float = Settings.holdout,
+    holdout_seed: int = Settings.holdout_seed,
+    intercept: bool = Settings.intercept,
 ) -> Run:
-    """Fit `target` to `features` by descending J(θ) = ‖Xθ − y‖² / 2m.
+    """Fit `target` to `features` by gradient descent: by default on J(θ) = ‖Xθ − y‖² / 2m.
 
-    `alpha=None` picks a learning rate that works, and `iterations=None` runs until the fit has
-    settled. `batch_size` is the rows per update: None for all, 1 for stochastic descent.
-    Bad input raises InputError; divergence is a result. docs/api.md has every keyword.
+    Give a table and column names, or arrays as `fit(X, y)`. `alpha=None` picks a learning rate
+    that works, and `iterations=None` runs until the fit has settled. `batch_size` is the rows per
+    update: None for all, 1 for stochastic descent. Bad input raises InputError; divergence is a
+    result. docs/api.md has every keyword.
     """
     keywords = dict(locals())
     del keywords["data"], keywords["target"], keywords["features"]
     settings = Settings(**keywords)
-    return Model(data, target, features).run(settings)
+    return Run.of(Model(*table_for(data, target, features), settings), settings)

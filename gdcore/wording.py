@@ -1,6 +1,8 @@
 """Numbers and names as they appear in sentences."""
 
 import math
+import sys
+import unicodedata
 from collections.abc import Sequence
 
 
@@ -22,8 +24,17 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def count(amount: int, noun: str) -> str:
-    ending = "" if amount == 1 else "es" if noun.endswith("s") else "s"
-    return f"{amount:,} {noun}{ending}"
+    if amount == 1:
+        return f"1 {noun}"
+    return f"{amount:,} {noun}{'es' if noun.endswith('s') else 's'}"
+
+
+def roughly(amount: int) -> str:
+    """A count, rounded once its last digits would only be noise: about 890 million."""
+    for name, size in (("billion", 10**9), ("million", 10**6)):
+        if amount >= size:
+            return f"about {number(amount / size, 2)} {name}"
+    return f"{amount:,}" if amount < 100_000 else f"about {number(amount, 2)}"
 
 
 def quoted(name: object) -> str:
@@ -35,11 +46,40 @@ def listed(names: Sequence[object], most: int = 5) -> str:
     words = [quoted(name) for name in names[:most]]
     if len(names) > most:
         words.append(f"{len(names) - most:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return joined(words)
+
+
+def joined(words: Sequence[str]) -> str:
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def subscript(index: int) -> str:
     return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+_SPELT = {
+    "α": "alpha", "θ": "theta", "λ": "lambda", "ŷ": "y-hat", "−": "-", "∞": "infinity",
+    "“": '"', "”": '"', "←": "<-", "·": "*", "Σ": "sum", "…": "...",
+}  # fmt: skip
+
+
+def printable(text: str) -> str:
+    """With what the standard output cannot show, as in a Windows pipe, spelt out."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+
+    def shown(letter: str) -> str:
+        if letter.encode(encoding, "ignore"):
+            return letter
+        spelt = _SPELT.get(letter) or unicodedata.normalize("NFKC", letter)
+        return spelt.encode(encoding, "backslashreplace").decode(encoding)
+
+    return "".join(map(shown, text))
 
 
 def round_down(value: float) -> float:

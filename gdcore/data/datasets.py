@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gdcore.errors import InputError
+from gdcore.solver.settings import is_number
 
 # From the 1974 Motor Trend magazine, by way of Henderson and Velleman (1981) and R.
 MTCARS_COLUMNS = {
@@ -51,10 +52,11 @@ class Simulation:
 
     def __post_init__(self) -> None:
         for name, (low, high) in SIMULATION_LIMITS.items():
-            value, kinds = getattr(self, name), (int, type(low))
-            if not (isinstance(value, kinds) and low <= value <= high):
+            value = getattr(self, name)
+            if not is_number(value, low, high) or value != type(low)(value):
                 kind = "a whole number" if isinstance(low, int) else "a number"
                 raise InputError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
+            object.__setattr__(self, name, type(low)(value))
 
     @property
     def features(self) -> tuple[str, ...]:

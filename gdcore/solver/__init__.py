@@ -1,1 +1,1 @@
-"""Gradient descent on arrays. Start with rules.py, then loop.py."""
+"""The maths, on NumPy and numba only. Read descent.py first."""

@@ -1,115 +1,129 @@
-"""J as a function of θ, on scaled or on raw features: a bowl, since J is quadratic."""
+"""Squared error makes J a quadratic: a bowl, with an exact optimum and exact contours."""
 
 from functools import cached_property
 
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.solver.compiling import compiled
-from gdcore.solver.problem import BLOCK, Problem
-from gdcore.solver.scaling import Scaling
-
-TOLERANCE = 1e-3  # "converged" means that every coefficient is this close to least squares
-
-
-@compiled
-def _half_squared_lengths(matrix: Floats, optimum: Floats, thetas: Floats) -> Floats:
-    """‖R(θ − optimum)‖² / 2 for each θ. Compiled, since a history has thousands."""
-    n, halves = len(optimum), np.zeros(len(thetas))
-    for k in range(len(thetas)):
-        for i in range(n):
-            along = 0.0
-            for j in range(np.uint64(i), np.uint64(n)):  # R is upper triangular
-                along += matrix[i, j] * (thetas[k, j] - optimum[j])
-            halves[k] += along * along / 2
-    return halves
+from gdcore.solver.problem import Problem
+from gdcore.solver.rows import Rows, triangle
+from gdcore.solver.settings import Settings
+from gdcore.solver.speed.lanes import empty_bundles, fill
 
 
-class Bowl:
-    """J(θ) = least cost + ‖R(θ − optimum)‖² / 2, and RᵀR = XᵀX/m is its Hessian."""
+class Bowl(Problem):
+    """J(θ) = least cost + ‖matrix·(θ − optimum)‖² / 2, all from the rows' reduction."""
 
-    def __init__(self, problem: Problem, scale: bool) -> None:
-        self.problem, self.scale = problem, scale
-        means, deviations = problem.means[:-1], problem.deviations[:-1]
-        raw = Scaling(np.zeros(len(means)), np.ones(len(means)))
-        self.scaling = Scaling(means, deviations) if scale else raw
-        self.n = len(means) + 1
+    def __init__(self, rows: Rows, settings: Settings) -> None:
+        super().__init__(rows, settings)
+        reduced = self.scaling.reduced(rows) * self.loss.weight**0.5
+        if self.ridge:  # the penalty is the squared error of one more row for each slope
+            extra = np.eye(self.n, self.n + 1) * np.sqrt(self.penalty)[:, None]
+            reduced = np.vstack([reduced, extra[self.first_slope :]])
+        if self.ridge or not self.intercept:
+            reduced = triangle(reduced)
+        self.reduced = reduced  # upper triangular: the x of each θ, then y
 
-        factor = problem.factor[:-1].copy()
-        factor[0, 1:] += factor[0, 0] * (problem.means - self._shifts)
-        factor[:, 1:-1] /= self.scaling.unit
-        self.matrix: Floats = factor[:, :-1].copy()
-        self.reduced_rows: Floats = factor * np.sqrt(self.n)  # their mean gradient is the data's
-        self.optimum = self.scaling.theta(problem.exact)
+    @property
+    def bowl(self) -> "Bowl":
+        return self
 
-        # Collinear features leave directions in which the floor of the bowl is level.
-        free = self.scaling.theta(problem.free)
-        self.level: Floats = np.linalg.qr(free.T).Q.T if len(free) else free
+    @property
+    def squares(self) -> "Bowl":
+        return self
 
     @cached_property
-    def _spectrum(self) -> tuple[Floats, Floats]:
-        _, sizes, directions = np.linalg.svd(self.matrix)
-        rank = self.n - len(self.level)
-        return sizes[:rank] ** 2, directions[:rank]
+    def matrix(self) -> Floats:
+        return self.reduced[:-1, :-1].copy()
 
     @property
-    def curvatures(self) -> Floats:
-        """The Hessian's eigenvalues, largest first, leaving out those that are zero."""
-        return self._spectrum[0]
+    def steepest(self) -> float:
+        return float(self.curvatures[0])
 
     @property
-    def directions(self) -> Floats:
-        """The eigenvector of each curvature, one to a row."""
-        return self._spectrum[1]
-
-    @property
-    def _shifts(self) -> Floats:
-        return np.append(self.scaling.shift, 0)  # the target is never scaled
-
-    @property
-    def scaled(self) -> "Bowl":
-        return self if self.scale else self._scaled
-
-    @cached_property
-    def _scaled(self) -> "Bowl":
-        return Bowl(self.problem, scale=True)
-
-    def rows(self) -> Floats:
-        """Every row as descent sees it: 1, the features, then y."""
-        rows = np.empty((self.problem.m, self.n + 1))
-        units = np.concatenate([[1], self.scaling.unit, [1]])
-        for index, block in enumerate(self.problem.blocks(self._shifts)):
-            block /= units
-            rows[index * BLOCK : (index + 1) * BLOCK] = block
-        return rows
-
-    @cached_property
-    def condition_number(self) -> float:
-        if len(self.level):
-            return float("inf")
-        # The inverse gives λmin accurately even where it is far below λmax's rounding error.
-        return float(self.curvatures[0] * np.linalg.norm(np.linalg.inv(self.matrix), 2) ** 2)
+    def typical_cost(self) -> float:
+        return self.loss.weight * self.rows.variance
 
     def excess(self, thetas: Floats) -> Floats:
-        """J − least cost for each θ, free of the rounding that subtracting them would bring."""
-        return _half_squared_lengths(self.matrix, self.optimum, thetas)
-
-    def nearest_optimum(self, theta: Floats) -> Floats:
-        """The optimum or, where there are many, the one nearest to θ."""
-        return self.optimum + (theta - self.optimum) @ self.level.T @ self.level
-
-    def mismatch(self, thetas: Floats) -> Floats:
-        """For each θ, the largest relative error of a coefficient against least squares."""
+        """Free of the rounding that subtracting the least cost would bring."""
         with np.errstate(over="ignore", invalid="ignore"):
-            optima = self.nearest_optimum(thetas) if len(self.level) else self.optimum
-            errors = abs(self.scaling.coefficients(thetas - optima))
-            sizes = np.maximum(abs(self.scaling.coefficients(optima)), self._negligible)
-            worst: Floats = np.max(errors / sizes, axis=-1)
-        return worst
+            along = self.matrix @ (thetas.T - self.optimum[:, None])
+            excess: Floats = np.einsum("ij,ij->j", along, along) / 2
+        return excess
+
+    def mean_losses(self, rows: Rows, thetas: Floats) -> Floats:
+        reduced = self.scaling.reduced(rows)
+        with np.errstate(over="ignore", invalid="ignore"):
+            values = self.loss.value(reduced[:, :-1] @ thetas.T, reduced[:, -1:])
+            losses: Floats = self.loss.weight * values.sum(axis=0)
+        return losses
+
+    def batch_rows(self) -> tuple[Floats, float, Floats]:
+        return self._bundles, float(len(self._bundles)), np.zeros(self.n)
 
     @cached_property
-    def _negligible(self) -> Floats:
-        """A coefficient of zero has no digits to match, so it is held against this size."""
-        means, deviations = abs(self.problem.means), self.problem.deviations
-        slopes = (1e-6 * deviations[-1] + 1e-10 * means[-1]) / deviations
-        return np.concatenate([[slopes @ np.append(means[:-1], deviations[-1])], slopes[:-1]])
+    def _bundles(self) -> Floats:
+        bundles = empty_bundles(self.n, self.n + 1)
+        fill(bundles, 0, self.reduced[:-1])
+        return bundles
+
+    @cached_property
+    def optimum(self) -> Floats:
+        return self._with_intercept(self._solution[0], self.reduced[0, -1])
+
+    @property
+    def least_cost(self) -> float:
+        return self._solution[1]
+
+    @cached_property
+    def level(self) -> Floats:
+        if not len(self.flat):
+            return np.empty((0, self.n))
+        slopes = np.where(abs(self.flat) > 1e-9, self.flat, 0) / self._lengths
+        return np.linalg.qr(np.array([self._with_intercept(each, 0) for each in slopes]).T).Q.T
+
+    def _with_intercept(self, slopes: Floats, height: float) -> Floats:
+        """Only the first reduced row has the intercept in it, so that row can be met exactly."""
+        if not self.intercept:
+            return slopes
+        first = self.reduced[0]
+        return np.concatenate([[(height - first[1:-1] @ slopes) / first[0]], slopes])
+
+    @property
+    def _slope_rows(self) -> Floats:
+        return self.reduced[self.first_slope : -1, self.first_slope : -1]
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        lengths: Floats = np.hypot.reduce(self._slope_rows, axis=0)
+        return lengths
+
+    @cached_property
+    def flat(self) -> Floats:
+        """The mixtures of all the terms that are zero but for rounding."""
+        # With columns of length 1, no singular value is below the determinant / √e.
+        clearly_independent = abs((self._slope_rows.diagonal() / self._lengths).prod()) > 0.002
+        return np.empty((0, 0)) if clearly_independent else self.flat_among(slice(None))
+
+    def flat_among(self, terms: list[int] | slice) -> Floats:
+        """Such mixtures of these terms, one to a row, with each term scaled to length 1."""
+        _, sizes, directions = np.linalg.svd((self._slope_rows / self._lengths)[:, terms])
+        offsets = abs(self.rows.means[:-1]) / self.scaling.unit / self._lengths
+        flat: Floats = directions[
+            sizes < np.minimum(abs(directions) @ (1e-13 * (1 + offsets[terms])), 1e-3)
+        ]
+        return flat
+
+    @cached_property
+    def _solution(self) -> tuple[Floats, float]:
+        """The best slopes, and their J."""
+        target = self.reduced[self.first_slope : -1, -1]
+        unexplained = float(self.reduced[-1, -1]) ** 2
+        if len(self.flat):  # asking for no part along a flat direction picks one of many answers
+            system = np.vstack([self._slope_rows / self._lengths, self.flat])
+            wanted = np.concatenate([target, np.zeros(len(self.flat))])
+            slopes = np.linalg.lstsq(system, wanted)[0] / self._lengths
+            unexplained += float(np.sum((self._slope_rows @ slopes - target) ** 2))
+        else:
+            slopes = np.linalg.solve(self._slope_rows, target)
+        return slopes, unexplained / 2

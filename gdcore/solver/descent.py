@@ -1,127 +1,121 @@
-"""One descent: drives the compiled loop, in slices, and keeps its history."""
+"""Gradient descent: batch, mini-batch and stochastic, for any loss and under any rule.
 
-from dataclasses import dataclass
-from functools import cached_property
+numba compiles this very source. With NUMBA_DISABLE_JIT=1 in the environment it runs as plain
+Python, so that you can stop on any line. A row holds the x of each θ (1 for the intercept), then y.
+"""
 
-import numpy as np
+from typing import NamedTuple
 
-from gdcore import progress
 from gdcore.arrays import Floats, Ints
-from gdcore.errors import InputError
-from gdcore.solver import work
-from gdcore.solver.bowl import Bowl
-from gdcore.solver.loop import loop_for
-from gdcore.solver.rules import SCHEDULES
-from gdcore.solver.settings import Settings
+from gdcore.solver.losses import Derivative
+from gdcore.solver.rules import Memories, Step, Update
+from gdcore.solver.schedules import scheduled
+from gdcore.solver.shuffling import Order, shuffle
+from gdcore.solver.speed.compiling import compilable, look_ahead
+from gdcore.solver.speed.lanes import pooled
 
-EVERY_STEP_UP_TO = 10_000
-THINNING = 1.002  # after that each step kept is this much later than the last: 1,150 per decade
-SLICE_SECONDS = 0.03  # between reports of progress
-MAX_COST = 1e300
+OVERFLOW = 1e150  # a θ beyond this cannot be squared
 
 
-def start_of(bowl: Bowl, settings: Settings) -> Floats:
-    if settings.start is None:
-        return np.zeros(bowl.n)
-    if len(settings.start) != bowl.n:
-        raise InputError(
-            f"start has {len(settings.start)} numbers, but this model needs {bowl.n}: "
-            "the intercept, then one for each term."
-        )
-    return np.array(settings.start)
+class Plan(NamedTuple):
+    """What stays the same from step to step."""
+
+    alpha: float
+    schedule: int
+    decay: float
+    batch_size: int
+    shuffled: bool
+    seed: int
+    weight: float  # J is this many times the mean loss, plus the penalty
+    penalty: Floats  # ridge adds penalty[j]·θⱼ² / 2 to J
+    hyperparameters: tuple[float, float, float, float, float]
 
 
-def rows_for(bowl: Bowl, settings: Settings) -> Floats:
-    """Batch descent needs only the whole gradient, which the reduced rows give exactly."""
-    return bowl.rows() if work.is_stochastic(bowl, settings) else bowl.reduced_rows
+@compilable
+def predict(x: Floats, theta: Floats) -> float:
+    """ŷ = θ₀x₀ + θ₁x₁ + …"""
+    prediction = 0.0
+    for j in range(len(theta)):
+        prediction += theta[j] * x[j]
+    return prediction
 
 
-class Descent:
-    """A descent under way. `rows` come from `rows_for`."""
+@compilable
+def gradient(
+    derivative: Derivative, rows: Floats, order: Order, batch: range, theta: Floats, sums: Floats
+) -> tuple[float, Floats]:
+    """The batch's mean of error × x, as a number and the vector that it multiplies."""
+    n = len(theta)
+    if len(batch) == 1:  # stochastic descent has nothing to add up
+        look_ahead(rows, order, batch.start)
+        x = rows[order[batch.start]]
+        return derivative(predict(x, theta), x[n]), x
 
-    def __init__(self, bowl: Bowl, settings: Settings, rows: Floats) -> None:
-        self.step = 0
-        self.state = np.zeros((3, bowl.n))  # θ, v and s
-        self.state[0] = start_of(bowl, settings)
-        stochastic = work.is_stochastic(bowl, settings)
-        step_seconds = work.seconds_per_pass(bowl, settings) / work.steps_per_pass(bowl, settings)
-        self._slice = max(1, int(SLICE_SECONDS / step_seconds))
-        self._loop = loop_for(settings.rule)
-        self._start, self._alpha = self.state.copy(), settings.alpha
-        self._arguments = (
-            rows,
-            np.arange(len(rows), dtype=np.uint32),
-            settings.batch_size if stochastic else len(rows),
-            settings.shuffle and stochastic,
-            settings.seed,
-            SCHEDULES.index(settings.schedule),
-            settings.decay_rate,
-            tuple(settings.hyper),
-            self.state,
-        )
-
-    def restart(self, alpha: float) -> None:
-        self.step, self.state[:], self._alpha = 0, self._start, alpha
-
-    def visit(self, steps: Ints) -> Floats:
-        """Go on through `steps`, and return θ at each: at fewer of them if θ overflows."""
-        path = np.empty((len(steps) + 1, self.state.shape[1]))
-        done, end = 0, int(steps[-1])
-        while done < len(steps):
-            pause = min(self.step + self._slice, end)
-            due = int(steps.searchsorted(pause, side="right"))
-            stops = steps[done:] if pause == end else np.append(steps[done:due], pause)
-            reached = self._loop(*self._arguments, self._alpha, self.step, stops, path[done:])
-            if reached < len(stops):
-                return path[: done + reached]
-            self.step, done = pause, due
-            progress.report(pause / max(end, 1))
-        return path[:done]
+    for j in range(n):
+        sums[j] = 0.0
+    for place in batch:
+        look_ahead(rows, order, place)
+        x = rows[order[place]]
+        error = derivative(predict(x, theta), x[n])
+        for j in range(n):
+            sums[j] += error * x[j]
+    return 1 / len(batch), sums
 
 
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """The history of a descent, for as long as its cost was finite."""
-
-    bowl: Bowl
-    settings: Settings
-    steps: Ints
-    thetas: Floats
-    excess: Floats  # J − least cost
-    overflowed: bool
-
-    @cached_property
-    def costs(self) -> Floats:
-        return self.excess + self.bowl.problem.least_cost
-
-    @cached_property
-    def passes(self) -> Floats:
-        return self.steps / work.steps_per_pass(self.bowl, self.settings)
-
-    @property
-    def late_excess(self) -> float:
-        """The mean over the run's last quarter, which evens out any noise."""
-        return float(self.excess[self.steps.searchsorted(self.steps[-1] * 3 // 4) :].mean())
+@compilable
+def update(
+    rule: Update,
+    theta: Floats,
+    factor: float,
+    vector: Floats,
+    penalty: Floats,
+    memories: Memories,
+    step: Step,
+) -> None:
+    """Move every θⱼ against its gradient, all of which were found before any θ moved."""
+    for j in range(len(theta)):
+        g = pooled(factor * vector[j]) + penalty[j] * theta[j]
+        theta[j] = rule(theta[j], g, memories[j], step)
 
 
-_KEPT = np.concatenate(
-    [np.arange(EVERY_STEP_UP_TO), EVERY_STEP_UP_TO * THINNING ** np.arange(12_000)]
-).astype(np.int64)  # reaches far past the work limit
+@compilable
+def descend(
+    derivative: Derivative,
+    rule: Update,
+    plan: Plan,
+    rows: Floats,
+    order: Order,
+    sums: Floats,
+    theta: Floats,
+    memories: Memories,
+    done: int,
+    stops: Ints,
+    path: Floats,
+) -> int:
+    """Go on after `done` updates, changing θ in place, and note it in `path` at each of `stops`.
 
+    Returns how many stops were reached before θ overflowed.
+    """
+    steps_per_pass = (len(rows) + plan.batch_size - 1) // plan.batch_size
+    epoch, first = done // steps_per_pass, done % steps_per_pass * plan.batch_size
 
-def kept_steps(last: int) -> Ints:
-    return np.append(_KEPT[: _KEPT.searchsorted(last)], last)
+    for reached in range(len(stops)):
+        while done < stops[reached]:
+            if plan.shuffled and first == 0:
+                shuffle(order, plan.seed, epoch)
+            batch = range(first, min(first + plan.batch_size, len(rows)))
+            alpha = scheduled(plan.schedule, plan.alpha, plan.decay, done / steps_per_pass)
+            step = Step(alpha, done + 1.0, *plan.hyperparameters)
 
+            factor, vector = gradient(derivative, rows, order, batch, theta, sums)
+            update(rule, theta, plan.weight * factor, vector, plan.penalty, memories, step)
 
-def last_step(bowl: Bowl, settings: Settings) -> int:
-    return (settings.iterations or 1) * work.steps_per_pass(bowl, settings)
+            done, first = done + 1, batch.stop
+            if first == len(rows):
+                epoch, first = epoch + 1, 0
 
-
-def record(descent: Descent, bowl: Bowl, settings: Settings) -> Trace:
-    """Run `descent` to the end, keeping its history."""
-    steps = kept_steps(last_step(bowl, settings))
-    thetas = descent.visit(steps)
-    excess = bowl.excess(thetas)
-    finite = excess < MAX_COST
-    kept = len(finite) if finite.all() else int(np.argmin(finite))
-    return Trace(bowl, settings, steps[:kept], thetas[:kept], excess[:kept], kept < len(steps))
+        for j in range(len(theta)):
+            if not abs(theta[j]) < OVERFLOW:
+                return reached
+            path[j, reached] = theta[j]
+    return len(stops)

@@ -1,117 +1,184 @@
-"""A least-squares problem, reduced once from m rows to a few, and its exact answer."""
+"""A problem is J as a function of θ: rows, a loss, a scaling and a penalty."""
 
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gdcore import progress
 from gdcore.arrays import Floats
 from gdcore.errors import InputError
-from gdcore.solver.settings import MAX_SIZE
+from gdcore.solver.losses import LOSSES
+from gdcore.solver.rows import Rows
+from gdcore.solver.scaling import Scaling
+from gdcore.solver.settings import Settings
 from gdcore.wording import quoted
 
-BLOCK = 25_000  # rows handled at a time, so that they stay in the processor's cache
+if TYPE_CHECKING:
+    from gdcore.solver.bowl import Bowl
+
+TOLERANCE = 1e-3  # "converged" means that every coefficient is this close to the optimum's
 
 
-class Problem:
-    """The columns of X and y, with R from the QR factorisation of [1, X − mean, y − mean] / √m.
+class Problem(ABC):
+    """What descent, its tuning and its verdict may ask of any J. bowl.py and logistic.py answer."""
 
-    Q is orthogonal, so R's few rows give the same J and the same gradient as all m rows.
-    """
-
-    def __init__(
-        self, columns: Sequence[Floats], terms: Sequence[str], sources: Sequence[str], target: str
-    ) -> None:
-        self.columns = columns  # one for each term, then the target
-        self.terms, self.target = list(terms), target
-        self.sources = list(sources)  # the feature that each term comes from
-        self.m = len(columns[-1])
-        with np.errstate(all="ignore"):  # values that overflow here are refused just below
-            self.means = np.array([column.sum() for column in columns]) / self.m
-            self.factor = self._factorise()
-            spreads = np.hypot.reduce(self.factor[1:, 1:], axis=0)
-            self.deviations: Floats = spreads * np.sqrt(self.m / (self.m - 1))
-        self._check_sizes()
-        self.exact, self.free, self.least_cost = self._solve()
-
-    def blocks(self, shift: Floats) -> Iterator[Floats]:
-        """[1, X, y] minus `shift`, a block of rows at a time."""
-        for first in range(0, self.m, BLOCK):
-            block = np.empty((len(self.columns) + 1, min(BLOCK, self.m - first)))
-            block[0] = 1
-            for row, column, offset in zip(block[1:], self.columns, shift, strict=True):
-                np.subtract(column[first : first + BLOCK], offset, out=row)
-            yield block.T
-
-    def _factorise(self) -> Floats:
-        width = len(self.columns) + 1
-        factors = []
-        for index, block in enumerate(self.blocks(self.means)):
-            factors.append(np.linalg.qr(block, mode="r"))
-            if len(factors) * width > 2000:
-                factors = [np.linalg.qr(np.vstack(factors), mode="r")]
-            progress.report(index * BLOCK / self.m)
-        merged = factors[0] if len(factors) == 1 else np.linalg.qr(np.vstack(factors), mode="r")
-        square = np.zeros((width, width))  # rows of zeros make up for having too few rows
-        square[: len(merged)] = merged / np.sqrt(self.m)
-        return square
-
-    def _check_sizes(self) -> None:
-        names = [*self.terms, self.target]
-        for name, mean, deviation in zip(names, abs(self.means), self.deviations, strict=True):
-            size = max(deviation, mean)
-            if size != 0 and not 1 / MAX_SIZE <= size <= MAX_SIZE:
-                raise InputError(
-                    f"The values of {quoted(name)} are too {'small' if size < 1 else 'large'} to "
-                    f"work with. Change their unit so that they lie between {1 / MAX_SIZE:g} and "
-                    f"{MAX_SIZE:g}."
-                )
-            if deviation <= 1e-12 * mean:
-                role = "target" if name == self.target else "feature"
-                raise InputError(
-                    f"{quoted(name)} is constant (to 12 digits) in the rows used, so it is of no "
-                    f"use as a {role}. Choose another column."
-                )
-
-    def standardised(self, terms: Sequence[int] | slice = slice(None)) -> Floats:
-        """The part of R that belongs to these terms, as if they were scaled."""
-        scaled: Floats = self.factor[1:-1, 1:-1] / self.deviations[:-1]
-        return scaled[:, terms]
-
-    def flat_directions(self, terms: Sequence[int] | slice = slice(None)) -> Floats:
-        """The mixtures of these scaled terms, one to a row, that are zero but for rounding."""
-        _, sizes, directions = np.linalg.svd(self.standardised(terms))
-        rounding = 1e-13 * (1 + abs(self.means) / self.deviations)[:-1][terms]
-        flat: Floats = directions[sizes < np.minimum(abs(directions) @ rounding, 1e-3)]
-        return flat
-
-    def _solve(self) -> tuple[Floats, Floats, float]:
-        """Least-squares coefficients, the changes to them that cost nothing, and their J."""
-        target, deviations = self.factor[1:-1, -1], self.deviations[:-1]
-        # With columns of length at most 1, no singular value is below the determinant / √e.
-        clearly_independent = abs((self.factor.diagonal()[1:-1] / deviations).prod()) > 0.002
-        flat = np.empty((0, 0)) if clearly_independent else self.flat_directions()
-        if len(flat):  # asking for no part along a flat direction picks one of the many answers
-            system = np.vstack([self.standardised(), flat])
-            slopes = np.linalg.lstsq(system, np.r_[target, np.zeros(len(flat))])[0] / deviations
-            unexplained = float(np.sum((self.factor[1:-1, 1:-1] @ slopes - target) ** 2))
-            free = np.where(abs(flat) > 1e-9, flat, 0) / deviations
-            free = np.hstack([-free @ self.means[:-1, None], free])
-        else:
-            slopes, unexplained = np.linalg.solve(self.factor[1:-1, 1:-1], target), 0.0
-            free = np.empty((0, len(slopes) + 1))
-        # R's first row holds what rounding left of the means.
-        leftover = (self.factor[0, -1] - self.factor[0, 1:-1] @ slopes) / self.factor[0, 0]
-        intercept = self.means[-1] - self.means[:-1] @ slopes + leftover
-        least_cost = float(self.factor[-1, -1] ** 2 + unexplained) / 2
-        return np.concatenate([[intercept], slopes]), free, least_cost
+    def __init__(self, rows: Rows, settings: Settings) -> None:
+        _refuse_constants(rows, settings.intercept)
+        self.rows, self.m = rows, rows.m
+        self.loss, self.scale = LOSSES[settings.loss], settings.scale
+        self.intercept, self.ridge = settings.intercept, settings.ridge
+        self.logistic = self.loss.logistic
+        self.scaling = Scaling.of(rows, self.scale, self.intercept)
+        self.first_slope = 1 if self.intercept else 0
+        self.n = self.first_slope + len(rows.names)
+        self.penalty = np.zeros(self.n)  # J has penalty[j]·θⱼ² / 2 in it
+        self.penalty[self.first_slope :] = self.loss.weight * self.ridge / self.m
+        self.trials: dict[Any, Any] = {}  # what tuning has already found out about this problem
 
     @property
-    def variance(self) -> float:
-        """The mean squared error of predicting the target's mean."""
-        return float(self.deviations[-1] ** 2 * (self.m - 1) / self.m)
+    def bowl(self) -> "Bowl | None":
+        """The way to all that holds only for a quadratic J."""
+        return None
+
+    @property
+    @abstractmethod
+    def squares(self) -> "Bowl":
+        """Squared error on the same terms, whose shape shows how they are scaled and related."""
+
+    @property
+    def has_optimum(self) -> bool:
+        return True
+
+    @property
+    @abstractmethod
+    def optimum(self) -> Floats:
+        """The θ at which J is least. Of many, any one."""
+
+    @property
+    @abstractmethod
+    def least_cost(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def typical_cost(self) -> float:
+        """The size that J has for a model that knows nothing."""
+
+    @property
+    @abstractmethod
+    def level(self) -> Floats:
+        """The directions, one to a row, in which collinear features leave J unchanged."""
+
+    @property
+    @abstractmethod
+    def matrix(self) -> Floats:
+        """A square root of the Hessian at the optimum: H = matrixᵀ·matrix."""
+
+    @property
+    @abstractmethod
+    def steepest(self) -> float:
+        """No curvature of J, at any θ, is above this."""
+
+    @abstractmethod
+    def excess(self, thetas: Floats) -> Floats:
+        """J − least cost, for each θ."""
+
+    @abstractmethod
+    def mean_losses(self, rows: Rows, thetas: Floats) -> Floats:
+        """J without its penalty, for each θ, over these rows: the fitted ones or any others."""
+
+    @abstractmethod
+    def batch_rows(self) -> tuple[Floats, float, Floats]:
+        """For batch descent: bundles of rows, and the weight and penalty that make J of them."""
+
+    def costs(self, thetas: Floats) -> Floats:
+        return self.excess(thetas) + self.least_cost
+
+    def every_row(self) -> Floats:
+        """Each row as descent sees it: the x of each θ, then y."""
+        rows = np.empty((self.m, self.n + 1))
+        for first, block in self.rows.blocks():
+            rows[first : first + block.shape[1]] = self.scaling.seen(block)
+        return rows
+
+    @cached_property
+    def longest_row(self) -> float:
+        """The largest ‖x‖² of any row."""
+        blocks = (self.scaling.seen(block)[:, :-1] for _, block in self.rows.blocks())
+        return max(float(np.einsum("ij,ij->i", x, x).max()) for x in blocks)
 
     @property
     def near_enough(self) -> float:
         """The excess cost that counts as within 1% of the least cost, even for a perfect fit."""
-        return 0.01 * max(self.least_cost, 1e-12 * self.variance)
+        return 0.01 * max(self.least_cost, 1e-12 * self.typical_cost)
+
+    @cached_property
+    def _spectrum(self) -> tuple[Floats, Floats]:
+        _, sizes, directions = np.linalg.svd(self.matrix)
+        rank = self.n - len(self.level)
+        return sizes[:rank] ** 2, directions[:rank]
+
+    @property
+    def curvatures(self) -> Floats:
+        """The Hessian's eigenvalues, largest first, leaving out those that are zero."""
+        return self._spectrum[0]
+
+    @property
+    def directions(self) -> Floats:
+        """The eigenvector of each curvature, one to a row."""
+        return self._spectrum[1]
+
+    @property
+    def alpha_limit(self) -> float | None:
+        """Only a quadratic has one α that parts converging from diverging."""
+        return 2 / self.steepest if self.bowl else None
+
+    @cached_property
+    def condition_number(self) -> float:
+        if len(self.level) or not self.has_optimum:
+            return float("inf")
+        # The inverse gives λmin accurately even where it is far below λmax's rounding error.
+        inverse = float(np.linalg.norm(np.linalg.inv(self.matrix), 2))
+        return float(self.curvatures[0]) * inverse * inverse
+
+    def nearest_optimum(self, theta: Floats) -> Floats:
+        """The optimum or, where there are many, the one nearest to θ."""
+        return self.optimum + (theta - self.optimum) @ self.level.T @ self.level
+
+    def mismatch(self, thetas: Floats) -> Floats:
+        """For each θ, the largest relative error of a coefficient against the optimum's."""
+        if not self.has_optimum:
+            return np.full(thetas.shape[:-1], np.inf)
+        with np.errstate(over="ignore", invalid="ignore"):
+            optima = self.nearest_optimum(thetas) if len(self.level) else self.optimum
+            errors = abs(self.scaling.coefficients(thetas - optima))
+            sizes = np.maximum(abs(self.scaling.coefficients(optima)), self._negligible)
+            worst: Floats = np.max(errors / sizes, axis=-1)
+        return worst
+
+    @cached_property
+    def _negligible(self) -> Floats:
+        """A coefficient of zero has no digits to match, so it is held against this size."""
+        means = abs(self.rows.means)
+        deviations = np.where(self.rows.constant, means, self.rows.deviations)
+        slopes = (1e-6 * deviations[-1] + 1e-10 * means[-1]) / deviations
+        intercept = slopes @ np.append(means[:-1], deviations[-1])
+        return np.concatenate([[intercept], slopes[:-1]]) if self.intercept else slopes[:-1]
+
+
+def _refuse_constants(rows: Rows, intercept: bool) -> None:
+    if not rows.constant.any():
+        return
+    for name, constant, mean in zip(
+        [*rows.names, rows.target], rows.constant, rows.means, strict=True
+    ):
+        role = "target" if name == rows.target else "feature"
+        stands_for_intercept = role == "feature" and mean != 0 and not intercept
+        if constant and not stands_for_intercept:
+            remedy = "Choose another column."
+            if role == "feature" and mean == 1:
+                remedy = "The model has an intercept already: drop either that or this column."
+            raise InputError(
+                f"{quoted(name)} is constant (to 12 digits) in the rows used, so it is of no "
+                f"use as a {role}. {remedy}"
+            )

@@ -1,16 +1,20 @@
-"""The update rules and the schedules for α, with PyTorch's formulas.
+"""The update rules, with PyTorch's formulas.
 
-A rule moves one coordinate of θ, given that coordinate's gradient g. It may remember two numbers,
-v and s, which start at 0; t counts updates from 1. To add a rule, write its function under
-`@rule(...)`: the page, the links and `fit` pick it up.
+A rule gives the new value of one θ from its gradient g. What it keeps between steps is in `own`,
+and starts at 0. To add a rule, write its function under `@rule(...)`: the page, the links and
+`fit` pick it up.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import exp, sqrt
-from typing import NamedTuple
+from functools import cached_property
+from math import sqrt
+from typing import Any, NamedTuple
 
-from gdcore.solver.compiling import compilable
+import numpy as np
+from numpy.typing import NDArray
+
+from gdcore.solver.speed.compiling import compilable
 
 
 class Hyper(NamedTuple):
@@ -21,8 +25,21 @@ class Hyper(NamedTuple):
     epsilon: float
 
 
-Moved = tuple[float, float, float]  # the new θ, v and s
-Update = Callable[[float, float, float, float, float, float, Hyper], Moved]
+class Step(NamedTuple):
+    """The numbers that every θ shares in one update."""
+
+    alpha: float  # after any decay
+    t: float  # counts the updates from 1
+    momentum: float
+    rho: float
+    beta1: float
+    beta2: float
+    epsilon: float
+
+
+Memory = Any  # a record with a number for each name that the rule remembers
+Memories = NDArray[np.void]  # one Memory for each θ
+Update = Callable[[float, float, Memory, Step], float]
 
 
 @dataclass(frozen=True)
@@ -30,108 +47,113 @@ class Rule:
     update: Update
     label: str
     formula: dict[str, str]  # each line as TeX, by what it assigns; $name stands for a quantity
-    limit: Callable[[Hyper], float] | None  # batch descent is stable while α·λmax is below this
-    epsilon: float
+    remembers: tuple[str, ...] = ()
+    hyperparameters: tuple[str, ...] = ()
+    adaptive: bool = False  # whether a step is about α long, however steep the slope
+    limit: Callable[[Hyper], float] | None = None  # batch descent is stable for α·λmax below this
+    epsilon: float = 1e-8  # unless another is given
 
-    @property
-    def hyperparameters(self) -> list[str]:
-        return [name for name in Hyper._fields if f"${name}" in "".join(self.formula.values())]
+    @cached_property
+    def memory_type(self) -> np.dtype[np.void]:
+        names = self.remembers or ("nothing",)  # NumPy has no empty records
+        return np.dtype((np.record, [(name, float) for name in names]))
 
 
 RULES: dict[str, Rule] = {}
 
 
-def rule(
-    label: str,
-    limit: Callable[[Hyper], float] | None = None,
-    epsilon: float = 1e-8,
-    **formula: str,
-) -> Callable[[Update], Update]:
+def rule(label: str, formula: dict[str, str], **properties: Any) -> Callable[[Update], Update]:
+    """`properties` are the other fields of a Rule."""
+
     def register(update: Update) -> Update:
-        RULES[update.__name__] = Rule(compilable(update), label, formula, limit, epsilon)
+        RULES[update.__name__] = Rule(compilable(update), label, formula, **properties)
         return update
 
     return register
 
 
-@rule("Plain", limit=lambda h: 2, theta=r"$theta - $alpha \cdot $g")
-def plain(theta: float, g: float, v: float, s: float, alpha: float, t: float, h: Hyper) -> Moved:
-    return theta - alpha * g, v, s
+@rule("Plain", {"theta": r"$theta - $alpha \cdot $g"}, limit=lambda h: 2)
+def plain(theta: float, g: float, own: Memory, step: Step) -> float:
+    return theta - step.alpha * g
 
 
 @rule(
     "Momentum",
+    {"v": r"$momentum \cdot $v + $g", "theta": r"$theta - $alpha \cdot $v"},
+    remembers=("v",),
+    hyperparameters=("momentum",),
     limit=lambda h: 2 * (1 + h.momentum),
-    v=r"$momentum \cdot $v + $g",
-    theta=r"$theta - $alpha \cdot $v",
 )
-def momentum(theta: float, g: float, v: float, s: float, alpha: float, t: float, h: Hyper) -> Moved:
-    v = h.momentum * v + g
-    return theta - alpha * v, v, s
+def momentum(theta: float, g: float, own: Memory, step: Step) -> float:
+    v: float = step.momentum * own.v + g
+    own.v = v
+    return theta - step.alpha * v
 
 
 @rule(
     "Nesterov",
+    {"v": r"$momentum \cdot $v + $g", "theta": r"$theta - $alpha \cdot ($g + $momentum \cdot $v)"},
+    remembers=("v",),
+    hyperparameters=("momentum",),
     limit=lambda h: 2 * (1 + h.momentum) / (1 + 2 * h.momentum),
-    v=r"$momentum \cdot $v + $g",
-    theta=r"$theta - $alpha \cdot ($g + $momentum \cdot $v)",
 )
-def nesterov(theta: float, g: float, v: float, s: float, alpha: float, t: float, h: Hyper) -> Moved:
-    v = h.momentum * v + g
-    return theta - alpha * (g + h.momentum * v), v, s
+def nesterov(theta: float, g: float, own: Memory, step: Step) -> float:
+    v: float = step.momentum * own.v + g
+    own.v = v
+    return theta - step.alpha * (g + step.momentum * v)
 
 
 @rule(
     "AdaGrad",
+    {"s": r"$s + {$g}^2", "theta": r"$theta - $alpha \cdot \frac{$g}{\sqrt{$s} + $epsilon}"},
+    remembers=("s",),
+    hyperparameters=("epsilon",),
+    adaptive=True,
     epsilon=1e-10,
-    s=r"$s + {$g}^2",
-    theta=r"$theta - $alpha \cdot \frac{$g}{\sqrt{$s} + $epsilon}",
 )
-def adagrad(theta: float, g: float, v: float, s: float, alpha: float, t: float, h: Hyper) -> Moved:
-    s = s + g * g
-    return theta - alpha * g / (sqrt(s) + h.epsilon), v, s
+def adagrad(theta: float, g: float, own: Memory, step: Step) -> float:
+    own.s = own.s + g * g
+    return theta - step.alpha * g / (sqrt(own.s) + step.epsilon)
 
 
 @rule(
     "RMSProp",
-    s=r"$rho \cdot $s + (1 - $rho) \cdot {$g}^2",
-    theta=r"$theta - $alpha \cdot \frac{$g}{\sqrt{$s} + $epsilon}",
+    {
+        "s": r"$rho \cdot $s + (1 - $rho) \cdot {$g}^2",
+        "theta": r"$theta - $alpha \cdot \frac{$g}{\sqrt{$s} + $epsilon}",
+    },
+    remembers=("s",),
+    hyperparameters=("rho", "epsilon"),
+    adaptive=True,
 )
-def rmsprop(theta: float, g: float, v: float, s: float, alpha: float, t: float, h: Hyper) -> Moved:
-    s = h.rho * s + (1 - h.rho) * g * g
-    return theta - alpha * g / (sqrt(s) + h.epsilon), v, s
+def rmsprop(theta: float, g: float, own: Memory, step: Step) -> float:
+    own.s = step.rho * own.s + (1 - step.rho) * g * g
+    return theta - step.alpha * g / (sqrt(own.s) + step.epsilon)
 
 
 @rule(
     "Adam",
-    v=r"$beta1 \cdot $v + (1 - $beta1) \cdot $g",
-    s=r"$beta2 \cdot $s + (1 - $beta2) \cdot {$g}^2",
-    theta=r"$theta - $alpha \cdot \frac{$v / (1 - {$beta1}^{$t})}"
-    r"{\sqrt{$s / (1 - {$beta2}^{$t})} + $epsilon}",
+    {
+        "v": r"$beta1 \cdot $v + (1 - $beta1) \cdot $g",
+        "s": r"$beta2 \cdot $s + (1 - $beta2) \cdot {$g}^2",
+        "theta": r"$theta - $alpha \cdot \frac{$v / (1 - {$beta1}^{$t})}"
+        r"{\sqrt{$s / (1 - {$beta2}^{$t})} + $epsilon}",
+    },
+    remembers=("v", "s"),
+    hyperparameters=("beta1", "beta2", "epsilon"),
+    adaptive=True,
 )
-def adam(theta: float, g: float, v: float, s: float, alpha: float, t: float, h: Hyper) -> Moved:
-    v = h.beta1 * v + (1 - h.beta1) * g
-    s = h.beta2 * s + (1 - h.beta2) * g * g
-    v_hat = v / (1 - power(h.beta1, t))
-    s_hat = s / (1 - power(h.beta2, t))
-    return theta - alpha * v_hat / (sqrt(s_hat) + h.epsilon), v, s
+def adam(theta: float, g: float, own: Memory, step: Step) -> float:
+    own.v = step.beta1 * own.v + (1 - step.beta1) * g
+    own.s = step.beta2 * own.s + (1 - step.beta2) * g * g
+    v_hat: float = own.v / (1 - power(step.beta1, step.t))
+    s_hat: float = own.s / (1 - power(step.beta2, step.t))
+    return theta - step.alpha * v_hat / (sqrt(s_hat) + step.epsilon)
 
 
 @compilable
 def power(beta: float, t: float) -> float:
     """βᵗ, or 0 once that is too small to change 1 − βᵗ: a large power is slow to compute."""
     matters = t * (1 - beta) < 40
-    return matters * float(beta ** (matters * t))
-
-
-SCHEDULES = ("constant", "inverse-time", "exponential")
-
-
-@compilable
-def scheduled(alpha: float, schedule: int, decay: float, step: int, steps_per_pass: int) -> float:
-    """α after `step` updates, with `decay` per pass. `schedule` is a position in SCHEDULES."""
-    if schedule == 1:
-        return alpha / (1 + decay * step / steps_per_pass)
-    if schedule == 2:
-        return alpha * exp(-decay * step / steps_per_pass)
-    return alpha
+    result = float(beta ** (t if matters else 0.0))
+    return result if matters else 0.0

@@ -9,7 +9,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from gdcore.arrays import Ints
-from gdcore.solver.compiling import compilable, compiled
+from gdcore.solver.speed.compiling import compilable, compiled
 
 Order = NDArray[np.uint32]
 
@@ -33,15 +33,20 @@ def shuffle(order: Order, seed: int, epoch: int) -> None:
         order[j] = i
 
 
-@compiled
 def batches(steps: Ints, rows: int, size: int, shuffled: bool, seed: int) -> Ints:
     """The rows that the update after each of `steps` uses; −1 pads a pass's short last batch."""
     chosen = np.full((len(steps), size), -1, np.int64)
-    order = np.arange(rows).astype(np.uint32)
-    for index, step in enumerate(steps):
-        epoch, batch = divmod(step, -(-rows // size))
-        if shuffled:
-            shuffle(order, seed, epoch)
-        for place, row in enumerate(order[batch * size : (batch + 1) * size]):
-            chosen[index, place] = row
+    _choose(steps, np.arange(rows, dtype=np.uint32), shuffled, seed, chosen)
     return chosen
+
+
+@compiled
+def _choose(steps: Ints, order: Order, shuffled: bool, seed: int, chosen: Ints) -> None:
+    size = chosen.shape[1]
+    steps_per_pass = (len(order) + size - 1) // size
+    for index in range(len(steps)):
+        if shuffled:
+            shuffle(order, seed, steps[index] // steps_per_pass)
+        first = steps[index] % steps_per_pass * size
+        for place in range(first, min(first + size, len(order))):
+            chosen[index, place - first] = order[place]

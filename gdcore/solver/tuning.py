@@ -1,100 +1,108 @@
-"""Runs a descent, choosing α and the iterations where they were left open."""
+"""Settles α and the iterations where they were left open. Nothing after this sees a None."""
 
-from dataclasses import replace
+import math
+from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
 from gdcore import progress
 from gdcore.arrays import Floats
-from gdcore.solver import work
-from gdcore.solver.bowl import TOLERANCE, Bowl
-from gdcore.solver.curvature import is_plain_batch, iterations_needed, stability_limit
-from gdcore.solver.descent import Descent, Trace, last_step, record, rows_for, start_of
+from gdcore.solver import theory, work
+from gdcore.solver.problem import TOLERANCE, Problem
+from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
-from gdcore.solver.status import Status, status_of
+from gdcore.solver.walk import Walk
 from gdcore.wording import round_down, round_up
+
+Made = TypeVar("Made", bound=Record)
 
 THOROUGH = TOLERANCE / 1000  # what an open-ended run aims for
 HOPELESS = 100_000  # iterations shown of an open-ended run that cannot finish within the limit
+ENDLESS = 1000  # updates shown of an open-ended run that has no optimum to reach
 TRIAL_SECONDS = 0.02  # of estimated work for each α tried
 TRIALS = 16
 
 
-def solve(bowl: Bowl, settings: Settings) -> tuple[Trace, Status]:
-    """The trace's settings say what was chosen, so they repeat the run exactly."""
-    work.check_work(bowl, settings)
-    rows = rows_for(bowl, settings)
+def solve(problem: Problem, settings: Settings, make: Callable[[Walk, float, int], Made]) -> Made:
+    """`make` is Record, or builds on it. The result's settings repeat the run exactly."""
+    work.check_work(problem, settings)
+    walk = Walk(problem, settings)
+
+    def run(iterations: int) -> Made:
+        alpha = choose_alpha(walk, iterations) if settings.alpha is None else settings.alpha
+        return make(walk, alpha, iterations)
+
     if settings.iterations is not None:
-        return _run(bowl, settings, rows)
-    if is_plain_batch(bowl, settings):
-        settings = replace(settings, alpha=settings.alpha or safe_alpha(bowl, settings))
-        return _run(bowl, replace(settings, iterations=_enough(bowl, settings)), rows)
+        return run(settings.iterations)
+    if theory.is_predictable(problem, settings):
+        return run(_enough(problem, settings))
 
     # With no prediction, try ever longer runs: together they stay within the work limit.
-    longest = max(1, work.most_iterations(bowl, settings) // 2)
-    iterations = min(longest, -(-200 // work.steps_per_pass(bowl, settings)))
+    longest = max(1, work.most_iterations(problem, settings) // 2)
+    updates = 200 if problem.has_optimum else ENDLESS
+    iterations = min(longest, math.ceil(updates / walk.steps_per_pass))
     while True:
-        trace, status = _run(bowl, replace(settings, iterations=iterations), rows)
-        poor = settings.alpha is None and trace.excess[-1] > bowl.problem.near_enough
-        finished = status != "unfinished" and not (status == "hovering" and poor)
-        if finished or iterations * 4 > longest:
-            return trace, status
+        result = run(iterations)
+        poor = settings.alpha is None and result.excess[-1] > problem.near_enough
+        finished = result.status != "unfinished" and not (result.status == "hovering" and poor)
+        if finished or iterations * 4 > longest or not problem.has_optimum:
+            return result
         iterations *= 4
 
 
-def _run(bowl: Bowl, settings: Settings, rows: Floats) -> tuple[Trace, Status]:
-    if settings.alpha is None:
-        settings = replace(settings, alpha=choose_alpha(bowl, settings, rows))
-    descent = Descent(bowl, settings, rows)
-    trace = record(descent, bowl, settings)
-    return trace, status_of(trace, descent)
-
-
-def _enough(bowl: Bowl, settings: Settings) -> int:
-    most = work.most_iterations(bowl, settings)
+def _enough(problem: Problem, settings: Settings) -> int:
+    alpha = theory.safe_alpha(problem, settings) if settings.alpha is None else settings.alpha
+    most = work.most_iterations(problem, settings)
     for tolerance in (THOROUGH, TOLERANCE / 2):
-        needed = iterations_needed(bowl, settings, tolerance)
+        needed = theory.iterations_needed(problem, settings, alpha, tolerance)
         if needed is not None and needed <= most:
             return min(round_up(max(needed, 1)), most)
     return min(HOPELESS, most)
 
 
-def safe_alpha(bowl: Bowl, settings: Settings) -> float:
-    """For batch descent: at most half the limit, and never overshooting the steepest direction."""
-    limit = stability_limit(bowl, replace(settings, schedule="constant", batch_size=None))
-    return round_down(min(1 / float(bowl.curvatures[0]), (limit or np.inf) / 2))
-
-
-def largest_useful_alpha(bowl: Bowl, settings: Settings, rows: Floats) -> float:
-    if RULES[settings.rule].limit is None:  # a step is about α long: keep it within the distance
-        distance = float(np.max(abs(start_of(bowl, settings) - bowl.optimum)))
-        return (distance or float(np.max(abs(bowl.optimum))) or 1.0) / 3
-    if not work.is_stochastic(bowl, settings):
-        return safe_alpha(bowl, settings)
+def largest_useful_alpha(walk: Walk) -> float:
+    problem, settings, rule = walk.problem, walk.settings, RULES[walk.settings.rule]
+    if rule.adaptive:  # a step is about α long: keep it within the distance
+        distance = float(np.max(abs(walk.start - problem.optimum)))
+        return (distance or float(np.max(abs(problem.optimum))) or 1.0) / 3
+    if not work.is_stochastic(problem, settings):
+        return theory.safe_alpha(problem, settings)
     # Even a batch holding the longest row must not overshoot, and momentum multiplies each step.
-    longest = float(np.max(np.einsum("ij,ij->i", rows[:, :-1], rows[:, :-1])))
-    damping = 1 - settings.momentum if "momentum" in RULES[settings.rule].hyperparameters else 1
-    return damping / (float(bowl.curvatures[0]) + longest / (settings.batch_size or 1))
+    sharpest = problem.longest_row * (0.25 if problem.logistic else problem.loss.weight)
+    damping = 1 - settings.momentum if "momentum" in rule.hyperparameters else 1
+    return damping / (problem.steepest + sharpest / work.rows_per_step(problem, settings))
 
 
-def choose_alpha(bowl: Bowl, settings: Settings, rows: Floats) -> float:
+def choose_alpha(walk: Walk, iterations: int) -> float:
     """By theory where there is one, and otherwise by short trial runs, from large α to small."""
-    stochastic = work.is_stochastic(bowl, settings)
-    if RULES[settings.rule].limit and not stochastic:
-        return safe_alpha(bowl, settings)
-    pace = work.steps_per_pass(bowl, settings) / work.seconds_per_pass(bowl, settings)
-    steps = max(1, min(last_step(bowl, settings), max(200, int(TRIAL_SECONDS * pace))))
-    tail = np.unique(np.linspace(0.8 * steps + 1, steps, 50).astype(np.int64).clip(max=steps))
-    good_enough = bowl.problem.near_enough / 3 if stochastic else 0
-    top, tried = largest_useful_alpha(bowl, settings, rows), {}
-    descent = Descent(bowl, settings, rows)
+    problem, settings = walk.problem, walk.settings
+    stochastic = work.is_stochastic(problem, settings)
+    if RULES[settings.rule].limit is not None and not stochastic:
+        return theory.safe_alpha(problem, settings)
+    pace = walk.steps_per_pass / work.seconds_per_pass(problem, settings)
+    steps = min(iterations * walk.steps_per_pass, max(200, int(TRIAL_SECONDS * pace)))
+    if problem.logistic and not stochastic:  # each step is a whole pass
+        steps = min(steps, max(10, int(TRIAL_SECONDS * pace)))
+    good_enough = problem.near_enough / 3 if stochastic else 0
+    top, tried = largest_useful_alpha(walk), {}
     for index in range(TRIALS):
         alpha = round_down(top / 3**index)
-        descent.restart(alpha)
         with progress.part(index, TRIALS):
-            thetas = descent.visit(tail)
-        tried[alpha] = float(bowl.excess(thetas).mean()) if len(thetas) == len(tail) else np.inf
-        if tried[alpha] <= good_enough or np.all(bowl.mismatch(thetas) <= TOLERANCE):
+            thetas, excess = ending(walk.begin(alpha, iterations), steps)
+        tried[alpha] = float(excess.mean())
+        if tried[alpha] <= good_enough or np.all(problem.mismatch(thetas) <= TOLERANCE):
             break
     return min(tried, key=tried.__getitem__)
+
+
+def ending(walk: Walk, steps: int) -> tuple[Floats, Floats]:
+    """θ and the excess cost at some of the last fifth of `steps`: infinite if θ overflowed."""
+    looks = min(50, work.most_costs(walk.problem, steps / walk.steps_per_pass) // 4)
+    tail = np.unique(np.linspace(0.8 * steps + 1, steps, looks).astype(np.int64).clip(max=steps))
+    thetas = walk.visit(tail)
+    if len(thetas) < len(tail):
+        return np.full((1, walk.problem.n), np.inf), np.array([np.inf])
+    excess = walk.problem.excess(thetas)
+    return thetas, np.where(excess < 1e300, excess, np.inf)

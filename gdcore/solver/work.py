@@ -1,13 +1,23 @@
-"""How a run divides into updates, and how much work it is.
+"""How a run divides into updates, and how much time and memory it takes.
 
-The estimate is a formula, not a clock, so that a link is accepted or refused alike everywhere.
+The estimates are formulas, not clocks, so that a link is accepted or refused alike everywhere.
 """
 
+import math
+from typing import Any
+
+import numpy as np
+
+from gdcore.arrays import Ints
 from gdcore.errors import InputError
-from gdcore.solver.bowl import Bowl
+from gdcore.solver.problem import Problem
 from gdcore.solver.rules import RULES
-from gdcore.solver.settings import MAX_SECONDS, Settings
+from gdcore.solver.settings import Settings
 from gdcore.wording import count, round_down
+
+MAX_SECONDS = 30  # of estimated work in one run
+EVERY_STEP_UP_TO = 10_000
+THINNING = 1.002  # after that each step kept is this much later than the last: 1,150 per decade
 
 
 class TooMuchWork(InputError):
@@ -15,38 +25,88 @@ class TooMuchWork(InputError):
         super().__init__(message)
         self.iterations = iterations  # how many would fit
 
-
-def is_stochastic(bowl: Bowl, settings: Settings) -> bool:
-    return settings.batch_size is not None and settings.batch_size < bowl.problem.m
-
-
-def pass_name(bowl: Bowl, settings: Settings) -> str:
-    return "epoch" if is_stochastic(bowl, settings) else "iteration"
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TooMuchWork, (str(self), self.iterations)
 
 
-def steps_per_pass(bowl: Bowl, settings: Settings) -> int:
-    return -(-bowl.problem.m // (settings.batch_size or bowl.problem.m))
+def is_stochastic(problem: Problem, settings: Settings) -> bool:
+    return settings.batch_size is not None and settings.batch_size < problem.m
 
 
-def seconds_per_pass(bowl: Bowl, settings: Settings) -> float:
+def rows_per_step(problem: Problem, settings: Settings) -> int:
+    return problem.m if settings.batch_size is None else min(settings.batch_size, problem.m)
+
+
+def pass_name(problem: Problem, settings: Settings) -> str:
+    return "epoch" if is_stochastic(problem, settings) else "iteration"
+
+
+def steps_per_pass(problem: Problem, settings: Settings) -> int:
+    return math.ceil(problem.m / rows_per_step(problem, settings))
+
+
+def seconds_per_pass(problem: Problem, settings: Settings) -> float:
     """Fitted to timings of the loop on a two-core machine."""
-    n = bowl.n
-    rows = bowl.problem.m if is_stochastic(bowl, settings) else n
-    per_row = 4 + 0.45 * n + (8 + 0.6 * n if rows * n > 2e6 else 0)  # beyond the cache
-    per_step = 6 + 0.6 * n if RULES[settings.rule].limit else 20 + 3 * n
+    n, stochastic = problem.n, is_stochastic(problem, settings)
+    rows = problem.m if stochastic or problem.logistic else n
+    per_row = 4 + 0.45 * n
+    if rows * n > 2e6:  # beyond the cache
+        per_row += 8 + 0.6 * n if stochastic else 0.3 * n
+    if problem.logistic and stochastic:
+        per_row += 20
+    per_step = 20 + 3 * n if RULES[settings.rule].adaptive else 6 + 0.6 * n
     per_step += 0 if settings.schedule == "constant" else 6
-    return 1e-9 * (rows * per_row + steps_per_pass(bowl, settings) * per_step)
+    return 1e-9 * (rows * per_row + steps_per_pass(problem, settings) * per_step)
 
 
-def most_iterations(bowl: Bowl, settings: Settings, runs: int = 1) -> int:
-    return int(round_down(MAX_SECONDS / seconds_per_pass(bowl, settings) / runs))
+def seconds(problem: Problem, settings: Settings) -> float:
+    """For the run, or for one pass if its length is still open."""
+    passes = 1 if settings.iterations is None else settings.iterations
+    return passes * seconds_per_pass(problem, settings)
 
 
-def check_work(bowl: Bowl, settings: Settings, runs: int = 1) -> None:
-    most = most_iterations(bowl, settings, runs)
-    if (settings.iterations or 1) > most:
-        noun = pass_name(bowl, settings)
-        what = count(settings.iterations or 1, noun)
+def bytes_needed(problem: Problem, settings: Settings) -> int:
+    """While the run is made: its history, and a copy of the rows if it visits them one by one."""
+    steps = MAX_SECONDS * 10**9 if settings.iterations is None else settings.iterations
+    records = int(_KEPT.searchsorted(steps * steps_per_pass(problem, settings)))
+    rows = problem.m if is_stochastic(problem, settings) else 0
+    return 8 * (problem.n + 2) * (rows + 3 * records)
+
+
+def most_iterations(problem: Problem, settings: Settings, runs: int = 1) -> int:
+    return int(round_down(MAX_SECONDS / seconds_per_pass(problem, settings) / runs))
+
+
+def check_work(problem: Problem, settings: Settings, runs: int = 1) -> None:
+    if runs * seconds(problem, settings) < MAX_SECONDS / 2:
+        return
+    most = most_iterations(problem, settings, runs)
+    iterations = 1 if settings.iterations is None else settings.iterations
+    if iterations > most:
+        noun = pass_name(problem, settings)
+        what = count(iterations, noun)
         what = what if runs == 1 else f"{runs} runs of {what}"
         remedy = f"At most {count(most, noun)} would fit." if most else "Use less data."
         raise TooMuchWork(f"{what} would take over {MAX_SECONDS} seconds. {remedy}", most)
+
+
+def most_costs(problem: Problem, passes: float) -> int:
+    """How often J may be found. Without a reduction each time is a pass, if a quick one."""
+    if problem.bowl:
+        return len(_KEPT)
+    return max(int(4 * passes), 16, 300_000 // problem.m)
+
+
+_KEPT = np.concatenate(
+    [np.arange(EVERY_STEP_UP_TO), EVERY_STEP_UP_TO * THINNING ** np.arange(12_000)]
+).astype(np.int64)  # reaches far past the work limit
+
+
+def kept_steps(last: int, most: int) -> Ints:
+    """The steps that a history keeps: all at first, then fewer and fewer, and the last."""
+    steps = _KEPT[: _KEPT.searchsorted(last) + 1].copy()
+    steps[-1] = last
+    if len(steps) <= most:
+        return steps
+    early, evenly = np.geomspace(1, last, most // 2), np.linspace(0, last, most // 2)
+    return np.unique(np.concatenate([early, evenly]).round().astype(np.int64))

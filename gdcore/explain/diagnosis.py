@@ -2,26 +2,27 @@
 
 import numpy as np
 
-from gdcore.solver.bowl import Bowl
 from gdcore.solver.problem import Problem
+from gdcore.solver.rows import Rows
 from gdcore.wording import listed, number, quoted
 
 NARROW = 15  # a condition number above this makes a valley of the bowl
 
 
-def scaling_would_help(bowl: Bowl) -> bool:
-    now, scaled = bowl.curvatures, bowl.scaled.curvatures
-    return bool(now[0] > now[-1] * max(NARROW, 5 * scaled[0] / scaled[-1]))
+def scaling_would_help(problem: Problem, scaled: Problem) -> bool:
+    now, then = problem.squares.curvatures, scaled.squares.curvatures
+    return bool(now[0] > now[-1] * max(NARROW, 5 * then[0] / then[-1]))
 
 
-def unequal_scales(problem: Problem) -> str:
+def unequal_scales(rows: Rows) -> str:
     """The clearest reason why the raw features make a narrow valley."""
-    means, deviations = problem.means[:-1], problem.deviations[:-1]
+    means, deviations = rows.means[:-1], rows.deviations[:-1]
+    deviations = np.where(rows.constant[:-1], abs(means), deviations)
     sizes = np.hypot(means, deviations)
     large, small = int(np.argmax(sizes)), int(np.argmin(sizes))
     off_centre = int(np.argmax(abs(means) / deviations))
     odd = int(np.argmax(abs(np.log(sizes))))
-    names = [quoted(term) for term in problem.terms]
+    names = [quoted(term) for term in rows.names]
     if sizes[large] > 10 * sizes[small]:
         return (
             f"{names[large]} is about {number(sizes[large], 2)} in size, "
@@ -35,26 +36,26 @@ def unequal_scales(problem: Problem) -> str:
     return f"{names[odd]} is about {number(sizes[odd], 2)} in size, not about 1"
 
 
-def correlated(bowl: Bowl) -> str | None:
+def correlated(scaled: Problem) -> str | None:
     """The terms that make up the flattest direction of the scaled bowl, if it is a valley."""
-    bowl, problem = bowl.scaled, bowl.problem
-    if bowl.curvatures[0] < NARROW * bowl.curvatures[-1]:
+    bowl, names = scaled.squares, scaled.rows.names
+    if len(names) < 2 or bowl.curvatures[0] < NARROW * bowl.curvatures[-1]:
         return None
-    weights = abs(bowl.directions[-1, 1:])
+    weights = abs(bowl.directions[-1, bowl.first_slope :])
     many = max(2, np.count_nonzero(weights >= 0.4 * weights.max()))
-    return listed([problem.terms[index] for index in np.argsort(-weights)[:many]], 4)
+    return listed([names[index] for index in np.argsort(-weights)[:many]], 4)
 
 
 def collinear(problem: Problem) -> str:
-    (involved,) = np.nonzero(problem.free[:, 1:].any(axis=0))
-    return listed([problem.terms[index] for index in involved])
+    (involved,) = np.nonzero((abs(problem.squares.flat) > 1e-9).any(axis=0))
+    return listed([problem.rows.names[index] for index in involved])
 
 
 def independent_features(problem: Problem) -> list[str]:
     """The features, in order, without those that the earlier ones determine."""
-    features: list[str] = []
-    for feature in dict.fromkeys(problem.sources):
-        terms = [i for i, source in enumerate(problem.sources) if source in (*features, feature)]
-        if not len(problem.flat_directions(terms)):
+    sources, features = problem.rows.sources, list[str]()
+    for feature in dict.fromkeys(sources):
+        terms = [i for i, source in enumerate(sources) if source in (*features, feature)]
+        if not len(problem.squares.flat_among(terms)):
             features.append(feature)
     return features

@@ -1,0 +1,95 @@
+"""Whatever a caller hands over as data, as a DataFrame, and its columns as plain types."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gdcore.errors import InputError
+from gdcore.wording import listed, quoted
+
+
+def frame_of(data: Any) -> pd.DataFrame:
+    """From pandas, Polars, Arrow or a dict of columns; or from rows, named x1, x2, …"""
+    if isinstance(data, pd.DataFrame):
+        return data
+    if isinstance(data, pd.Series):
+        return data.to_frame("x1" if data.name is None else data.name)
+    try:
+        if isinstance(data, Mapping):
+            return pd.DataFrame(dict(data))
+        if hasattr(data, "__arrow_c_stream__") and hasattr(data, "columns"):
+            return pd.DataFrame.from_arrow(data)
+        if np.ndim(data) in (1, 2):
+            frame = pd.DataFrame(data if isinstance(data, list) else np.asarray(data))
+            return frame.rename(columns=lambda name: f"x{name + 1}" if type(name) is int else name)
+    except ValueError as error:
+        raise InputError("The data's rows, or its columns, must all be of one length.") from error
+    raise InputError(
+        "The data must be a table, such as a pandas DataFrame or read_table(path).frame, "
+        "or an array with a row for each case."
+    )
+
+
+def table_for(data: Any, target: Any, features: Any) -> tuple[pd.DataFrame, Hashable, list[Any]]:
+    """`fit`'s first three arguments. The target may be a column's name, or its values."""
+    frame = frame_of(data)
+    if np.iterable(target) and not isinstance(target, str | bytes):
+        is_name = isinstance(target, tuple) and isinstance(frame.columns, pd.MultiIndex)
+        if not is_name:
+            frame, target = _with_target(frame, target)
+    if features is None:
+        return frame, target, [name for name in frame.columns if name != target]
+    is_list = isinstance(features, Iterable) and not isinstance(features, str)
+    return frame, target, list(features) if is_list else [features]
+
+
+def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
+    given = frame_of(values)
+    if given.shape != (len(frame), 1):
+        raise InputError(
+            f"The target has {len(given):,} × {given.shape[1]} values. It needs one for each of "
+            f"the data's {len(frame):,} rows."
+        )
+    labelled = isinstance(values, pd.Series | pd.DataFrame) and given.index.is_unique
+    if labelled and frame.index.is_unique and given.index.isin(frame.index).all():
+        given = given.reindex(frame.index)  # the same rows, perhaps in another order
+    y = given.iloc[:, 0].set_axis(frame.index)
+    name = "y" if y.name == "x1" else str(y.name)
+    while name in frame.columns and not frame[name].equals(y):
+        name += "′"
+    return frame.assign(**{name: y}), name
+
+
+def column_of(frame: pd.DataFrame, name: object) -> pd.Series:
+    if not isinstance(name, Hashable) or name not in frame.columns:
+        raise InputError(
+            f"There is no column {quoted(name)}. Choose from {listed(list(frame.columns), 12)}."
+        )
+    column = frame[name]
+    if not isinstance(column, pd.Series):
+        raise InputError(f"Several columns are named {quoted(name)}. Rename all but one.")
+    kind = column.dtype
+    if kind.kind == "c":
+        raise InputError(f"{quoted(name)} holds complex numbers. Choose a column of real ones.")
+    if isinstance(kind, pd.ArrowDtype) and kind.kind not in "fiubU":
+        return _from_objects(column.astype(object))
+    return _from_objects(column) if kind == np.dtype(object) else column
+
+
+def _from_objects(column: pd.Series) -> pd.Series:
+    """Python objects, which may all be numbers or dates."""
+    kind = pd.api.types.infer_dtype(column)
+    if kind in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
+        return column.where(column.notna(), np.nan).astype(float)
+    if kind in ("date", "datetime"):
+        return pd.to_datetime(column, utc=True)
+    if kind == "timedelta":
+        return pd.to_timedelta(column)
+    if kind.startswith("mixed") and not all(isinstance(cell, Hashable) for cell in column):
+        raise InputError(
+            f"The cells of {quoted(column.name)} hold lists or other collections. "
+            "Give each value a column of its own."
+        )
+    return column

@@ -1,0 +1,51 @@
+"""One update of a run, laid open so that it can be checked by hand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore.arrays import Floats, Ints
+from gdcore.solver import work
+from gdcore.solver.record import Record
+from gdcore.solver.rules import RULES
+from gdcore.solver.schedules import SCHEDULES
+from gdcore.solver.shuffling import batches
+from gdcore.solver.walk import Walk
+
+
+@dataclass(frozen=True)
+class Update:
+    """The update that follows a given step."""
+
+    before: dict[str, Floats]  # "theta", and whatever the rule remembers
+    after: dict[str, Floats]
+    alpha: float  # after any decay
+    gradient: Floats
+    used: Ints | None  # the batch's rows, or None for all
+
+
+def update_after(run: Record, step: int) -> Update:
+    """Replays the run as far as `step`, since its history keeps θ but not the rule's memory."""
+    problem, settings = run.problem, run.settings
+    walk = Walk(problem, settings).begin(run.alpha, run.iterations)
+
+    def state_at(step: int) -> dict[str, Floats]:
+        walk.visit(np.array([step]))
+        memory = {name: np.array(walk.memories[name]) for name in RULES[settings.rule].remembers}
+        return {"theta": walk.theta.copy(), **memory}
+
+    before, after, used = state_at(step), state_at(step + 1), None
+    blocks = (block for _, block in problem.rows.blocks())
+    if run.stochastic:
+        size = work.rows_per_step(problem, settings)
+        (batch,) = batches(np.array([step]), problem.m, size, settings.shuffle, settings.seed)
+        used = batch[batch >= 0]
+        blocks = (problem.rows.block(rows, len(rows)) for rows in [used])
+    total = np.zeros(problem.n)
+    for rows in map(problem.scaling.seen, blocks):
+        x, y = rows[:, :-1], rows[:, -1]
+        total += x.T @ problem.loss.derivative(x @ before["theta"], y)
+    mean = total / (problem.m if used is None else len(used))
+    gradient = problem.loss.weight * mean + problem.penalty * before["theta"]
+    alpha = SCHEDULES[settings.schedule](run.alpha, walk.plan.decay, step / run.steps_per_pass)
+    return Update(before, after, alpha, gradient, used)

@@ -1,0 +1,148 @@
+"""What would happen with other settings. A verdict names nothing that it has not tried."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.solver import theory, tuning, work
+from gdcore.solver.problem import TOLERANCE, Problem
+from gdcore.solver.problems import Problems
+from gdcore.solver.record import Record
+from gdcore.solver.rules import RULES
+from gdcore.solver.settings import Settings
+from gdcore.solver.walk import Walk
+from gdcore.wording import round_up
+
+MOST_ITERATIONS = 10_000_000  # that a remedy proposes
+# Estimates, not clocks, so that a run has the same verdict everywhere.
+SECONDS_IN_ALL = 0.6
+SECONDS_EACH = 0.12
+REMEMBERED = 300  # trials for each problem: most do not depend on α, so a drag repeats them
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    settings: Settings
+    alpha: float
+    iterations: int
+    theta: Floats
+    excess: float  # the mean near its end
+    near: bool  # within 1% of the least cost, and staying there
+    converged: bool
+
+
+class Trials:
+    """Variations on one run. Each method gives None for what would take too long."""
+
+    def __init__(self, problems: Problems, run: Record) -> None:
+        self.problems, self.run = problems, run
+        self._seconds_left = SECONDS_IN_ALL
+        self._paid: set[object] = set()
+
+    def with_changes(self, **changes: Any) -> Trial | None:
+        """`alpha=None` looks for a good α."""
+        settings = self.run.settings.but(**changes)
+        return self._try(self.problems(settings), settings)
+
+    def longer(self, most_times: float = np.inf, **changes: Any) -> Iterator[Trial]:
+        """With ever more iterations, or straight away with enough where theory knows how many."""
+        settings = self.run.settings.but(**changes)
+        problem = self.problems(settings)
+        lengths = [lead * 10**power for power in range(1, 8) for lead in (1, 3)]
+        lengths = [n for n in lengths if 2 <= n / self.run.iterations <= most_times]
+        if theory.is_predictable(problem, settings):
+            alpha = settings.alpha or theory.safe_alpha(problem, settings)
+            needed = self.needed(problem, settings, alpha)
+            lengths = [] if needed is None else [max(round_up(needed + 1), self.run.iterations)]
+        most = min(MOST_ITERATIONS, work.most_iterations(problem, settings))
+        for length in lengths:
+            trial = self._try(problem, settings.but(iterations=length)) if length <= most else None
+            if trial is None:
+                return
+            yield trial
+
+    def needed(self, problem: Problem, settings: Settings, alpha: float) -> int | None:
+        key = ("needed", settings.but(alpha=alpha, iterations=None))
+        needed: int | None = _remembered(
+            problem, key, lambda: theory.iterations_needed(problem, settings, alpha)
+        )
+        return needed
+
+    def without_noise(self) -> Trial | None:
+        """The same updates, but each on all the rows."""
+        run, settings = self.run, self.run.settings
+        decay = settings.decay_over(run.iterations) / run.steps_per_pass
+        return self.with_changes(
+            batch_size=None, iterations=run.last_step, decay=max(decay, 1e-300)
+        )
+
+    def without_correlation(self) -> Trial | None:
+        """At a good α, on scaled terms that span the same space but are uncorrelated."""
+        settings = self.run.settings.but(scale=True, alpha=None, start=None)
+        rows = self.problems.rows
+        if not settings.intercept or len(self.problems(settings.but(ridge=0)).level):
+            return None
+
+        def uncorrelated() -> Problem:
+            return Problems(rows.mixed(np.linalg.inv(rows.factor[1:-1, 1:-1])))(settings)
+
+        return self._try(_remembered(self.problems(settings), "mixed", uncorrelated), settings)
+
+    def _try(self, problem: Problem, settings: Settings) -> Trial | None:
+        iterations = settings.iterations or self.run.iterations
+        seconds = _seconds(problem, settings, problem is self.run.problem)
+        if (problem, settings) not in self._paid:
+            if seconds > min(SECONDS_EACH, self._seconds_left):
+                return None
+            self._seconds_left -= seconds
+            self._paid.add((problem, settings))
+        trial: Trial = _remembered(problem, settings, lambda: _make(problem, settings, iterations))
+        return trial
+
+
+def _remembered(problem: Problem, key: object, make: Callable[[], Any]) -> Any:
+    known = problem.trials
+    if key not in known:
+        if len(known) >= REMEMBERED:
+            known = problem.trials = {}
+        known[key] = make()
+    return known[key]
+
+
+def _seconds(problem: Problem, settings: Settings, solved: bool) -> float:
+    if theory.is_predictable(problem, settings):
+        return 0.0
+    stochastic = work.is_stochastic(problem, settings)
+    by_trial = settings.alpha is None and (stochastic or RULES[settings.rule].limit is None)
+    one = work.seconds(problem, settings)
+    search = tuning.TRIALS / 2 * min(one, tuning.TRIAL_SECONDS) if by_trial else 0
+    copying = 5e-9 if stochastic else 0
+    newton = 5e-8 if problem.logistic and not solved else 0
+    return one + search + problem.m * problem.n * (copying + newton)
+
+
+def _make(problem: Problem, settings: Settings, iterations: int) -> Trial:
+    if theory.is_predictable(problem, settings):
+        alpha = settings.alpha or theory.safe_alpha(problem, settings)
+        thetas, excess = np.full((1, problem.n), np.inf), np.array([np.inf])
+        if alpha * problem.steepest <= 2:
+            thetas = theory.foresee(problem, settings, alpha)(np.array([float(iterations)]))
+            excess = problem.excess(thetas)
+    else:
+        walk = Walk(problem, settings)
+        alpha = settings.alpha or tuning.choose_alpha(walk, iterations)
+        thetas, excess = tuning.ending(
+            walk.begin(alpha, iterations), iterations * walk.steps_per_pass
+        )
+    limit = theory.stability_limit(problem, settings)
+    stable = limit is None or alpha <= limit
+    # Only some of a noisy run's last steps are seen, so they must leave room for the others.
+    margin = 2 if work.is_stochastic(problem, settings) else 1
+    near = stable and excess.max() <= problem.near_enough >= margin * excess.mean()
+    converged = stable and problem.mismatch(thetas[-1]) <= TOLERANCE
+    settled = settings.but(alpha=alpha)
+    mean = float(excess.mean()) if stable else np.inf
+    return Trial(settled, alpha, iterations, thetas[-1], mean, bool(near), bool(converged and near))

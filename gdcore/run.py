@@ -1,0 +1,152 @@
+"""What `fit` returns: a descent's record, with the names of its data and a verdict."""
+
+import math
+from collections.abc import Hashable, Iterable
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gdcore.arrays import Floats
+from gdcore.data.model import Model
+from gdcore.explain import summary
+from gdcore.explain.verdict import Verdict, verdict_of
+from gdcore.solver.record import MAX_COST, Record
+from gdcore.solver.settings import Settings
+from gdcore.solver.tuning import solve
+from gdcore.solver.walk import Walk
+
+INTERCEPT = "(Intercept)"
+
+
+class Run(Record):
+    """docs/api.md describes each attribute."""
+
+    def __init__(self, model: Model, walk: Walk, alpha: float, iterations: int) -> None:
+        super().__init__(walk, alpha, iterations)
+        self.model = model
+
+    @classmethod
+    def of(cls, model: Model, settings: Settings) -> "Run":
+        return solve(model.problem(settings), settings, partial(cls, model))
+
+    def refit(self, features: Iterable[Hashable] | None = None, **keywords: Any) -> "Run":
+        """The same run with these keywords of `fit` changed, such as a remedy's `changes`."""
+        model, settings = self.model, self.settings.but(**keywords)
+        if features is not None or settings.model_key != self.settings.model_key:
+            *own, target = (column.name for column in model.columns)
+            by_text = dict(zip(model.features, own, strict=True))
+            wanted = own if features is None else [by_text.get(str(f), f) for f in features]
+            model = Model(model.frame, target, wanted, settings)
+        return Run.of(model, settings)
+
+    @property
+    def terms(self) -> list[str]:
+        """A name for each θ."""
+        names = self.model.rows.names
+        return [INTERCEPT, *names] if self.problem.intercept else names
+
+    @property
+    def coefficients(self) -> pd.Series:
+        return self._in_own_units(self.theta, "descent")
+
+    @property
+    def exact(self) -> pd.Series:
+        """NaN where the classes are separable, since no coefficients are then the best."""
+        problem = self.problem
+        optimum = self.optimum if len(problem.level) else problem.optimum
+        return self._in_own_units(
+            optimum if problem.has_optimum else np.full(problem.n, np.nan), self.reference
+        )
+
+    @property
+    def reference(self) -> str:
+        """What the exact answer is called."""
+        return summary.reference(self.problem)
+
+    def _in_own_units(self, theta: Floats, name: str) -> pd.Series:
+        return pd.Series(self.problem.scaling.coefficients(theta), self.terms, name=name)
+
+    @cached_property
+    def history(self) -> pd.DataFrame:
+        held = {} if self.held_out_costs is None else {"held_out_cost": self.held_out_costs}
+        first = 1 - self.problem.first_slope  # θ₀ is only ever the intercept
+        thetas = {f"theta{j}": theta for j, theta in enumerate(self.thetas.T, start=first)}
+        return pd.DataFrame({"step": self.steps, "cost": self.costs, **held, **thetas})
+
+    @property
+    def held_out(self) -> pd.Index:
+        return self.model.row_names[self.model.held_positions]
+
+    @cached_property
+    def held_out_costs(self) -> Floats | None:
+        if self.model.held is None:
+            return None
+        return np.fmin(self.problem.mean_losses(self.model.held, self.thetas), MAX_COST)
+
+    @property
+    def alpha_limit(self) -> float | None:
+        return self.problem.alpha_limit
+
+    @property
+    def condition_number(self) -> float:
+        return self.problem.condition_number
+
+    @property
+    def rows_used(self) -> int:
+        return self.problem.m
+
+    def predict(self, rows: Any, *, exact: bool = False) -> Floats:
+        """For new rows, in the data's own units: by descent's answer, or by the exact one."""
+        x = self.model.terms.apply(rows)
+        b = (self.exact if exact else self.coefficients).to_numpy()
+        with np.errstate(over="ignore", invalid="ignore"):
+            z = b[0] + x @ b[1:] if self.problem.intercept else x @ b
+        predictions: Floats = self.problem.loss.link(z)
+        return predictions
+
+    @property
+    def rmse(self) -> float | None:
+        return self.quality(self.theta).get("RMSE")
+
+    @property
+    def r_squared(self) -> float | None:
+        return self.quality(self.theta).get("R²")
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.quality(self.theta).get("Accuracy")
+
+    def quality(self, theta: Floats, held_out: bool = False) -> dict[str, float]:
+        """How well θ fits the fitted rows, or those set aside: R² and RMSE, or the accuracy."""
+        problem, rows = self.problem, self.model.rows
+        if held_out and self.model.held is not None:
+            rows = self.model.held
+        if problem.logistic:
+            blocks = (problem.scaling.seen(block) for _, block in rows.blocks())
+            right = sum(np.sum((each[:, :-1] @ theta > 0) == each[:, -1]) for each in blocks)
+            return {"Accuracy": float(right / rows.m)}
+        loss = float(problem.mean_losses(rows, theta[None])[0])
+        squared = min(2 * loss / problem.loss.weight, MAX_COST)
+        explained = {"R²": max(1 - squared / rows.variance, -MAX_COST)} if rows.variance else {}
+        return explained | {"RMSE": math.sqrt(squared)}
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.model, self, self.held_out_costs)
+
+    @property
+    def method(self) -> str:
+        """The settings in words."""
+        return summary.method(self)
+
+    def _coefficient_table(self) -> pd.DataFrame:
+        exact = [self.exact] if self.problem.has_optimum else []
+        return pd.concat([self.coefficients, *exact], axis=1)
+
+    def __repr__(self) -> str:
+        return summary.as_text(self, self.model.formula, self.verdict, self._coefficient_table())
+
+    def _repr_html_(self) -> str:
+        return summary.as_html(self, self.model.formula, self.verdict, self._coefficient_table())

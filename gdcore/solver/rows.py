@@ -1,0 +1,129 @@
+"""The rows that are fitted, and their reduction from m rows to a few."""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+
+from gdcore import progress
+from gdcore.arrays import Floats, Ints
+from gdcore.errors import InputError
+from gdcore.wording import quoted
+
+BLOCK = 2**18  # values handled at a time, so that they stay in the processor's cache
+MAX_SIZE = 1e50  # of any value in the data, so that fourth powers stay finite
+
+Reader = Callable[[slice | Ints], Iterable[Floats]]  # for these rows: each term's values, then y
+
+
+class Rows:
+    """X and y, read a block at a time, so that indicators and powers are never all in memory.
+
+    `factor` is R from the QR factorisation of [1, X − mean, y − mean] / √m. Q is orthogonal, so
+    R's few rows have the same squared error and the same gradient as all m rows.
+    """
+
+    def __init__(
+        self, read: Reader, m: int, names: Sequence[str], sources: Sequence[str], target: str
+    ) -> None:
+        self.read, self.m = read, m
+        self.names, self.target = list(names), target
+        self.sources = list(sources)  # the feature that each term comes from
+        with np.errstate(all="ignore"):  # values that overflow here are refused just below
+            self.means, self.factor = self._reduce()  # of each term, then of y
+            self.spreads: Floats = np.hypot.reduce(self.factor[1:, 1:], axis=0)  # dividing by m
+        self.deviations: Floats = self.spreads * (m / max(m - 1, 1)) ** 0.5
+        self._check_sizes()
+        self.constant = self.deviations <= 1e-12 * abs(self.means)
+
+    def block(self, which: slice | Ints, size: int) -> Floats:
+        """1, the terms and y for `size` rows, with one column of the data in each row of this."""
+        block = np.empty((len(self.names) + 2, size))
+        block[0] = 1
+        for index, values in enumerate(self.read(which), start=1):
+            block[index] = values
+        return block
+
+    def blocks(self) -> Iterator[tuple[int, Floats]]:
+        """Each block, after the number of its first row. Their lengths are multiples of 64."""
+        length = 64 * max(64, BLOCK // 64 // (len(self.names) + 2))
+        for first in range(0, self.m, length):
+            size = min(length, self.m - first)
+            yield first, self.block(slice(first, first + size), size)
+
+    def take(self, indices: Ints) -> tuple[Floats, Floats]:
+        """X and y for these rows, in the data's own units."""
+        block = self.block(indices, len(indices))
+        return block[1:-1].T, block[-1]
+
+    def _reduce(self) -> tuple[Floats, Floats]:
+        width = len(self.names) + 2
+        factors, centre = [], np.zeros(width - 1)
+        for first, block in self.blocks():
+            if first == 0:  # centring keeps the digits, and needs only a rough mean
+                centre = block[1:].sum(axis=1) / block.shape[1]
+            block[1:] -= centre[:, None]
+            factors.append(triangle(block.T))
+            if len(factors) * width > 2000:
+                factors = [triangle(np.vstack(factors))]
+            progress.report(first / self.m)
+        factor = factors[0] if len(factors) == 1 else triangle(np.vstack(factors))
+        factor /= self.m**0.5
+        means = centre + factor[0, 1:] / factor[0, 0]
+        factor[0, 1:] -= factor[0, 0] * (means - centre)  # what rounding leaves of the means
+        return means, factor
+
+    def _check_sizes(self) -> None:
+        sizes = np.maximum(self.deviations, abs(self.means)).tolist()
+        for name, size in zip([*self.names, self.target], sizes, strict=True):
+            if size != 0 and not 1 / MAX_SIZE <= size <= MAX_SIZE:
+                raise InputError(
+                    f"The values of {quoted(name)} are too {'small' if size < 1 else 'large'} to "
+                    f"work with. Change their unit so that they lie between {1 / MAX_SIZE:g} and "
+                    f"{MAX_SIZE:g}."
+                )
+
+    def mixed(self, mixture: Floats) -> "Rows":
+        """The same rows, with terms that are these mixtures of the centred ones, one to a column."""
+        other = copy.copy(self)
+        vars(other).pop("_extremes", None)
+        other.read = partial(self._read_mixed, mixture)
+        other.factor, other.means = self.factor.copy(), self.means.copy()
+        other.factor[:, 1:-1] = self.factor[:, 1:-1] @ mixture
+        other.means[:-1] = 0
+        other.spreads = np.hypot.reduce(other.factor[1:, 1:], axis=0)
+        other.deviations = other.spreads * self.deviations[-1] / self.spreads[-1]
+        return other
+
+    def _read_mixed(self, mixture: Floats, which: slice | Ints) -> Iterator[Floats]:
+        values = np.array(list(self.read(which)), dtype=float)
+        yield from mixture.T @ (values[:-1] - self.means[:-1, None])
+        yield values[-1]
+
+    @cached_property
+    def _extremes(self) -> Floats:
+        each = np.array([(b[1:].min(axis=1), b[1:].max(axis=1)) for _, b in self.blocks()])
+        return np.array([each[:, 0].min(axis=0), each[:, 1].max(axis=0)])
+
+    @property
+    def lows(self) -> Floats:
+        """The least value of each term, then of y."""
+        return self._extremes[0, :]
+
+    @property
+    def highs(self) -> Floats:
+        return self._extremes[1, :]
+
+    @property
+    def variance(self) -> float:
+        """The mean squared error of predicting the target's mean."""
+        return float(self.spreads[-1] ** 2)
+
+
+def triangle(matrix: Floats) -> Floats:
+    """R from the QR factorisation. Rows of zeros make up for having too few rows."""
+    width = matrix.shape[1]
+    square = np.zeros((width, width))
+    square[: min(len(matrix), width)] = np.linalg.qr(matrix, mode="r")
+    return square

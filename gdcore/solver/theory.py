@@ -1,0 +1,91 @@
+"""What the Hessian's spectrum says about a run before it is made."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.solver.problem import TOLERANCE, Problem
+from gdcore.solver.rules import RULES
+from gdcore.solver.settings import Settings
+from gdcore.solver.walk import start_of
+from gdcore.solver.work import is_stochastic
+from gdcore.wording import round_down
+
+MAX_PREDICTION = 10**12  # beyond this, rounding decides more than the spectrum does
+
+
+def stability_limit(problem: Problem, settings: Settings) -> float | None:
+    """The α above which this method must diverge, or None where the theory gives none."""
+    limit = RULES[settings.rule].limit
+    steady = settings.schedule == "constant" and not is_stochastic(problem, settings)
+    if limit is None or not steady or not problem.bowl:
+        return None
+    return limit(settings.hyper) / problem.steepest
+
+
+def safe_alpha(problem: Problem, settings: Settings) -> float:
+    """For batch descent: at most half the limit, and never overshooting the steepest direction."""
+    limit = RULES[settings.rule].limit
+    share = 1.0 if limit is None else min(1.0, limit(settings.hyper) / 2)
+    return round_down(share / problem.steepest)
+
+
+def is_predictable(problem: Problem, settings: Settings) -> bool:
+    """Plain batch descent on a bowl, at a constant α: every step of it has a formula."""
+    return settings.rule == "plain" and stability_limit(problem, settings) is not None
+
+
+def foresee(problem: Problem, settings: Settings, alpha: float) -> Callable[[Floats], Floats]:
+    """For a predictable run at a stable α: the function from iterations to θ after them.
+
+    Along each eigenvector, an iteration multiplies the error by 1 − αλ.
+    """
+    rates = alpha * problem.curvatures
+    start = start_of(problem, settings)
+    optimum = problem.nearest_optimum(start)
+    errors = problem.directions @ (start - optimum)
+    shrinkage = np.log1p(np.maximum(np.maximum(-rates, rates - 2), 1e-16 - 1))  # log |1 − αλ|
+    signs = np.where(rates > 1, -1.0, 1.0)
+
+    def thetas_after(iterations: Floats) -> Floats:
+        times = iterations[:, None]
+        factors = np.exp(times * shrinkage) * np.where(times % 2, signs, 1)
+        thetas: Floats = optimum + (errors * factors) @ problem.directions
+        return thetas
+
+    return thetas_after
+
+
+def iterations_needed(
+    problem: Problem, settings: Settings, alpha: float, tolerance: float = TOLERANCE
+) -> int | None:
+    """The iteration from which a predictable run stays converged.
+
+    The answer is None for other methods, for an unstable α, and beyond MAX_PREDICTION.
+    """
+    if not is_predictable(problem, settings) or alpha * problem.steepest >= 2:
+        return None
+    thetas_after = foresee(problem, settings, alpha)
+
+    def unconverged(iterations: Floats) -> np.ndarray:
+        both = np.concatenate([iterations, iterations + 1])  # a zigzag has two sides
+        far = problem.mismatch(thetas_after(both)) > tolerance
+        return far[: len(iterations)] | far[len(iterations) :]
+
+    # The error need not fall steadily, so close in on the last time that it is too large.
+    grid = _FIRST_GRID
+    while True:
+        (late,) = np.nonzero(unconverged(grid))
+        if not len(late):
+            return int(grid[0])
+        if late[-1] == len(grid) - 1:
+            return None
+        low, high = grid[late[-1]], grid[late[-1] + 1]
+        if high - low <= 1:
+            return int(high)
+        grid = low + np.round((high - low) * _FRACTIONS)
+
+
+_FIRST_GRID = np.unique(np.round(np.geomspace(0.4, MAX_PREDICTION, 120)))
+_FRACTIONS = np.linspace(0, 1, 65)
