@@ -12,7 +12,7 @@ import gdcore
 from benchmarks.harness import Server, serving
 from benchmarks.timing import print_table
 from benchmarks.visitor import Visitor, visiting
-from gdcore.model import Model
+from gdcore.data.model import Model
 from gdcore.solver.settings import Settings
 from gdcore.solver.work import most_iterations
 

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 import gdcore
 from benchmarks.timing import print_table, side_by_side
 from gdcore.charts.rates import rates_panel
-from gdcore.model import Model
+from gdcore.data.model import Model
 from gdcore.solver import work
 from gdcore.solver.descent import Descent, record
 from gdcore.solver.rules import RULES
@@ -96,7 +96,7 @@ def rule_rows(case: Case, epochs: int) -> Rows:
         row: list[object] = [rule]
         for batch_size in (1, 32):
             settings = Settings(alpha=0.001, iterations=epochs, batch_size=batch_size, rule=rule)
-            estimate = 1000 * epochs * work.seconds_per_pass(model.bowl(True), settings)
+            estimate = 1000 * epochs * work.seconds_per_pass(model.problem(Settings()), settings)
             row += [*side_by_side(partial(model.run, settings), seconds=0.3), estimate]
         yield row
 
@@ -104,7 +104,7 @@ def rule_rows(case: Case, epochs: int) -> Rows:
 def rates_row(case: Case) -> Sequence[object]:
     run, (x, y) = gdcore.fit(*case, alpha=0.01, iterations=1000), arrays(case)
     chart, loop = side_by_side(
-        lambda: rates_panel(run, *sweep(run.trace.bowl, run.settings)), lambda: textbook(x, y)
+        lambda: rates_panel(run, *sweep(run.problem, run.settings)), lambda: textbook(x, y)
     )
     return size(case), chart, loop, loop / chart
 

@@ -8,7 +8,8 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.charts import figure
 from gdcore.charts.figure import Spec, literal
-from gdcore.model import Model, Run
+from gdcore.data.model import Model
+from gdcore.run import Run
 from gdcore.wording import number
 
 MOST_POINTS = 1000
@@ -20,10 +21,10 @@ class Points:
     """The rows that are drawn: all of them, or always the same sample."""
 
     def __init__(self, model: Model) -> None:
-        problem = model.problem
-        most = min(MOST_POINTS, MOST_VALUES // len(problem.terms))
+        problem = model.rows
+        most = min(MOST_POINTS, MOST_VALUES // len(problem.names))
         rows = np.sort(np.random.default_rng(0).choice(problem.m, min(most, problem.m), False))
-        values = np.array([column[rows] for column in problem.columns])
+        values = problem.block(rows, len(rows))[1:]
         self.x: Floats = values[:-1].T
         self.y: Floats = values[-1]
         names: Iterable[object] = (
@@ -40,12 +41,12 @@ def points_of(model: Model) -> Points:
 
 
 def fit_panel(run: Run) -> Spec:
-    problem, scaling, points = run.model.problem, run.trace.bowl.scaling, points_of(run.model)
+    problem, scaling, points = run.model.rows, run.problem.scaling, points_of(run.model)
     x, y = points.x, points.y
-    exact, start = scaling.coefficients(np.array([run.optimum, run.trace.thetas[0]]))
+    exact, start = scaling.coefficients(np.array([run.optimum, run.thetas[0]]))
     span = _vertical_span(y, start[0] + x @ start[1:])
     if run.status == "diverged":  # room to see the line overshoot
-        reach = min(3.5 * run.scores(run.trace.costs[0])[1], 4 * (span[1] - span[0]))
+        reach = min(3.5 * (2 * run.costs[0]) ** 0.5, 4 * (span[1] - span[0]))
         span = [min(span[0], float(y.mean()) - reach), max(span[1], float(y.mean()) + reach)]
     target, small = literal(problem.target), problem.m <= SMALL
     names = {"text": points.names} if points.names else {}
@@ -53,14 +54,14 @@ def fit_panel(run: Run) -> Spec:
     style = {"color": figure.POINT, "size": 8 if small else 4, "opacity": 1 if small else 0.6}
     drawn = "" if len(y) == problem.m else f" A sample of {len(y):,} rows is drawn."
 
-    if len(problem.terms) == 1:
+    if len(problem.names) == 1:
         across = figure.padded(x.min(), x.max())
-        feature = literal(problem.terms[0])
+        feature = literal(problem.names[0])
         hover += f"{feature}: %{{x}}<br>{target}: %{{y}}<extra></extra>"
         return figure.panel(
             "Fit",
             f"Dashed: the least-squares line.{drawn}",
-            f"{problem.target} against {problem.terms[0]}, with the line of each step. Least "
+            f"{problem.target} against {problem.names[0]}, with the line of each step. Least "
             f"squares has intercept {number(exact[0])} and slope {number(exact[1])}.",
             [
                 figure.markers(x[:, 0], y, style, hovertemplate=hover, **names),
@@ -77,7 +78,7 @@ def fit_panel(run: Run) -> Spec:
         "Fit",
         f"Rings: least squares' predictions. Dashed: a perfect fit.{drawn}",
         f"Predicted against actual {problem.target} at each step. At the end R² is "
-        f"{number(run.scores(run.cost)[0], 3)}.",
+        f"{number(run.r_squared or 0, 3)}.",
         [
             figure.markers(
                 y, best, style | {"symbol": "circle-open"}, hovertemplate=hover, **names

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdcore.arrays import Ints
-from gdcore.model import Run
+from gdcore.run import Run
 
 MOST_FRAMES = 1600
 MOST_VALUES = 20_000  # frames × coefficients
@@ -12,14 +12,14 @@ FEWEST_STEPS = 5  # of a diverging run
 
 def records_near(run: Run) -> int:
     """How many records come before J passes 30 times its start, which is out of any picture."""
-    costs = run.trace.costs
-    far = costs > 30 * max(costs[0], run.model.problem.variance)
+    costs = run.costs
+    far = costs > 30 * max(costs[0], run.model.rows.variance)
     return int(far.argmax()) if far.any() else len(costs)
 
 
 def records_shown(run: Run) -> int:
     """All of a run, but of a diverging one only enough to see it take off."""
-    records = len(run.trace.steps)
+    records = len(run.steps)
     if run.status != "diverged":
         return records
     return min(records, max(records_near(run), FEWEST_STEPS + 1))
@@ -27,8 +27,8 @@ def records_shown(run: Run) -> int:
 
 def frames(run: Run) -> Ints:
     """The records that are played: every early one, then fewer and fewer."""
-    steps = run.trace.steps[: records_shown(run)]
-    most = min(MOST_FRAMES, MOST_VALUES // run.trace.bowl.n)
+    steps = run.steps[: records_shown(run)]
+    most = min(MOST_FRAMES, MOST_VALUES // run.problem.n)
     if len(steps) <= most:
         return np.arange(len(steps))
     early = most * 5 // 8

@@ -9,7 +9,7 @@ from gdcore.arrays import Floats
 from gdcore.charts import figure
 from gdcore.charts.figure import Spec, literal
 from gdcore.charts.frames import records_near
-from gdcore.model import Run
+from gdcore.run import Run
 from gdcore.wording import number, subscript
 
 Axes = tuple[int, int]
@@ -21,7 +21,7 @@ _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def shares_landscape(run: Run, other: Run) -> bool:
-    return run.model.terms == other.model.terms and run.settings.scale == other.settings.scale
+    return run.terms == other.terms and run.settings.scale == other.settings.scale
 
 
 class Slice:
@@ -30,18 +30,18 @@ class Slice:
     def __init__(self, run: Run, axes: Axes) -> None:
         self.run, self.pair = run, list(axes)
         self.centre: Floats = run.optimum[self.pair]
-        self.matrix: Floats = run.trace.bowl.matrix[:, self.pair]
+        self.matrix: Floats = run.problem.matrix[:, self.pair]
         self.steepness: Floats = np.linalg.norm(self.matrix, axis=0)
         # J is quadratic, so the contour at excess r²/2 is exactly this ellipse, r times over.
         _, sizes, directions = np.linalg.svd(self.matrix / self.steepness, full_matrices=False)
         semi_axes = directions.T / np.maximum(sizes, 1e-7)
         self.ellipse: Floats = semi_axes @ _CIRCLE / self.steepness[:, None]
-        typical = math.sqrt(run.model.problem.variance)
+        typical = math.sqrt(run.model.rows.variance)
         self.start_radius = float(self.radii(self.path(run)[:1])[0]) or typical
         self.start_radius = max(self.start_radius, typical / 100)
 
     def path(self, run: Run) -> Floats:
-        return run.trace.thetas[:, self.pair]
+        return run.thetas[:, self.pair]
 
     def radii(self, points: Floats) -> Floats:
         radii: Floats = np.hypot.reduce(self.matrix @ (points - self.centre).T, axis=0)
@@ -53,7 +53,7 @@ class Slice:
 
     def title(self, which: int) -> str:
         index = self.pair[which]
-        name = literal(self.run.model.terms[index]) if index else "intercept"
+        name = literal(self.run.terms[index]) if index else "intercept"
         return f"θ{subscript(index)}: {'scaled ' * (index > 0 and self.run.settings.scale)}{name}"
 
 
@@ -70,7 +70,7 @@ def landscape_panel(runs: Sequence[Run], axes: Axes) -> Spec:
     start = cut.path(run)[0]
 
     notes = ["Click to start elsewhere."]
-    if run.trace.bowl.n > 2:
+    if run.problem.n > 2:
         notes.append("A slice with the other θ at their best; the path is its shadow on it.")
     if not equal:
         notes.append("The axes differ, so steps do not look perpendicular to the contours.")
@@ -147,7 +147,7 @@ def surface_panel(runs: Sequence[Run], axes: Axes) -> Spec:
         )
     titles = {"xaxis": cut.title(0), "yaxis": cut.title(1), "zaxis": "J"}
     note = "Drag to turn it."
-    if run.trace.bowl.n > 2:
+    if run.problem.n > 2:
         note += " A slice with the other θ at their best; the path is its shadow, laid on it."
     return figure.panel(
         "Surface",

@@ -8,26 +8,26 @@ from gdcore.arrays import Floats
 from gdcore.charts import figure
 from gdcore.charts.cost import excess_floor
 from gdcore.charts.figure import Spec
-from gdcore.model import Run
-from gdcore.solver.curvature import stability_limit
+from gdcore.run import Run
+from gdcore.solver.theory import stability_limit
 from gdcore.solver.work import pass_name
 from gdcore.wording import count, number
 
 
 def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
     floor, settings = excess_floor([run]), run.settings
-    ceiling = 10 * max(float(run.trace.excess[0]), run.model.problem.variance)
+    ceiling = 10 * max(float(run.excess[0]), run.model.rows.variance)
     heights = np.clip(excess, floor, ceiling)
     (tied,) = np.nonzero(heights == heights.min())
     best, off = tied[len(tied) // 2], excess >= ceiling
     now = settings.alpha or 0
-    limit = stability_limit(run.trace.bowl, settings)
+    limit = stability_limit(run.problem, settings)
 
     marks = [(now, "now", figure.colour(0), 0.98), (float(alphas[best]), "best", figure.INK, 0.86)]
     marks += [] if limit is None else [(limit, "limit", figure.WARN, 0.74)]
     across = figure.padded(math.log10(min(alphas[0], now)), math.log10(max(alphas[-1], now)), 0.03)
     upright = figure.padded(math.log10(heights.min()), math.log10(ceiling))
-    length = count(settings.iterations or 1, pass_name(run.trace.bowl, settings))
+    length = count(settings.iterations or 1, pass_name(run.problem, settings))
     costs = [number(value + run.least_cost, 6) for value in excess]
     dots = {
         "color": figure.colour(0),

@@ -9,34 +9,33 @@ from gdcore.charts.cost import cost_panels, excess_floor
 from gdcore.charts.figure import Spec, packed
 from gdcore.charts.frames import frames
 from gdcore.charts.landscape import Axes, landscape_panel, shares_landscape
-from gdcore.model import Run
 from gdcore.page import race
+from gdcore.run import Run
 from gdcore.solver import work
-from gdcore.solver.descent import last_step
 from gdcore.solver.shuffling import batches
 
 
 def scene_of(runs: Sequence[Run], axes: Axes, log_cost: bool) -> Spec:
     """The first run is the one in the controls, and any others race it."""
-    run, problem = runs[0], runs[0].model.problem
+    run, problem = runs[0], runs[0].model.rows
     points = fit.points_of(run.model)
     cost, excess = cost_panels(runs)
     fitted = fit.fit_panel(run)
     played = [frames(each) for each in runs]
-    small, stochastic = problem.m <= fit.SMALL, work.is_stochastic(run.trace.bowl, run.settings)
+    small, stochastic = problem.m <= fit.SMALL, work.is_stochastic(run.problem, run.settings)
 
     used = None
     if small and stochastic:
-        settings, steps = run.settings, run.trace.steps[played[0]]
+        settings, steps = run.settings, run.steps[played[0]]
         size = settings.batch_size or 1
         used = packed(batches(steps, problem.m, size, settings.shuffle, settings.seed), "i1")
         fitted["note"] += " Circled: the rows of the next update."
     if not all(_on_fit_chart(run, other) for other in runs):
         fitted["note"] += (
-            f" Drawn for {'run 1' if len(problem.terms) > 1 else 'this feature'} only."
+            f" Drawn for {'run 1' if len(problem.names) > 1 else 'this feature'} only."
         )
 
-    identity = [(each.model.terms, each.settings, each.cost) for each in runs]
+    identity = [(each.terms, each.settings, each.cost) for each in runs]
     return {
         "id": zlib.crc32(ascii(identity).encode()),
         "panels": {
@@ -47,7 +46,7 @@ def scene_of(runs: Sequence[Run], axes: Axes, log_cost: bool) -> Spec:
         },
         "logCost": log_cost,
         "target": problem.target,
-        "terms": problem.terms,
+        "terms": problem.names,
         "x": packed(points.x),
         "y": packed(points.y),
         "residuals": small,
@@ -62,16 +61,16 @@ def scene_of(runs: Sequence[Run], axes: Axes, log_cost: bool) -> Spec:
 
 def _on_fit_chart(run: Run, other: Run) -> bool:
     """Lines over one feature can share the chart. Clouds of predictions would hide each other."""
-    return other is run or (len(run.model.terms) == 2 and other.model.terms == run.model.terms)
+    return other is run or (len(run.terms) == 2 and other.terms == run.terms)
 
 
 def _history(runs: Sequence[Run], run: Run, records: Ints, axes: Axes) -> Spec:
-    trace = run.trace
+    trace = run
     thetas = trace.thetas[records]
-    coefficients = trace.bowl.scaling.coefficients(thetas)
+    coefficients = run.problem.scaling.coefficients(thetas)
     return {
-        "stepsPerPass": work.steps_per_pass(trace.bowl, run.settings),
-        "lastStep": last_step(trace.bowl, run.settings),
+        "stepsPerPass": work.steps_per_pass(run.problem, run.settings),
+        "lastStep": run.last_step,
         "diverged": run.status == "diverged",
         "steps": packed(trace.steps[records]),
         "leastCost": run.least_cost,

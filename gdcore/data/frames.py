@@ -20,7 +20,8 @@ def frame_of(data: Any) -> pd.DataFrame:
         if isinstance(data, Mapping):
             return pd.DataFrame(dict(data))
         if hasattr(data, "__arrow_c_stream__") and hasattr(data, "columns"):
-            return pd.DataFrame.from_arrow(data)
+            table: pd.DataFrame = pd.DataFrame.from_arrow(data)  # type: ignore[attr-defined]
+            return table
         if np.ndim(data) in (1, 2):
             frame = pd.DataFrame(data if isinstance(data, list) else np.asarray(data))
             return frame.rename(columns=lambda name: f"x{name + 1}" if type(name) is int else name)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from gdcore.data.design import is_numeric
+from gdcore.data.terms import is_numeric
 from gdcore.errors import InputError
 
 SAMPLE = 2000  # rows

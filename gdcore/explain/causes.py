@@ -53,7 +53,7 @@ def unfinished(trials: Trials) -> Finding:
         if finding := test(trials):
             return finding
     done = count(run.iterations, run.pass_name)
-    if any(mends(run, trial) for trial in trials.longer(most_times=12)):
+    if any(mends(run, trial) for trial in trials.longer({}, most_times=12)):
         return "short", f"Unfinished: θ is still on its way after {done}."
     if trials.with_changes(alpha=None) is None:
         return "short", f"Unfinished after {done}, with J {_height(run)} the least cost."

@@ -113,9 +113,9 @@ def _simple(trials: Trials) -> Iterator[Trial | None]:
     if run.noisy and not decaying:
         yield trials.with_changes(schedule="exponential", decay=None)
     if scaled and theory.is_predictable(run.problem, run.settings):
-        yield from trials.longer(**scaled, alpha=None)
+        yield from trials.longer(scaled | {"alpha": None})
     if run.status in ("unfinished", "converged"):
-        yield from trials.longer(most_times=12)
+        yield from trials.longer({}, most_times=12)
 
 
 def _thorough(trials: Trials) -> Iterator[Trial | None]:
@@ -125,9 +125,9 @@ def _thorough(trials: Trials) -> Iterator[Trial | None]:
     changes = scaling(trials) | {"alpha": None, "decay": None}
     changes["schedule"] = "exponential" if calming else "constant"
     yield trials.with_changes(**changes)
-    yield from trials.longer(**changes)
+    yield from trials.longer(changes)
     changes |= {"batch_size": None, "rule": "plain", "schedule": "constant", "start": None}
-    yield from trials.longer(**changes)
+    yield from trials.longer(changes)
 
 
 def _untried(trials: Trials) -> list[Remedy]:

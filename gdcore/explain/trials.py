@@ -47,7 +47,7 @@ class Trials:
         settings = self.run.settings.but(**changes)
         return self._try(self.problems(settings), settings)
 
-    def longer(self, most_times: float = np.inf, **changes: Any) -> Iterator[Trial]:
+    def longer(self, changes: dict[str, Any], most_times: float = np.inf) -> Iterator[Trial]:
         """With ever more iterations, or straight away with enough where theory knows how many."""
         settings = self.run.settings.but(**changes)
         problem = self.problems(settings)
@@ -87,7 +87,8 @@ class Trials:
             return None
 
         def uncorrelated() -> Problem:
-            return Problems(rows.mixed(np.linalg.inv(rows.factor[1:-1, 1:-1])))(settings)
+            mixture = np.linalg.inv(rows.factor[1:-1, 1:-1]).astype(float)
+            return Problems(rows.mixed(mixture))(settings)
 
         return self._try(_remembered(self.problems(settings), "mixed", uncorrelated), settings)
 

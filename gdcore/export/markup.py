@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from gdcore.model import Run
+from gdcore.run import Run
 from gdcore.wording import number
 
 TABLE_STYLE = """
@@ -35,7 +35,7 @@ def table(label: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
 
 def coefficients_table(run: Run, truth: Sequence[float] | None = None) -> str:
     columns: dict[str, Iterable[object]] = {
-        "Term": run.model.terms,
+        "Term": run.terms,
         "Descent": run.coefficients,
         "Least squares": run.exact,
         **({} if truth is None else {"True": truth}),
@@ -45,6 +45,6 @@ def coefficients_table(run: Run, truth: Sequence[float] | None = None) -> str:
 
 
 def scores_table(run: Run) -> str:
-    ours, best = ((*run.scores(cost), cost) for cost in (run.cost, run.least_cost))
-    rows = zip(("R²", "RMSE", "J"), ours, best, strict=True)
+    ours, best = (run.quality(theta) for theta in (run.theta, run.optimum))
+    rows = [*((name, ours[name], best[name]) for name in ours), ("J", run.cost, run.least_cost)]
     return table("Quality of the fit", ["Measure", "Descent", "Least squares"], rows)

@@ -6,8 +6,8 @@ import numpy as np
 
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
-from gdcore.model import Run
 from gdcore.page.view import Data
+from gdcore.run import Run
 
 DATA_FILE = "gdcore-data.csv"
 MOST_INLINE = 5000  # values; a script reads more than this from DATA_FILE
@@ -21,7 +21,7 @@ def fit_call(run: Run, data: Data, file_name: str) -> str:
         loading = f"gdcore.simulate({', '.join(_keywords(asdict(data)))})"
     else:
         loading = f"gdcore.load_dataset({data!r})"
-    model = ["data", repr(run.model.design.target), repr(run.model.features)]
+    model = ["data", repr(run.model.target), repr(run.model.features)]
     arguments = ", ".join([*model, *_keywords(run.settings.changed())])
     return f"import gdcore\n\ndata = {loading}\nrun = gdcore.fit({arguments})\nprint(run)\n"
 
@@ -31,7 +31,7 @@ def _keywords(values: dict[str, object]) -> list[str]:
 
 
 def needs_data_file(run: Run) -> bool:
-    return run.rows_used * len(run.model.problem.columns) > MOST_INLINE
+    return run.rows_used * len(run.model.rows.columns) > MOST_INLINE
 
 
 def _numbers(values: np.ndarray) -> str:
@@ -39,7 +39,7 @@ def _numbers(values: np.ndarray) -> str:
 
 
 def _rows(run: Run) -> list[str]:
-    return [_numbers(row) for row in np.column_stack(run.model.problem.columns)]
+    return [_numbers(row) for row in np.column_stack(run.model.rows.columns)]
 
 
 def _head(run: Run) -> str:
@@ -59,15 +59,15 @@ def numpy_script(run: Run) -> str:
     return f"""{_head(run)}
 import numpy as np
 
-terms = {run.model.terms!r}
+terms = {run.terms!r}
 data = {data}
 
 X, y = data[:, :-1], data[:, -1]
 {scaling}X = np.column_stack([np.ones(len(y)), X])
 
 alpha = {run.settings.alpha!r}
-theta = np.array([{_numbers(run.trace.thetas[0])}], dtype=float)
-for _ in range({run.trace.steps[-1]}):
+theta = np.array([{_numbers(run.thetas[0])}], dtype=float)
+for _ in range({run.steps[-1]}):
     gradient = X.T @ (X @ theta - y) / len(y)
     theta = theta - alpha * gradient
 
@@ -90,10 +90,10 @@ def r_script(run: Run) -> str:
         data = f'as.matrix(read.csv("{DATA_FILE}", header = FALSE, skip = 1))'
     else:
         rows = ",\n  ".join(_rows(run))
-        data = f"matrix(c(\n  {rows}\n), ncol = {len(run.model.terms)}, byrow = TRUE)"
+        data = f"matrix(c(\n  {rows}\n), ncol = {len(run.terms)}, byrow = TRUE)"
     scaling = "X <- scale(X)\n" * run.settings.scale
     return f"""{_head(run)}
-terms <- c({", ".join(map(_r_string, run.model.terms))})
+terms <- c({", ".join(map(_r_string, run.terms))})
 data <- {data}
 
 X <- data[, -ncol(data), drop = FALSE]
@@ -101,8 +101,8 @@ y <- data[, ncol(data)]
 {scaling}X <- cbind(1, X)
 
 alpha <- {run.settings.alpha!r}
-theta <- c({_numbers(run.trace.thetas[0])})
-for (i in seq_len({run.trace.steps[-1]})) {{
+theta <- c({_numbers(run.thetas[0])})
+for (i in seq_len({run.steps[-1]})) {{
   gradient <- t(X) %*% (X %*% theta - y) / length(y)
   theta <- theta - alpha * gradient
 }}

@@ -8,7 +8,7 @@ from gdcore.charts import assets, fit
 from gdcore.charts.landscape import Axes
 from gdcore.charts.scene import scene_of
 from gdcore.export import markup
-from gdcore.model import Run
+from gdcore.run import Run
 from gdcore.wording import listed, quoted
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
@@ -18,7 +18,7 @@ def contents(run: Run, data_name: str) -> str:
     """Which of the user's data the file holds."""
     drawn, used = len(fit.points_of(run.model).y), run.rows_used
     rows = f"all {used:,} rows used" if drawn == used else f"{drawn:,} of the {used:,} rows used"
-    columns = listed([run.model.design.target, *run.model.features], 201)
+    columns = listed([run.model.target, *run.model.features], 201)
     names = ", with the rows' names" * run.model.has_row_names
     return f"This file contains {columns} for {rows} from {quoted(data_name)}{names}."
 

@@ -6,7 +6,7 @@ import io
 import pyarrow as pa
 import pyarrow.csv
 
-from gdcore.model import Run
+from gdcore.run import Run
 
 
 def inert(text: str) -> str:
@@ -23,14 +23,14 @@ def coefficients_csv(run: Run) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["term", "coefficient", "least_squares", "theta"])
-    terms = map(inert, run.model.terms)
+    terms = map(inert, run.terms)
     writer.writerows(zip(terms, run.coefficients, run.exact, run.theta.tolist(), strict=True))
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
 def data_csv(run: Run) -> bytes:
     """The rows that were fitted: each term, then the target."""
-    problem, file = run.model.problem, io.BytesIO()
-    names = [inert(name) for name in (*problem.terms, problem.target)]
+    problem, file = run.model.rows, io.BytesIO()
+    names = [inert(name) for name in (*problem.names, problem.target)]
     pyarrow.csv.write_csv(pa.table(list(problem.columns), names=names), file)
     return file.getvalue()

@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 import pandas as pd
 
 from gdcore.data.datasets import MTCARS_COLUMNS, Simulation, load_dataset
+from gdcore.data.model import Model
 from gdcore.data.reading import Table
-from gdcore.model import Model
 from gdcore.page import limits
 from gdcore.page.view import Experiment
 
@@ -29,10 +29,12 @@ class Dataset:
 
     def model_of(self, experiment: Experiment) -> Model:
         """Shared by all who show it at the time."""
-        key = (experiment.target, experiment.features)
+        key = (experiment.target, experiment.features, experiment.settings.model_key)
         model = self._models.get(key)
         if model is None:
-            model = Model(self.frame, experiment.target, experiment.features or ())
+            model = Model(
+                self.frame, experiment.target, experiment.features or (), experiment.settings
+            )
             self._models[key] = model
             if self.frame.size <= SMALL:
                 self._kept = [*self._kept, model][-MOST_KEPT:]

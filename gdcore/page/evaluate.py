@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gdcore.data.datasets import Simulation
+from gdcore.data.model import Model
 from gdcore.data.suggest import suggestions
 from gdcore.errors import InputError
-from gdcore.model import Model, Run
 from gdcore.page.datasets import Dataset
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, Experiment, View
+from gdcore.run import Run
 from gdcore.solver.settings import Settings
 from gdcore.wording import count, listed, quoted
 
@@ -123,7 +124,7 @@ def _run(model: Model, settings: Settings, known: list[Run]) -> Run:
     for run in known:
         if run.model is model and run.settings == settings:
             return run
-    return model.run(settings)
+    return Run.of(model, settings)
 
 
 def _join(shown: Shown, data: Dataset, pin: Experiment, known: list[Run]) -> Experiment:
@@ -152,12 +153,12 @@ def _same_rows(one: Model, other: Model) -> bool:
 def _twins(one: Run, other: Run) -> bool:
     """Settings can differ in what has no effect, such as the seed of a batch run."""
     same_model = one.model is other.model and one.cost == other.cost
-    return same_model and np.array_equal(one.trace.thetas, other.trace.thetas)
+    return same_model and np.array_equal(one.thetas, other.thetas)
 
 
 def _notes(shown: Shown, data: Dataset) -> list[str]:
     notes = []
-    kept = shown.run.model.design.kept
+    kept = shown.run.model.kept
     if kept is not None:
         rows, used = len(kept), int(np.count_nonzero(kept))
         notes.append(f"{used:,} of {rows:,} rows used: {rows - used:,} dropped for missing values.")

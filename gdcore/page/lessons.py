@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gdcore.data.datasets import MTCARS_COLUMNS
-from gdcore.model import Run
 from gdcore.page.race import passes_to_near
+from gdcore.run import Run
 from gdcore.wording import number, round_up
 
 Answer = Callable[..., str]  # takes the lesson's runs, in order
@@ -44,7 +44,7 @@ def _near(run: Run) -> str:
     "",
 )
 def first_descent(run: Run) -> str:
-    first, (intercept, slope) = run.trace.thetas[1], run.coefficients
+    first, (intercept, slope) = run.thetas[1], run.coefficients
     return (
         f"Upwards, the wrong way: the slope jumps to {number(first[1], 3)}, because every "
         "prediction is too low and tilting up raises them fastest. Then θ creeps along the valley "
@@ -122,7 +122,7 @@ def big_data(steady: Run, decaying: Run, batch: Run) -> str:
     return (
         f"Nearly there: within 1% of the least cost after {rows:,} rows, where batch descent needs "
         f"{_near(batch)} full passes. At a constant α it then hovers for ever. With a decaying α "
-        f"it settles, {number(steady.trace.excess[-1] / decaying.trace.excess[-1], 2)} times "
+        f"it settles, {number(steady.excess[-1] / decaying.excess[-1], 2)} times "
         "closer to the least cost."
     )
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from gdcore.model import Model, Run, batch_name
+from gdcore.data.model import Model
+from gdcore.explain.summary import batch_name
 from gdcore.page.view import Experiment
+from gdcore.run import Run
 from gdcore.solver import work
 from gdcore.solver.rules import RULES
 from gdcore.wording import count, number
@@ -22,7 +24,9 @@ def _afresh(
     """The variants, for one number of passes, each at an α that is still to be chosen."""
     base = Experiment(experiment.data, experiment.target, experiment.features)
     racers = [base.but(**variant) for variant in variants]
-    slowest = max(work.seconds_per_pass(model.bowl(True), racer.settings) for racer in racers)
+    slowest = max(
+        work.seconds_per_pass(model.problem(racer.settings), racer.settings) for racer in racers
+    )
     passes = min(experiment.settings.iterations or 100, max(1, int(PRESET_SECONDS / slowest)))
     return [racer.but(iterations=passes) for racer in racers]
 
@@ -33,7 +37,7 @@ def _scalings(experiment: Experiment, model: Model) -> list[Experiment]:
 
 
 def _batch_sizes(experiment: Experiment, model: Model) -> list[Experiment]:
-    sizes = usual_batch_sizes(model.problem.m)
+    sizes = usual_batch_sizes(model.rows.m)
     scale = experiment.settings.scale
     return _afresh(experiment, model, [{"scale": scale, "batch_size": size} for size in sizes])
 
@@ -52,11 +56,11 @@ PRESETS: dict[str, Callable[[Experiment, Model], list[Experiment]]] = {
 
 def _traits(run: Run) -> dict[str, str]:
     """Each thing in which runs can differ, in words. What does not affect this run is left out."""
-    settings, bowl = run.settings, run.trace.bowl
+    settings, bowl = run.settings, run.problem
     start = ", ".join(number(value, 3) for value in settings.start or ())
     traits = {
         "rule": RULES[settings.rule].label,
-        "batch_size": batch_name(bowl, settings),
+        "batch_size": batch_name(run),
         "scale": "scaled" if settings.scale else "raw",
         "features": " + ".join(run.model.features),
         "schedule": "constant α",
@@ -90,5 +94,5 @@ def labels(runs: Sequence[Run]) -> list[str]:
 
 def passes_to_near(run: Run) -> float | None:
     """The passes over the data after which J first came within 1% of the least cost."""
-    near = run.trace.excess <= run.model.problem.near_enough
-    return float(run.trace.passes[near.argmax()]) if near.any() else None
+    near = run.excess <= run.problem.near_enough
+    return float(run.passes[near.argmax()]) if near.any() else None

@@ -22,7 +22,7 @@ class Bowl(Problem):
             reduced = np.vstack([reduced, extra[self.first_slope :]])
         if self.ridge or not self.intercept:
             reduced = triangle(reduced)
-        self.reduced = reduced  # upper triangular: the x of each θ, then y
+        self.reduced: Floats = reduced  # upper triangular: the x of each θ, then y
 
     @property
     def bowl(self) -> "Bowl":

@@ -40,7 +40,7 @@ def _blows_up(run: "Record") -> bool:
     if worst >= ceiling or run.last_step >= FORESIGHT:
         return bool(worst >= ceiling)
     if problem.logistic:
-        return run.alpha * problem.penalty[-1] > 4  # the penalty alone then throws θ outwards
+        return bool(run.alpha * problem.penalty[-1] > 4)  # the penalty alone then throws θ outwards
     # A run too short to show it is carried on a little further.
     later = Walk(problem, settings).begin(run.alpha, run.iterations).visit(np.array([FORESIGHT]))
     return not (len(later) and problem.costs(later)[0] < ceiling)

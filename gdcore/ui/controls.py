@@ -4,7 +4,8 @@ import streamlit as st
 
 from gdcore.page.evaluate import Shown
 from gdcore.page.race import usual_batch_sizes
-from gdcore.solver.rules import RULES, SCHEDULES
+from gdcore.solver.rules import RULES
+from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import MAX_SEED, Settings
 from gdcore.ui import state
 from gdcore.ui.widgets import action, control
@@ -51,7 +52,7 @@ def _method_controls(settings: Settings, rows: int) -> None:
 
     control(
         st.selectbox, "Schedule for α", "schedule", settings.schedule,
-        options=SCHEDULES, format_func=str.capitalize,
+        options=list(SCHEDULES), format_func=str.capitalize,
     )  # fmt: skip
     if settings.schedule != "constant":
         law = "α / (1 + decay·t)" if settings.schedule == "inverse-time" else "α·exp(−decay·t)"

@@ -22,7 +22,7 @@ def all_panels(runs):
         *scene_of(runs, (0, 1), False)["panels"].values(),
         surface_panel(runs, (0, 1)),
         courses_panel(run),
-        rates_panel(run, *sweep(run.trace.bowl, run.settings)),
+        rates_panel(run, *sweep(run.problem, run.settings)),
     ]
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import gdcore
 from gdcore import progress
+from gdcore.explain.arithmetic import update_after
 from gdcore.solver import descent
-from gdcore.solver.arithmetic import update_after
 from gdcore.solver.rules import RULES
 from gdcore.solver.shuffling import batches
 from gdcore.solver.sweep import sweep
@@ -139,7 +139,7 @@ def test_too_much_work_is_refused_with_what_would_fit():
 @pytest.mark.parametrize("method", [{}, {"rule": "adam", "batch_size": 7}])
 def test_the_sweep_gives_each_alphas_real_cost(method):
     run = cars(alpha=0.1, iterations=20, **method)
-    alphas, excess = sweep(run.trace.bowl, run.settings)
+    alphas, excess = sweep(run.problem, run.settings)
     assert len(alphas) == 60
     for alpha, value in zip(alphas[::7], excess[::7], strict=True):
         assert value + run.least_cost == pytest.approx(
@@ -152,11 +152,11 @@ def test_an_update_laid_open_is_the_runs_own(rule):
     run = cars(
         ["wt", "hp"], rule=rule, batch_size=10, alpha=0.02, iterations=5, schedule="exponential"
     )
-    update = update_after(run.trace, 7)
+    update = update_after(run, 7)
     x, y = (array[update.used] for array in arrays(CARS, "mpg", ["wt", "hp"], scale=True))
     assert len(update.used) == 2
-    np.testing.assert_array_equal([update.before[0], update.after[0]], run.trace.thetas[7:9])
-    np.testing.assert_allclose(update.gradient, x.T @ (x @ update.before[0] - y) / 2)
+    np.testing.assert_array_equal([update.before["theta"], update.after["theta"]], run.thetas[7:9])
+    np.testing.assert_allclose(update.gradient, x.T @ (x @ update.before["theta"] - y) / 2)
     theta, v, s = update.before[:, 1]
     by_hand = RULES[rule].update(
         theta, update.gradient[1], v, s, update.alpha, 8, run.settings.hyper

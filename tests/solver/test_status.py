@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gdcore.solver.curvature import stability_limit
 from gdcore.solver.rules import RULES
+from gdcore.solver.theory import stability_limit
 from tests.support import TEN, cars, fit_all, tables
 
 RAW = {"scale": False}
@@ -43,7 +43,7 @@ def test_status(status, features, settings):
 def test_the_stability_limit_is_where_real_runs_blow_up(frame, rule, momentum):
     method = {"rule": rule, "momentum": momentum, "iterations": 5000}
     first = fit_all(frame, **method)
-    limit = stability_limit(first.trace.bowl, first.settings)
+    limit = stability_limit(first.problem, first.settings)
     under, over = (fit_all(frame, alpha=limit * share, **method) for share in (0.99, 1.01))
     assert under.cost < under.history["cost"][0] < 1e6 < over.cost
     assert (under.status == "diverged", over.status) == (False, "diverged")
@@ -52,7 +52,7 @@ def test_the_stability_limit_is_where_real_runs_blow_up(frame, rule, momentum):
 @pytest.mark.parametrize("method", [SGD, {"rule": "adam"}, {"schedule": "exponential"}])
 def test_no_limit_is_claimed_without_a_theory(method):
     run = cars(alpha=50, iterations=50, **method)
-    assert stability_limit(run.trace.bowl, run.settings) is None
+    assert stability_limit(run.problem, run.settings) is None
     assert "limit" not in run.verdict.text
     assert run.verdict.iterations_needed is None
 
@@ -76,4 +76,4 @@ def test_a_hovering_run_gains_little_by_going_on(frame, rule, batch_size, shrink
     alpha = fit_all(frame, iterations=100, **method).settings.alpha * 10**shrink
     short, long = (fit_all(frame, alpha=alpha, iterations=n, **method) for n in (300, 3000))
     if short.status == "hovering":
-        assert long.trace.late_excess > short.trace.late_excess / (100 if rule == "adagrad" else 10)
+        assert long.late_excess > short.late_excess / (100 if rule == "adagrad" else 10)

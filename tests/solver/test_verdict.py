@@ -97,4 +97,4 @@ def test_remedies_for_other_methods_lower_the_cost(frame, scale, rule, size, pow
     run = fit_all(frame, scale=scale, alpha=10**power, iterations=100, **method)
     for label, after in remedied(frame, run):
         assert after.status != "diverged", label
-        assert after.trace.late_excess < run.trace.late_excess, label
+        assert after.late_excess < run.late_excess, label

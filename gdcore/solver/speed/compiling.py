@@ -20,9 +20,10 @@ COMPILING = not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
 LOOK_AHEAD = 16  # how many rows early the memory is asked for a row
 
 # Sums may be reordered, for speed, but infinities keep their meaning: divergence needs them.
-_OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
-# Without numba's runtime nothing can be allocated, and taking a row costs no reference count.
-INLINE = _OPTIONS | {"_nrt": False, "forceinline": True}
+# Without numba's runtime (_nrt) nothing can be allocated, so a row needs no reference count.
+_FAST = {"reassoc", "contract", "nsz"}
+_OPTIONS: Any = {"fastmath": _FAST, "error_model": "numpy", "_nrt": False}
+INLINE: Any = _OPTIONS | {"forceinline": True}
 _SOURCES = sorted(Path(__file__).parent.parent.rglob("*.py"))
 _DIGEST = zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES))
 
@@ -38,7 +39,7 @@ def compiled(function: Function, variant: str = "") -> Function:
         return np.errstate(all="ignore")(function)
     # numba's cache misses an edit to a callee in another file, so the name carries a digest.
     function.__qualname__ = f"{function.__name__}_{variant}_{_DIGEST:08x}"
-    dispatcher = numba.njit(nogil=True, _nrt=False, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # with no folder to write to, each start compiles afresh
         dispatcher.enable_caching()
     return cast(Function, dispatcher)

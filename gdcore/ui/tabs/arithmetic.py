@@ -9,10 +9,10 @@ import streamlit as st
 from gdcore.charts.courses import courses_panel
 from gdcore.charts.fit import SMALL
 from gdcore.charts.frames import frames
+from gdcore.explain.arithmetic import Update, update_after
 from gdcore.export import markup
-from gdcore.model import Run
 from gdcore.page.evaluate import Shown
-from gdcore.solver.arithmetic import Update, update_after
+from gdcore.run import Run
 from gdcore.solver.rules import RULES
 from gdcore.ui import stage
 from gdcore.ui.widgets import busy, control
@@ -30,7 +30,7 @@ def show(shown: Shown) -> None:
     run = shown.run
     step = _step_control(run)
     with busy("Replaying the run…"), np.errstate(all="ignore"):
-        update = update_after(run.trace, step)
+        update = update_after(run, step)
     if np.all(abs(np.vstack([update.after, update.gradient])) < 1e300):
         _update(run, update, step, shown.axes)
         if run.settings.scale:
@@ -43,13 +43,13 @@ def show(shown: Shown) -> None:
     st.markdown("**The rule's source**, as it runs")
     source = inspect.getsource(RULES[run.settings.rule].update)
     st.code(source[source.index("def ") :], wrap_lines=True)
-    if len(run.model.terms) > 2:
+    if len(run.terms) > 2:
         stage.chart("courses", courses_panel(run))
 
 
 def _step_control(run: Run) -> int:
     """Moves the player, and so keeps to the steps that the player has."""
-    steps = run.trace.steps[frames(run)]
+    steps = run.steps[frames(run)]
     step = int(steps[steps.searchsorted(stage.worked_step(), side="right") - 1])
 
     def go(wanted: int) -> None:
@@ -95,17 +95,22 @@ def _update(run: Run, update: Update, step: int, axes: tuple[int, int]) -> None:
             worked.append(rf"{symbol} &\gets {numbers} = {tex(values[name], False)}")
     _lines(worked)
 
-    names = [f"θ{subscript(j)}: {term}" for j, term in enumerate(run.model.terms)]
-    columns = (update.before[0], update.gradient, update.alpha * update.gradient, update.after[0])
+    names = [f"θ{subscript(j)}: {term}" for j, term in enumerate(run.terms)]
+    columns = (
+        update.before["theta"],
+        update.gradient,
+        update.alpha * update.gradient,
+        update.after["theta"],
+    )
     header = ["Term", "θ", "Gradient g", "α·g", "New θ"]
     st.html(markup.table("The update", header, zip(names, *columns, strict=True)))
 
 
 def _errors(run: Run, update: Update) -> None:
     used = np.arange(run.rows_used) if update.used is None else update.used
-    rows = run.trace.bowl.rows()[used]
+    rows = run.problem.every_row()[used]
     x, y = rows[:, :-1], rows[:, -1]
-    predicted = x @ update.before[0]
+    predicted = x @ update.before["theta"]
     errors, others = predicted - y, range(1, x.shape[1])
     positions = run.model.positions[used]
     names = run.model.row_names[positions] if run.model.has_row_names else positions + 1
@@ -119,7 +124,7 @@ def _errors(run: Run, update: Update) -> None:
 
 
 def _unscaling(run: Run, update: Update) -> None:
-    theta, scaling = update.before[0], run.trace.bowl.scaling
+    theta, scaling = update.before["theta"], run.problem.scaling
     b = scaling.coefficients(theta)
     st.markdown("**From θ back to the data's own units**")
     _lines([r"b_j &= \theta_j / \text{sd}_j", r"b_0 &= \theta_0 - \sum_j b_j \cdot \text{mean}_j"])
@@ -127,10 +132,10 @@ def _unscaling(run: Run, update: Update) -> None:
     rows = [
         [term, mean, sd, f"({scaled}) / {sd}", slope]
         for term, scaled, slope, mean, sd in zip(
-            run.model.terms[1:], n[0][1:], n[1][1:], n[2], n[3], strict=True
+            run.terms[1:], n[0][1:], n[1][1:], n[2], n[3], strict=True
         )
     ]
     products = [f"({slope})·({mean})" for slope, mean in zip(n[1][1:], n[2], strict=True)]
     total = " − ".join(products) if len(products) <= 2 else f"({number(theta[0] - b[0], 6)})"
-    rows.append([run.model.terms[0], "", "", f"{n[0][0]} − {total}", n[1][0]])
+    rows.append([run.terms[0], "", "", f"{n[0][0]} − {total}", n[1][0]])
     st.html(markup.table("Undoing the scaling", ["Term", "Mean", "sd", "Working", "b"], rows))

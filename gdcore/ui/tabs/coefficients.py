@@ -25,5 +25,5 @@ def _tables(shown: Shown) -> str:
     notes = ["Coefficients are in the data's own units; θ is what was descended."]
     return (
         f"<div class=gd-tables>{markup.coefficients_table(run, truth)}{markup.scores_table(run)}"
-        f"<p>{escape(' '.join([*notes, *run.model.design.notes]))}</p></div>"
+        f"<p>{escape(' '.join([*notes, *run.model.notes]))}</p></div>"
     )

@@ -31,7 +31,7 @@ def show(shown: Shown) -> None:
     for place, (run, label) in enumerate(zip(shown.runs, race.labels(shown.runs), strict=True)):
         near = race.passes_to_near(run)
         passes = "not reached" if near is None else number(near)
-        if near is not None and run.cost - run.least_cost > run.model.problem.near_enough:
+        if near is not None and run.cost - run.least_cost > run.problem.near_enough:
             passes += ", but did not stay"
         rows.append([f"{place + 1}. {label}", passes, run.cost, run.status])
     header = ["Run (1 is in the controls)", "Passes to within 1%", "Final cost", "Status"]

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gdcore.data.design import present
+from gdcore.data.model import Model
 from gdcore.data.reading import Reading, Table
+from gdcore.data.terms import present
 from gdcore.export import markup
-from gdcore.model import Model
 from gdcore.page.evaluate import Shown
 from gdcore.ui import state, upload
 from gdcore.wording import count, listed
@@ -42,9 +42,9 @@ def show(shown: Shown) -> None:
 
 def dropped_rows(table: Table, model: Model) -> pd.DataFrame:
     """Each dropped row's line in the file, and the chosen columns in which it has no value."""
-    kept = model.design.kept
+    kept = model.kept
     (rows,) = np.nonzero([] if kept is None else ~kept)
-    names = [model.design.target, *model.features]
+    names = [model.target, *model.features]
     gaps = np.column_stack([~present(table.frame[name].iloc[rows]) for name in names])
     codes, patterns = pd.factorize(gaps.view(f"V{len(names)}").ravel().astype(object))
     reasons = [
@@ -56,7 +56,7 @@ def dropped_rows(table: Table, model: Model) -> pd.DataFrame:
 
 
 def _dropped(table: Table, model: Model) -> None:
-    if model.design.kept is None:
+    if model.kept is None:
         return
     rows = dropped_rows(table, model)
     st.markdown(f"**{count(len(rows), 'row')} dropped for this model**")

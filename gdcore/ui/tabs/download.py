@@ -8,7 +8,7 @@ import streamlit as st
 from gdcore.export import scripts, tables
 from gdcore.export.standalone import contents, standalone_html
 from gdcore.page.evaluate import Shown
-from gdcore.solver.curvature import is_plain_batch
+from gdcore.solver.theory import is_predictable
 from gdcore.ui import state
 from gdcore.ui.widgets import plain
 
@@ -23,7 +23,7 @@ def show(shown: Shown) -> None:
         _offer(
             "Coefficients (CSV)", "gdcore-coefficients.csv", partial(tables.coefficients_csv, run)
         )
-        if is_plain_batch(run.trace.bowl, run.settings):
+        if is_predictable(run.problem, run.settings):
             _offer("NumPy script", "descent.py", partial(scripts.numpy_script, run))
             _offer("R script", "descent.R", partial(scripts.r_script, run))
             if scripts.needs_data_file(run):

@@ -14,7 +14,7 @@ from gdcore.ui.widgets import busy
 
 def show(shown: Shown) -> None:
     run = shown.run
-    question = (run.trace.bowl, replace(run.settings, alpha=None))  # a new α keeps the answer
+    question = (run.problem, replace(run.settings, alpha=None))  # a new α keeps the answer
     asked, answer = st.session_state.get("sweep", (None, None))
     if asked != question:
         try:
