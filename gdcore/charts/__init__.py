@@ -1,1 +1,1 @@
-"""Plotly figures from a run, and the player that moves things over them (in web/)."""
+"""Figures from a run, and the player (in web/) that draws them and moves things over them."""

@@ -1,22 +1,43 @@
-"""The browser's side of the charts: our scripts and styles, and the plotly package's plotly.js."""
+"""The browser's side of the charts, as one script."""
 
 import json
 from functools import cache
 from importlib.resources import files
 
-_WEB = files("gdcore.charts") / "web"
-_SCRIPTS = ("chart.js", "layers.js", "clock.js", "player.js")  # each uses those before it
+from gdcore.charts.figure import COLOURS
+
+_SCRIPTS = (  # each uses those before it
+    "basics", "axis", "boundary", "figure", "chart", "surface", "single", "layers", "clock",
+    "controls", "hand", "stage", "player",
+)  # fmt: skip
+_EXPORTS = ("Player", "Single")
+
+
+def _read(name: str) -> str:
+    return (files("gdcore.charts") / "web" / name).read_text(encoding="utf-8")
+
+
+def _styles() -> str:
+    light, dark = (
+        "".join(f"--gd-{name}: {pair[theme]};" for name, pair in COLOURS.items())
+        for theme in (0, 1)
+    )
+    themes = f'.gd {{{light}}} .gd[data-theme="dark"] {{{dark} color-scheme: dark;}}'
+    return themes + _read("charts.css") + _read("player.css")
 
 
 @cache
 def script() -> str:
-    """One script that defines `Plotly` and `gdcore`, and adds the styles to the page."""
-    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
-    ours = "\n".join((_WEB / name).read_text(encoding="utf-8") for name in _SCRIPTS)
-    markup, styles = (
-        (_WEB / f"player.{kind}").read_text(encoding="utf-8") for kind in ("html", "css")
-    )
-    return (
-        f"{plotly}\n;(() => {{\n'use strict';\n"
-        f"const MARKUP = {json.dumps(markup)};\nconst STYLES = {json.dumps(styles)};\n{ours}}})();"
+    """Defines `gdcore` and adds the styles to the page, unless that has been done."""
+    return "\n".join(
+        [
+            "(() => {",
+            "'use strict';",
+            "if (window.gdcore?.Player) return;",
+            f"const MARKUP = {json.dumps(_read('player.html'))};",
+            *(_read(f"{name}.js") for name in _SCRIPTS),
+            f"add(document.head, 'style', {{}}, {json.dumps(_styles())});",
+            f"window.gdcore = {{ {', '.join(_EXPORTS)} }};",
+            "})();",
+        ]
     )

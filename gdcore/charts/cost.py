@@ -6,68 +6,109 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdcore.charts import figure
-from gdcore.charts.figure import Spec
+from gdcore.charts.figure import Spec, sentences
 from gdcore.charts.frames import records_shown
+from gdcore.charts.history import Frames
 from gdcore.run import Run
-from gdcore.solver import work
 from gdcore.wording import count, number
 
 DECADES = 16  # of J − least cost: below that lies only rounding
+UNKNOWN_DECADES = 6  # shown while a lesson asks how far J will fall
+ROOM = 1.5  # the axes grow by this factor at a time, so that they seldom move during a drag
 
 
 def excess_floor(runs: Sequence[Run]) -> float:
-    return max(runs[0].model.rows.variance * 10.0**-DECADES, 1e-300)
+    return max(runs[0].problem.typical_cost * 10.0**-DECADES, 1e-300)
 
 
-def cost_panels(runs: Sequence[Run]) -> tuple[Spec, Spec]:
+def cost_panels(
+    runs: Sequence[Run], rivals: Sequence[Frames] = (), asking: bool = False, answers: bool = True
+) -> tuple[Spec, Spec]:
     """The chart of J, and the chart of J − least cost."""
-    run = runs[0]
-    calm = [each for each in runs if each.status != "diverged"]
-    shown = [(each, records_shown(each)) for each in calm or runs]
-    end = max(float(each.passes[records - 1]) for each, records in shown) or 1.0
-    peak = max(float(each.excess[:records].max()) for each, records in shown)
-    start = max(float(each.excess[0]) for each in runs)
-    peak = max(peak, start * (3 if calm and len(calm) < len(runs) else 1), excess_floor(runs))
+    run, floor = runs[0], excess_floor(runs)
+    start = max(max(float(each.costs[0]) for each in runs), floor)
+    if asking:
+        end, peak = max(float(each.iterations) for each in runs), start
+        lowest = start * 10.0**-UNKNOWN_DECADES
+        alt = f"The cost starts at {number(run.costs[0])}."
+    else:
+        end, peak = _reach(runs, rivals, start)
+        lowest = max(min(float(each.excess.min()) for each in runs), floor)
+        steps = count(int(run.steps[-1]), "step")
+        alt = f"The cost goes from {number(run.costs[0])} to {number(run.cost)} in {steps}."
     across = _passes_axis(runs, end)
 
-    least, highest = run.least_cost, max(each.least_cost for each in runs) + peak
-    note = f"Dashed: the least cost, {number(least)}."
-    leaves = ""
-    if records_shown(run) < len(run.steps):
-        leaves = f" Only the take-off is played: J goes on to {number(run.cost, 2)}."
-    if highest > 100 * (least + start):  # a blow-up would flatten everything before it
-        lowest = max(min(each.least_cost for each in runs), (least + start) / 1000, 1e-300)
-        upright = figure.axis("J (log axis)", _decades(lowest, highest), log=True)
+    held_out = [each for each in runs if each.held_out_costs is not None]
+    if peak > 100 * start:  # a blow-up would flatten everything before it
+        bottom = max(min(each.least_cost for each in runs), start / 1000)
+        upright = figure.axis("J (log axis)", _decades(bottom, peak), log=True)
+    elif held_out and not asking and start > 20 * (best := _best(held_out)):
+        # The two curves part far below where they start.
+        span = [math.log10(max(best, start / 1e4)) - 0.1, math.log10(peak) + 0.1]
+        upright = figure.axis("J (log axis)", span, log=True)
     else:
-        upright = figure.axis("J", [-0.03 * highest, 1.06 * highest])
-    alt = (
-        f"The cost goes from {number(run.costs[0])} to {number(run.cost)} in "
-        f"{count(int(run.steps[-1]), 'step')}. The least possible is {number(least)}."
-    )
-    ends = np.array(across["range"], dtype=float)
-    ends = 10**ends if across["type"] == "log" else ends
-    floor = figure.line(ends, [least, least], figure.REFERENCE)
+        upright = figure.axis("J", [-0.03 * peak, 1.06 * peak])
+    above = figure.axis("J − least cost", _decades(min(lowest, peak / 10), peak), log=True)
 
-    lowest = max(min(float(each.excess.min()) for each in runs), excess_floor(runs))
-    own = " Each run is held against its own least cost." * _least_costs_differ(runs)
-    above = figure.axis("J − least cost", _decades(lowest, peak), log=True)
+    least, traces = "", []
+    if answers and run.problem.has_optimum:
+        least = f"Dashed: the least cost, {number(run.least_cost)}."
+        alt += f" The least possible is {number(run.least_cost)}."
+        ends = np.array(across["range"])
+        ends = 10**ends if across["type"] == "log" else ends
+        traces = [figure.line(ends, [run.least_cost] * 2, figure.REFERENCE)]
+    leaves = ""
+    if not asking and records_shown(run) < len(run.steps):
+        leaves = f"Only the take-off is played: J goes on to {number(run.cost, 2)}."
+    note = sentences(_held_out_note(runs) if held_out else "", least, leaves)
+    log_note = sentences(_log_note(runs, across), leaves)
     return (
-        figure.panel("Cost", note + leaves, alt, [floor], xaxis=across, yaxis=upright),
-        figure.panel(
-            "Cost",
-            f"A straight line gains digits at a steady rate.{own}{leaves}"
-            if across["type"] == "linear"
-            else f"Each gridline down is closer by a fixed factor.{own}{leaves}",
-            alt,
-            [figure.line([], [], figure.REFERENCE)],
-            xaxis=across,
-            yaxis=above,
-        ),
+        figure.panel("Cost", note, alt, traces, xaxis=across, yaxis=upright) | {"space": "J"},
+        figure.panel("Cost", log_note, alt, [], xaxis=across, yaxis=above) | {"space": "excess"},
     )
 
 
-def _least_costs_differ(runs: Sequence[Run]) -> bool:
-    return len({frozenset(run.model.features) for run in runs}) > 1
+def _reach(runs: Sequence[Run], rivals: Sequence[Frames], start: float) -> tuple[float, float]:
+    """The passes and the cost that the axes must reach. Calm runs come before diverging ones."""
+    calm = [run for run in runs if run.status != "diverged"]
+    end, peak = 0.0, start * (3 if 0 < len(calm) < len(runs) else 1)
+    for run in calm or runs:
+        records = records_shown(run)
+        end = max(end, float(run.passes[records - 1]))
+        peak = max(peak, float(run.costs[:records].max()))
+        if run.held_out_costs is not None:
+            peak = max(peak, min(float(run.held_out_costs[:records].max()), 3 * start))
+    for _, steps, _, costs in rivals:
+        end = max(end, float(steps[-1]) / runs[0].steps_per_pass)
+        peak = max(peak, min(float(costs.max()), 3 * start))
+    if not calm and end > 10:
+        end = min(_in_steps(end, 10), float(max(run.iterations for run in runs)))
+    return end or 1.0, _in_steps(peak, start)
+
+
+def _best(runs: Sequence[Run]) -> float:
+    """About the lowest that the curves get: a power of two, so that the axis seldom moves."""
+    curves = [curve for run in runs for curve in (run.costs, run.held_out_costs)]
+    lowest = min(float(curve.min()) for curve in curves if curve is not None)
+    return 2.0 ** math.floor(math.log2(max(lowest, 1e-300)))
+
+
+def _in_steps(value: float, first: float) -> float:
+    steps = math.ceil((math.log(value) - math.log(first)) / math.log(ROOM) - 1e-9)
+    return first * ROOM**steps if steps < 100 else value
+
+
+def _held_out_note(runs: Sequence[Run]) -> str:
+    return "Orange: the held-out rows." if len(runs) == 1 else "Dotted: the held-out rows."
+
+
+def _log_note(runs: Sequence[Run], across: Spec) -> str:
+    note = "Each gridline down is closer by a fixed factor."
+    if across["type"] == "linear":
+        note = "A straight line gains digits at a steady rate."
+    if not all(math.isclose(run.least_cost, runs[0].least_cost) for run in runs):
+        note += " Each run is held against its own least cost."
+    return note
 
 
 def _decades(low: float, high: float) -> list[float]:
@@ -75,11 +116,9 @@ def _decades(low: float, high: float) -> list[float]:
 
 
 def _passes_axis(runs: Sequence[Run], end: float) -> Spec:
-    per_pass = [work.steps_per_pass(run.problem, run.settings) for run in runs]
-    title = "passes over the data"
-    if len(runs) == 1 or max(per_pass) == 1:
-        title = work.pass_name(runs[0].problem, runs[0].settings)
-    if max(per_pass) >= 30 and end * max(per_pass) > 2000:  # most of it happens in the first pass
-        return figure.axis(title, [-math.log10(2 * max(per_pass)), math.log10(2 * end)], log=True)
-    ticks = {"dtick": 1} if end <= 6 and max(per_pass) == 1 else {}
+    per_pass = max(run.steps_per_pass for run in runs)
+    title = runs[0].pass_name if len(runs) == 1 or per_pass == 1 else "passes over the data"
+    if per_pass >= 30 and end * per_pass > 2000:  # most of it happens in the first pass
+        return figure.axis(title, [-math.log10(2 * per_pass), math.log10(2 * end)], log=True)
+    ticks = {"dtick": 1} if end <= 6 and per_pass == 1 else {}
     return figure.axis(title, [-0.035 * end, 1.04 * end]) | ticks

@@ -1,4 +1,4 @@
-"""Each coefficient's course towards its least-squares value."""
+"""Each coefficient's course towards its exact value."""
 
 import numpy as np
 
@@ -6,44 +6,46 @@ from gdcore.charts import figure
 from gdcore.charts.figure import Spec, literal
 from gdcore.charts.frames import records_shown
 from gdcore.run import Run
-from gdcore.solver.work import pass_name
 from gdcore.wording import listed
 
 MOST_COURSES = 12
-_DASHES = ("solid", "dot")
 
 
-def courses_panel(run: Run) -> Spec:
+def courses_panel(run: Run, answers: bool = True) -> Spec:
     """Slopes are shown per standard deviation of their feature, so that they share an axis."""
-    trace, problem = run, run.model.rows
+    problem, names = run.problem, run.problem.rows.names
+    exact = answers and problem.has_optimum
     frames = np.unique(np.geomspace(1, records_shown(run), 250).round().astype(int)) - 1
-    slopes = run.problem.scaling.coefficients(np.vstack([trace.thetas[frames], run.optimum]))[:, 1:]
-    effects, passes = slopes * problem.deviations[:-1], trace.passes[frames]
+    thetas = np.vstack([run.thetas[frames], run.optimum if exact else run.thetas[0]])
+    slopes = problem.scaling.coefficients(thetas)[:, problem.first_slope :]
+    effects, passes = slopes * problem.rows.deviations[:-1], run.passes[frames]
     furthest = np.argsort(-abs(effects[-2] - effects[-1]))[:MOST_COURSES]
+    end = float(passes[-1]) or 1.0
+
     traces = []
     for place, term in enumerate(np.sort(furthest)):
-        name, colour = literal(problem.names[term]), figure.colour(place)
-        style = {"color": colour, "width": 2.5, "dash": _DASHES[place // 6]}
-        common = {"name": name, "legendgroup": str(term)}
-        traces += [
-            figure.line(passes, effects[:-1, term], style, **common)
-            | {"hoverinfo": "all", "hovertemplate": f"{name}: %{{y:.4~g}}<extra></extra>"},
-            figure.markers(
-                [1.03 * passes[-1]],
-                effects[-1:, term],
-                {"color": colour, "symbol": "triangle-left" + "-open" * (place >= 6), "size": 12},
-                hovertemplate=f"{name}, least squares: %{{y:.4~g}}<extra></extra>",
-                showlegend=False,
-                **common,
-            ),
-        ]
-    some = f" These are the {MOST_COURSES} furthest from it." * (len(problem.names) > MOST_COURSES)
+        name, colour = literal(names[term]), figure.colour(place)
+        dash, symbol = ("solid", "triangle-left") if place < 6 else ("dot", "triangle-left-open")
+        style = {"color": colour, "width": 2.5, "dash": dash}
+        hover = f"{name}: %{{y:.4~g}}<extra></extra>"
+        course = figure.line(passes, effects[:-1, term], style, name=name, showlegend=True)
+        traces.append(course | {"hoverinfo": "all", "hovertemplate": hover})
+        if exact:
+            mark = {"color": colour, "symbol": symbol, "size": 12}
+            more = {"hovertemplate": f"exact {hover}", "showlegend": False}
+            traces.append(figure.markers([1.03 * end], effects[-1:, term], mark, **more))
+
+    goal = "from the exact fit" if exact else "from the start"
+    notes = ["A triangle marks the exact value."] if exact else []
+    if len(names) > MOST_COURSES:
+        notes.append(f"These are the {MOST_COURSES} furthest {goal}.")
+    drawn = effects[:, furthest]
     return figure.panel(
         "Each coefficient's course",
-        f"A triangle marks least squares' value.{some}",
-        f"Furthest from least squares: {listed([problem.names[j] for j in furthest[:3]])}.",
+        figure.sentences(*notes),
+        f"Furthest {goal}: {listed([names[term] for term in furthest[:3]])}.",
         traces,
-        xaxis=figure.axis(pass_name(run.problem, run.settings)),
-        yaxis=figure.axis("coefficient × feature's sd"),
+        xaxis=figure.axis(run.pass_name, [-0.02 * end, 1.06 * end]),
+        yaxis=figure.axis("coefficient × feature's sd", figure.padded(drawn.min(), drawn.max())),
         showlegend=True,
     )

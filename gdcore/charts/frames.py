@@ -5,32 +5,36 @@ import numpy as np
 from gdcore.arrays import Ints
 from gdcore.run import Run
 
-MOST_FRAMES = 1600
-MOST_VALUES = 20_000  # frames × coefficients
+MOST_FRAMES, MOST_VALUES = 1600, 20_000  # the values are frames × coefficients
+DRAGGED_FRAMES, DRAGGED_VALUES = 400, 2000  # while a hand moves, sixty scenes are sent each second
+FEWEST_FRAMES = 60
 FEWEST_STEPS = 5  # of a diverging run
 
 
 def records_near(run: Run) -> int:
     """How many records come before J passes 30 times its start, which is out of any picture."""
-    costs = run.costs
-    far = costs > 30 * max(costs[0], run.model.rows.variance)
-    return int(far.argmax()) if far.any() else len(costs)
+    far = run.costs > 30 * max(run.costs[0], run.problem.typical_cost)
+    return int(far.argmax()) if far.any() else len(far)
 
 
 def records_shown(run: Run) -> int:
     """All of a run, but of a diverging one only enough to see it take off."""
-    records = len(run.steps)
     if run.status != "diverged":
-        return records
-    return min(records, max(records_near(run), FEWEST_STEPS + 1))
+        return len(run.steps)
+    return min(len(run.steps), max(records_near(run), FEWEST_STEPS + 1))
 
 
-def frames(run: Run) -> Ints:
+def most_frames(run: Run, dragged: bool) -> int:
+    most, values = (DRAGGED_FRAMES, DRAGGED_VALUES) if dragged else (MOST_FRAMES, MOST_VALUES)
+    return max(FEWEST_FRAMES, min(most, values // run.problem.n))
+
+
+def frames(run: Run, most: int | None = None) -> Ints:
     """The records that are played: every early one, then fewer and fewer."""
+    most = most_frames(run, dragged=False) if most is None else most
     steps = run.steps[: records_shown(run)]
-    most = min(MOST_FRAMES, MOST_VALUES // run.problem.n)
-    if len(steps) <= most:
-        return np.arange(len(steps))
+    if len(steps) <= most or most == 1:
+        return np.arange(min(len(steps), most))
     early = most * 5 // 8
-    wanted = np.geomspace(early, steps[-1], most - early).round()
-    return np.concatenate([np.arange(early), np.unique(steps.searchsorted(wanted))])
+    wanted = early * (steps[-1] / early) ** (np.arange(most - early) / (most - early - 1))
+    return np.concatenate([np.arange(early), np.unique(steps.searchsorted(wanted.round()))])

@@ -1,4 +1,4 @@
-"""J over two of the θ: as contours, over which the player draws the path, and as a surface."""
+"""J over θ, on which the player draws the path: contours or, with one parameter, a curve."""
 
 import math
 from collections.abc import Sequence
@@ -7,162 +7,175 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.charts import figure
-from gdcore.charts.figure import Spec, literal
+from gdcore.charts.figure import Spec, literal, sentences
 from gdcore.charts.frames import records_near
+from gdcore.charts.slices import MOST_ROWS, Slice, slice_of
 from gdcore.run import Run
+from gdcore.solver.scaling import SCALINGS
 from gdcore.wording import number, subscript
 
-Axes = tuple[int, int]
+Axes = tuple[int, ...]  # which θ are shown: two, unless there is only one
 
-RINGS = np.array([0.03, 0.07, 0.14, 0.25, 0.4, 0.58, 0.78, 1, 1.3, 1.7, 2.2, 3, 4.2, 6])
+RINGS = np.array([0.03, 0.07, 0.14, 0.25, 0.4, 0.58, 0.78, 1, 1.3, 1.7, 2.2, 3, 4.2, 6, 8])
 FLATTEST = 8  # the longest shape, length to width, that equal axes still show well
-_ANGLES = np.linspace(0, 2 * np.pi, 73)
-_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+CONTOUR = {"color": figure.CONTOUR, "width": 1.2, "simplify": False}
+MINIMUM = {"color": figure.INK, "symbol": "x-thin-open", "size": 12, "line": {"width": 2.5}}
+
+
+def _j(run: Run) -> tuple[object, ...]:
+    settings = run.settings
+    return run.terms, settings.loss, settings.ridge
 
 
 def shares_landscape(run: Run, other: Run) -> bool:
-    return run.terms == other.terms and run.settings.scale == other.settings.scale
+    return _j(run) == _j(other) and run.settings.scale == other.settings.scale
 
 
-class Slice:
-    """The bowl cut through its minimum along two θ, the others held at their best."""
-
-    def __init__(self, run: Run, axes: Axes) -> None:
-        self.run, self.pair = run, list(axes)
-        self.centre: Floats = run.optimum[self.pair]
-        self.matrix: Floats = run.problem.matrix[:, self.pair]
-        self.steepness: Floats = np.linalg.norm(self.matrix, axis=0)
-        # J is quadratic, so the contour at excess r²/2 is exactly this ellipse, r times over.
-        _, sizes, directions = np.linalg.svd(self.matrix / self.steepness, full_matrices=False)
-        semi_axes = directions.T / np.maximum(sizes, 1e-7)
-        self.ellipse: Floats = semi_axes @ _CIRCLE / self.steepness[:, None]
-        typical = math.sqrt(run.model.rows.variance)
-        self.start_radius = float(self.radii(self.path(run)[:1])[0]) or typical
-        self.start_radius = max(self.start_radius, typical / 100)
-
-    def path(self, run: Run) -> Floats:
-        return run.thetas[:, self.pair]
-
-    def radii(self, points: Floats) -> Floats:
-        radii: Floats = np.hypot.reduce(self.matrix @ (points - self.centre).T, axis=0)
-        return radii
-
-    def near_path(self, run: Run) -> Floats:
-        """The path, up to where a diverging one leaves the picture."""
-        return self.path(run)[: records_near(run)]
-
-    def title(self, which: int) -> str:
-        index = self.pair[which]
-        name = literal(self.run.terms[index]) if index else "intercept"
-        return f"θ{subscript(index)}: {'scaled ' * (index > 0 and self.run.settings.scale)}{name}"
-
-
-def landscape_panel(runs: Sequence[Run], axes: Axes) -> Spec:
-    run, cut = runs[0], Slice(runs[0], axes)
-    sharing = [other for other in runs if shares_landscape(run, other)]
-    low, high = _window(cut, sharing)
-    width, height = high - low
-    equal = max(width / height, height / width) <= FLATTEST
-
-    rings = cut.centre[:, None, None] + cut.ellipse[:, None] * cut.start_radius * RINGS[:, None]
-    gaps = np.full((2, len(RINGS), 1), np.nan)
-    x, y = np.concatenate([rings, gaps], axis=2).reshape(2, -1)
-    start = cut.path(run)[0]
-
-    notes = ["Click to start elsewhere."]
-    if run.problem.n > 2:
-        notes.append("A slice with the other θ at their best; the path is its shadow on it.")
-    if not equal:
-        notes.append("The axes differ, so steps do not look perpendicular to the contours.")
-    if len(sharing) < len(runs):
-        notes.append("Runs with other features or scaling have another landscape.")
-    return figure.panel(
-        "Landscape",
-        " ".join(notes),
-        f"Contours of J. The path starts at ({number(start[0])}, {number(start[1])}), and the "
-        f"minimum is at ({number(cut.centre[0])}, {number(cut.centre[1])}).",
-        [
-            figure.line(x, y, {"color": figure.CONTOUR, "width": 1.2, "simplify": False}),
-            figure.markers(
-                cut.centre[:1],
-                cut.centre[1:],
-                {"color": figure.INK, "symbol": "x-thin-open", "size": 12, "line": {"width": 2.5}},
-                hovertemplate="minimum (%{x:.4~g}, %{y:.4~g})<extra></extra>",
-            ),
-        ],
-        xaxis=figure.axis(cut.title(0), [float(low[0]), float(high[0])], showgrid=False),
-        yaxis=figure.axis(cut.title(1), [float(low[1]), float(high[1])], showgrid=False)
-        | ({"scaleanchor": "x"} if equal else {}),
+def other_scaling(runs: Sequence[Run]) -> Run | None:
+    """The first run that descends the same J under another scaling, which gets a chart beside."""
+    main = runs[0]
+    return next(
+        (run for run in runs if _j(run) == _j(main) and not shares_landscape(main, run)), None
     )
 
 
-def _window(cut: Slice, runs: Sequence[Run]) -> tuple[Floats, Floats]:
-    """Corners around the paths. They move in coarse steps, so most changes of α keep them."""
-    ends = np.array([cut.centre, *(cut.path(run)[0] for run in runs)])
-    unit = np.maximum(np.ptp(ends, axis=0), cut.start_radius / cut.steepness)
-    low, high = ends.min(axis=0) - unit / 6, ends.max(axis=0) + unit / 6
-    across = cut.start_radius / cut.steepness
-    low, high = np.minimum(low, cut.centre - across / 2), np.maximum(high, cut.centre + across / 2)
-    for run in runs:
-        path = np.ascontiguousarray(cut.near_path(run).T)
-        below, above = low - path.min(axis=1), path.max(axis=1) - high
-        low = low - unit / 3 * np.maximum(0, np.ceil(3 * below / unit + 0.1))
-        high = high + unit / 3 * np.maximum(0, np.ceil(3 * above / unit + 0.1))
-    return low, high
+def theta_name(run: Run, index: int) -> str:
+    intercept = run.problem.intercept
+    if intercept and index == 0:
+        return "θ₀: intercept"
+    return f"θ{subscript(index if intercept else index + 1)}: {run.terms[index]}"
 
 
-def surface_panel(runs: Sequence[Run], axes: Axes) -> Spec:
-    run, cut = runs[0], Slice(runs[0], axes)
-    paths = {
-        index: cut.near_path(other)[:3000]
-        for index, other in enumerate(runs)
+def axis_title(run: Run, index: int) -> str:
+    name = theta_name(run, index)
+    if run.settings.scale and not (run.problem.intercept and index == 0):
+        name = name.replace(": ", ": scaled ", 1)
+    return literal(name)
+
+
+def cut_of(run: Run, axes: Axes) -> Slice:
+    """Through the minimum or, where there is none, through the run's lowest point."""
+    problem = run.problem
+    centre = run.optimum if problem.has_optimum else run.thetas[np.argmin(run.costs)]
+    return slice_of(problem, centre, list(axes))
+
+
+def reference_radius(run: Run, cut: Slice) -> float:
+    """That of the contour through θ = 0, so that the picture stays when the start is moved."""
+    at_zero, at_start = cut.radii(np.array([np.zeros(len(cut.pair)), run.thetas[0, cut.pair]]))
+    typical = math.sqrt(2 * run.problem.typical_cost)
+    radius = float(at_zero) if at_zero > typical / 100 else typical
+    if at_start > RINGS[-1] * radius:
+        radius *= 2.0 ** math.ceil(math.log2(at_start / RINGS[-1] / radius) + 1)
+    return radius
+
+
+def places(run: Run, thetas: Floats, axes: Axes) -> dict[str, Floats]:
+    """Where these θ lie on the landscape and, with one parameter, J's slope at each."""
+    if len(axes) == 2:
+        return {"across": thetas[:, axes[0]], "up": thetas[:, axes[1]]}
+    cut = cut_of(run, axes)
+    return {"across": thetas[:, 0], "up": cut.heights(thetas), "slopes": cut.slopes(thetas)}
+
+
+def landscape_panels(runs: Sequence[Run], axes: Axes, asking: bool, answers: bool) -> Spec:
+    """The first run's landscape, and the one beside it, if there is one."""
+    main, beside = runs[0], other_scaling(runs)
+    panels: Spec = {"landscape": landscape_panel(runs, main, axes, asking, answers), "beside": None}
+    if beside:
+        panels["beside"] = landscape_panel(runs, beside, axes, asking, answers)
+        for name, run in (("landscape", main), ("beside", beside)):
+            panels[name]["title"] += f", {SCALINGS[run.settings.scale].label}"
+    drawn = [main, beside or main]
+    if not all(any(shares_landscape(one, run) for one in drawn) for run in runs):
+        note = "Runs with another J are not on it."
+        panels["landscape"]["note"] = sentences(panels["landscape"]["note"], note)
+    return panels
+
+
+def landscape_panel(
+    runs: Sequence[Run], run: Run, axes: Axes, asking: bool = False, answers: bool = True
+) -> Spec:
+    """The landscape of `run`, with room for the paths of those `runs` that share it."""
+    cut = cut_of(run, axes)
+    radius = reference_radius(run, cut)
+    paths = [
+        other.thetas[: 1 if asking else records_near(other), cut.pair]
+        for other in runs
         if shares_landscape(run, other)
-    }
-    rim = 1.1 * max(cut.start_radius, *(float(cut.radii(path).max()) for path in paths.values()))
-    radii = np.linspace(0, rim, 25)
-    x, y = cut.centre[:, None, None] + cut.ellipse[:, None] * radii[:, None]
-    z = run.least_cost + np.broadcast_to(radii[:, None] ** 2 / 2, x.shape)
-    hover = "(%{x:.4~g}, %{y:.4~g})<br>J = %{z:.4~g}<extra></extra>"
-    traces: list[Spec] = [
-        {
-            "type": "surface",
-            **{"x": figure.packed(x), "y": figure.packed(y), "z": figure.packed(z)},
-            "colorscale": [[0, "#5c6f85"], [1, "#c9d3de"]],
-            "opacity": 0.6,
-            "showscale": False,
-            "hovertemplate": hover,
-            "contours": {"z": {"show": True, "color": "#7b8794", "highlight": False}},
-        }
     ]
-    for index, path in paths.items():
-        heights = run.least_cost + cut.radii(path) ** 2 / 2
-        traces.append(
-            {
-                "type": "scatter3d",
-                **dict(zip("xyz", map(figure.packed, (*path.T, heights)), strict=True)),
-                "line": {"color": figure.colour(index), "width": 6},
-                "marker": {"color": figure.colour(index), "size": 2.5},
-                "hovertemplate": hover,
-            }
-        )
-    titles = {"xaxis": cut.title(0), "yaxis": cut.title(1), "zaxis": "J"}
-    note = "Drag to turn it."
+    low, high = _window(cut, radius, paths)
+    notes = [] if run.problem.has_optimum or not answers else ["J has no minimum."]
+    if len(axes) == 1:
+        traces, layout = _curve(run, cut, low, high)
+        notes.append("The straight line is J's slope.")
+    else:
+        traces, layout = _contours(run, cut, radius, low, high)
+        notes += slice_notes(run, cut)
+        if "scaleanchor" not in layout["yaxis"]:
+            notes.append("The axes differ, so steps do not look perpendicular to the contours.")
+
+    alt = f"J over {' and '.join(theta_name(run, index) for index in axes)}."
+    alt += f" The path starts at {_in_words(run.thetas[0, cut.pair])}."
+    if answers and run.problem.has_optimum:
+        alt += f" The minimum is at {_in_words(cut.centre)}."
+        x, y = cut.centre if len(axes) == 2 else (cut.centre[0], cut.least)
+        hover = "minimum (%{x:.4~g}, %{y:.4~g})<extra></extra>"
+        traces.append(figure.markers([x], [y], MINIMUM, hovertemplate=hover))
+    panel = figure.panel("Landscape", sentences(*notes), alt, traces, **layout)
+    return panel | {"space": ascii((run.terms, run.settings.scale, axes))}
+
+
+def slice_notes(run: Run, cut: Slice) -> list[str]:
+    notes = [f"J is estimated from {MOST_ROWS:,} rows."] if cut.sampled else []
     if run.problem.n > 2:
-        note += " A slice with the other θ at their best; the path is its shadow, laid on it."
-    return figure.panel(
-        "Surface",
-        note,
-        f"J as a bowl whose lowest point is {number(run.least_cost)}, with the path on it.",
-        traces,
-        scene={
-            **{
-                name: {"title": {"text": title}, "gridcolor": figure.CONTOUR, "zeroline": False}
-                for name, title in titles.items()
-            },
-            "aspectratio": {"x": 1.35, "y": 1.35, "z": 0.85},
-            "camera": {"eye": {"x": -1.05, "y": -1.85, "z": 1.15}, "center": {"z": -0.25}},
-        },
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
-        dragmode="turntable",
-        uirevision="kept",  # a new run does not undo the visitor's turning
+        where = "at their best" if run.problem.has_optimum else "where the run ends"
+        notes.append(f"A slice with the other θ {where}; the path is its shadow on it.")
+    return notes
+
+
+def _in_words(point: Floats) -> str:
+    return f"({', '.join(number(value) for value in point)})"
+
+
+def _curve(run: Run, cut: Slice, low: Floats, high: Floats) -> tuple[list[Spec], Spec]:
+    reach = max(cut.centre[0] - low[0], high[0] - cut.centre[0])  # both walls, for an overshoot
+    thetas = cut.centre + np.linspace(-reach, reach, 161)[:, None]
+    heights = cut.heights(thetas)
+    rise = np.ptp(heights) or 1.0
+    return [figure.line(thetas[:, 0], heights, CONTOUR | {"color": figure.POINT, "width": 2})], {
+        "xaxis": figure.axis(axis_title(run, 0), [float(thetas[0, 0]), float(thetas[-1, 0])]),
+        "yaxis": figure.axis(
+            "J", [float(heights.min() - 0.15 * rise), float(heights.max() + 0.03 * rise)]
+        ),
+    }
+
+
+def _contours(
+    run: Run, cut: Slice, radius: float, low: Floats, high: Floats
+) -> tuple[list[Spec], Spec]:
+    across, up = (
+        figure.axis(axis_title(run, index), [float(start), float(end)], showgrid=False)
+        for index, start, end in zip(cut.pair, low, high, strict=True)
     )
+    width, height = high - low
+    if max(width / height, height / width) <= FLATTEST:
+        up["scaleanchor"] = "x"
+    radii = radius * (RINGS if run.problem.has_optimum else RINGS[2:])
+    rings = zip(*cut.contours(radii), strict=True)
+    return [figure.line(x, y, CONTOUR) for x, y in rings], {"xaxis": across, "yaxis": up}
+
+
+def _window(cut: Slice, radius: float, paths: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """Corners around θ = 0, the minimum and the paths. They move in coarse steps, and so seldom."""
+    across = radius / cut.steepness
+    if cut.searched:  # the slope at the centre says little of how far J reaches
+        across = np.minimum(across, 2 * abs(cut.centre).max()) if cut.centre.any() else across
+    unit = np.maximum(abs(cut.centre), across)
+    low = np.minimum(np.minimum(cut.centre, 0) - unit / 6, cut.centre - across / 2)
+    high = np.maximum(np.maximum(cut.centre, 0) + unit / 6, cut.centre + across / 2)
+    points = np.ascontiguousarray(np.concatenate(paths).T)
+    below, above = low - points.min(axis=1), points.max(axis=1) - high
+    low = low - unit / 3 * np.maximum(0, np.ceil(3 * below / unit + 0.1))
+    high = high + unit / 3 * np.maximum(0, np.ceil(3 * above / unit + 0.1))
+    return low, high

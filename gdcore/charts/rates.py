@@ -9,25 +9,21 @@ from gdcore.charts import figure
 from gdcore.charts.cost import excess_floor
 from gdcore.charts.figure import Spec
 from gdcore.run import Run
-from gdcore.solver.theory import stability_limit
-from gdcore.solver.work import pass_name
 from gdcore.wording import count, number
 
 
 def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
-    floor, settings = excess_floor([run]), run.settings
-    ceiling = 10 * max(float(run.excess[0]), run.model.rows.variance)
+    floor, now, limit = excess_floor([run]), run.alpha, run.limit
+    ceiling = 10 * max(float(run.excess[0]), run.problem.typical_cost)
     heights = np.clip(excess, floor, ceiling)
     (tied,) = np.nonzero(heights == heights.min())
     best, off = tied[len(tied) // 2], excess >= ceiling
-    now = settings.alpha or 0
-    limit = stability_limit(run.problem, settings)
 
-    marks = [(now, "now", figure.colour(0), 0.98), (float(alphas[best]), "best", figure.INK, 0.86)]
-    marks += [] if limit is None else [(limit, "limit", figure.WARN, 0.74)]
+    marks = [(now, "now", figure.colour(0), 0.9), (float(alphas[best]), "best", figure.INK, 0.8)]
+    marks += [] if limit is None else [(limit, "limit", figure.WARN, 0.7)]
     across = figure.padded(math.log10(min(alphas[0], now)), math.log10(max(alphas[-1], now)), 0.03)
     upright = figure.padded(math.log10(heights.min()), math.log10(ceiling))
-    length = count(settings.iterations or 1, pass_name(run.problem, settings))
+    length = count(run.iterations, run.pass_name)
     costs = [number(value + run.least_cost, 6) for value in excess]
     dots = {
         "color": figure.colour(0),
@@ -36,8 +32,10 @@ def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
     }
     return figure.panel(
         f"The cost after {length}, for each α",
-        "Click to take that α. Triangles are off the chart."
-        + " Theory gives no stability limit for this method." * (limit is None),
+        figure.sentences(
+            "Triangles are off the chart." if off.any() else "",
+            "Theory gives no stability limit for this method." if limit is None else "",
+        ),
         f"The lowest cost, {costs[best]}, comes at α = {number(alphas[best])}.",
         [
             figure.line(alphas, heights, {"color": figure.colour(0), "width": 2}),
@@ -58,9 +56,7 @@ def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
             for x, _, colour, _ in marks
         ],
         annotations=[
-            {"x": math.log10(x), "y": y, "yref": "paper", "showarrow": False, "xanchor": "right"}
-            | {"text": f"{name} {number(x)}", "font": {"color": colour}, "bgcolor": figure.PAPER}
-            | {"xshift": -2}
+            figure.label(math.log10(x), y, f"{name} {number(x)}", colour, yref="paper")
             for x, name, colour, y in marks
         ],
-    )
+    ) | {"picks": "alpha", "hint": "Click to take that α."}

@@ -1,80 +1,159 @@
-"""Everything that the player needs, sent once: three figures and each run's history."""
+"""Everything that the player shows, as a dictionary of parts that can be sent one at a time."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
 
-from gdcore.arrays import Ints
-from gdcore.charts import fit
+from gdcore.charts import fit, landscape, sliders
 from gdcore.charts.cost import cost_panels, excess_floor
-from gdcore.charts.figure import Spec, packed
-from gdcore.charts.frames import frames
-from gdcore.charts.landscape import Axes, landscape_panel, shares_landscape
+from gdcore.charts.figure import Spec
+from gdcore.charts.frames import frames, most_frames
+from gdcore.charts.history import Rival, frames_of, history, rival_history
+from gdcore.charts.landscape import Axes
 from gdcore.page import race
 from gdcore.run import Run
-from gdcore.solver import work
-from gdcore.solver.shuffling import batches
+
+Remedies = Iterable[tuple[str, Mapping[str, Any]]]
+
+# A pinned run outlives many scenes, so its last history is kept, with what it was made for.
+_histories: WeakKeyDictionary[Run, tuple[object, Spec]] = WeakKeyDictionary()
 
 
-def scene_of(runs: Sequence[Run], axes: Axes, log_cost: bool) -> Spec:
-    """The first run is the one in the controls, and any others race it."""
-    run, problem = runs[0], runs[0].model.rows
-    points = fit.points_of(run.model)
-    cost, excess = cost_panels(runs)
-    fitted = fit.fit_panel(run)
-    played = [frames(each) for each in runs]
-    small, stochastic = problem.m <= fit.SMALL, work.is_stochastic(run.problem, run.settings)
+def scene_of(
+    runs: Sequence[Run],
+    axes: Axes = (0, 1),
+    log_cost: bool = False,
+    *,
+    asking: bool = False,
+    answers: bool = True,
+    case: Mapping[str, Any] | None = None,
+    rivals: Sequence[Rival] = (),
+    dragged: Collection[str] = (),
+) -> Spec:
+    """The first run is the one in the controls, and any others race it.
 
-    used = None
-    if small and stochastic:
-        settings, steps = run.settings, run.steps[played[0]]
-        size = settings.batch_size or 1
-        used = packed(batches(steps, problem.m, size, settings.shuffle, settings.seed), "i1")
-        fitted["note"] += " Circled: the rows of the next update."
-    if not all(_on_fit_chart(run, other) for other in runs):
-        fitted["note"] += (
-            f" Drawn for {'run 1' if len(problem.names) > 1 else 'this feature'} only."
-        )
-
-    identity = [(each.terms, each.settings, each.cost) for each in runs]
-    return {
-        "id": zlib.crc32(ascii(identity).encode()),
-        "panels": {
-            "fit": fitted,
-            "cost": cost,
-            "excess": excess,
-            "landscape": landscape_panel(runs, axes),
-        },
+    While a lesson is `asking`, the scene holds only the start. Without `answers` it holds no
+    verdict, limit or exact fit. While keys are `dragged`, it leaves out what they cannot change.
+    """
+    run, answers = runs[0], answers and not asking
+    others = [] if asking else [frames_of(rival, run) for rival in rivals]
+    others = [rival for rival in others if len(rival.steps)]
+    axes = axes if run.problem.n > 1 else (0,)
+    beside = landscape.other_scaling(runs)
+    cost, excess = cost_panels(runs, others, asking, answers)
+    labels = race.labels(runs) if len(runs) > 1 else [run.method]
+    scene: Spec = {
+        "id": _identity(
+            [(each.terms, each.settings, each.least_cost) for each in runs],
+            [(rival.label, rival.costs[-1]) for rival in others],
+        ),
+        "apartFromStart": _identity(run.terms, run.settings.but(start=None), axes),
+        "asking": asking,
+        "stale": False,
+        "dragged": list(dragged),
+        "verdict": _verdict(runs) if answers else None,
+        "method": method(run),
+        "alpha": sliders.alpha_slider(run, answers),
+        "iterations": sliders.iterations_slider(run),
+        "ridge": sliders.ridge_slider(run),
+        "start": _start(run, axes),
         "logCost": log_cost,
-        "target": problem.target,
-        "terms": problem.names,
-        "x": packed(points.x),
-        "y": packed(points.y),
-        "residuals": small,
-        "batches": used,
+        "cost": cost,
+        "excess": excess,
         "excessFloor": excess_floor(runs),
-        "runs": [
-            _history(runs, each, records, axes) | {"label": label}
-            for each, records, label in zip(runs, played, race.labels(runs), strict=True)
-        ],
+        "labels": [*labels, *(rival.label for rival in others)],
     }
+    for index, each in enumerate(runs):
+        on = "landscape" if landscape.shares_landscape(run, each) else None
+        if beside and landscape.shares_landscape(beside, each):
+            on = "beside"
+        most = 1 if asking else most_frames(each, bool(dragged) and index == 0)
+        fitted = fit.shares_chart(run, each)
+        scene[f"run{index}"] = _history(each, most, on, axes, fitted)
+    for index, rival in enumerate(others, start=len(runs)):
+        scene[f"run{index}"] = rival_history(rival, run, axes, fit.kind_of(run) != "dots")
+    if dragged and "ridge" not in dragged:
+        return scene
+
+    drawing = fit.drawing(runs, asking, answers, case)
+    drawing["shapes"] += drawing["shapes"][:1] * len(others)
+    scene |= drawing | landscape.landscape_panels(runs, axes, asking, answers)
+    return scene | {"axes": _axes(run, axes), "equation": _equation(run)}
 
 
-def _on_fit_chart(run: Run, other: Run) -> bool:
-    """Lines over one feature can share the chart. Clouds of predictions would hide each other."""
-    return other is run or (len(run.terms) == 2 and other.terms == run.terms)
+def changes(sent: Spec, scene: Spec) -> Spec:
+    """The parts of a scene that the player does not have yet."""
+    return {key: part for key, part in scene.items() if key not in sent or sent[key] != part}
 
 
-def _history(runs: Sequence[Run], run: Run, records: Ints, axes: Axes) -> Spec:
-    trace = run
-    thetas = trace.thetas[records]
-    coefficients = run.problem.scaling.coefficients(thetas)
-    return {
-        "stepsPerPass": work.steps_per_pass(run.problem, run.settings),
-        "lastStep": run.last_step,
-        "diverged": run.status == "diverged",
-        "steps": packed(trace.steps[records]),
-        "leastCost": run.least_cost,
-        "excess": packed(trace.excess[records]),
-        "coefficients": packed(coefficients) if _on_fit_chart(runs[0], run) else None,
-        "path": packed(thetas[:, list(axes)]) if shares_landscape(runs[0], run) else None,
-    }
+def refusal(text: str, remedies: Remedies = ()) -> Spec:
+    """For when there is no run: the reason takes the verdict's place, over the last charts."""
+    return {"verdict": _judgement(text, "bad", remedies), "stale": True, "dragged": []}
+
+
+def method(run: Run) -> str:
+    """The method in words, apart from what has a slider."""
+    shown = ("α = ", f"{run.iterations:,} {run.pass_name}", "λ = ")
+    words = ", ".join(part for part in run.method.split(", ") if not part.startswith(shown))
+    return words[0].upper() + words[1:]
+
+
+def _identity(*parts: object) -> int:
+    return zlib.crc32(ascii(parts).encode())
+
+
+def _history(run: Run, most: int, on: str | None, axes: Axes, fitted: bool) -> Spec:
+    wanted = (most, on, axes, fitted)
+    made_for, told = _histories.get(run, (None, {}))
+    if made_for != wanted:
+        told = history(run, frames(run, most), on, axes, fitted)
+        _histories[run] = (wanted, told)
+    return told
+
+
+def _verdict(runs: Sequence[Run]) -> Spec:
+    verdict = runs[0].verdict
+    text = f"Run 1. {verdict.text}" if len(runs) > 1 else verdict.text
+    remedies = [(remedy.label, remedy.changes) for remedy in verdict.remedies]
+    return _judgement(text, verdict.tone, remedies)
+
+
+def _judgement(text: str, tone: str, remedies: Remedies) -> Spec:
+    buttons = [
+        {"label": label, "set": {key: _link_value(key, value) for key, value in changed.items()}}
+        for label, changed in remedies
+    ]
+    return {"text": text, "tone": tone, "remedies": buttons}
+
+
+def _link_value(key: str, value: Any) -> str | list[str]:
+    if key == "features":
+        return list(value)
+    return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value).lower()
+
+
+def _start(run: Run, axes: Axes) -> Spec:
+    theta = run.thetas[0].tolist()
+    text = ", ".join(map(sliders.typed, theta))
+    return {"theta": theta, "text": text, "axes": axes, "chosen": run.settings.start is not None}
+
+
+def _axes(run: Run, axes: Axes) -> Spec | None:
+    if run.problem.n <= 2:
+        return None
+    options = [landscape.theta_name(run, index) for index in range(run.problem.n)]
+    return {"options": options, "chosen": axes}
+
+
+def _equation(run: Run) -> Spec:
+    """The words round the coefficients, which the player fills in for each frame."""
+    terms = [f"[{name}]" if " = " in name else name for name in run.problem.rows.names]
+    terms = ["", *terms] if run.problem.intercept else terms
+    if run.problem.logistic:
+        return {
+            "opening": f"{fit.probability_name(run.model)} = σ(",
+            "terms": terms,
+            "closing": ")",
+        }
+    return {"opening": f"{run.model.target} = ", "terms": terms, "closing": ""}

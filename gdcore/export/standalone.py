@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 from html import escape
 
-from gdcore.charts import assets, fit
+from gdcore.charts import assets
 from gdcore.charts.landscape import Axes
+from gdcore.charts.points import points_of
 from gdcore.charts.scene import scene_of
 from gdcore.export import markup
 from gdcore.run import Run
@@ -16,7 +17,8 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inl
 
 def contents(run: Run, data_name: str) -> str:
     """Which of the user's data the file holds."""
-    drawn, used = len(fit.points_of(run.model).y), run.rows_used
+    drawn = sum(len(points.y) for points in points_of(run.model))
+    used = run.rows_used + len(run.held_out)
     rows = f"all {used:,} rows used" if drawn == used else f"{drawn:,} of the {used:,} rows used"
     columns = listed([run.model.target, *run.model.features], 201)
     names = ", with the rows' names" * run.model.has_row_names
@@ -39,13 +41,13 @@ def standalone_html(runs: Sequence[Run], data_name: str, axes: Axes, log_cost: b
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{title}</title>
 <style>
-:root {{ color-scheme: light dark; background: light-dark(#fff, #10151c); }}
+:root {{ color-scheme: light dark; }}
+@media (prefers-color-scheme: dark) {{ :root {{ background: #10151c; }} }}
 body {{ max-width: 1200px; margin: auto; padding: 0 16px; font: 15px/1.5 system-ui, sans-serif; }}
 h1, h2 {{ font-size: 1.3em; margin-bottom: 0.2em; overflow-wrap: anywhere; }}
 {markup.TABLE_STYLE}
 </style>
 <h1>{title}</h1>
-<p>{escape(run.verdict.text)}</p>
 <main></main>
 <h2>Coefficients</h2>
 {markup.coefficients_table(run)}
@@ -58,7 +60,7 @@ const player = new gdcore.Player();
 const scene = {scene};
 const dark = matchMedia("(prefers-color-scheme: dark)");
 document.querySelector("main").append(player.root);
-dark.onchange = () => player.show(scene, dark.matches);
+dark.onchange = () => player.show(scene, dark.matches ? "dark" : "light");
 dark.onchange();
 </script>
 </html>

@@ -1,33 +1,12 @@
-import re
-
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from gdcore.solver.shuffling import batches
-from tests.browser.looking import Panel, step, type_into
-from tests.support import CARS, arrays, cost
+from tests.browser.looking import Panel, go_to, near, step, textbook, type_into
+from tests.support import CARS, cost
 
 MOVING = {"reduced_motion": "no-preference"}
-
-
-def textbook(features, scale, alpha, steps):
-    x, y = arrays(CARS, "mpg", features, scale)
-    thetas = [np.zeros(x.shape[1])]
-    for _ in range(steps):
-        thetas.append(thetas[-1] - alpha * x.T @ (x @ thetas[-1] - y) / len(y))
-    return x, y, np.array(thetas)
-
-
-def go_to(page, steps):
-    page.get_by_role("slider", name="Step").focus()
-    for key in ["Home", *["ArrowRight"] * (steps + 1), "ArrowLeft"]:
-        page.keyboard.press(key)
-    assert step(page) == steps
-
-
-def near(drawn, wanted):
-    np.testing.assert_allclose(drawn, wanted, atol=1.1)  # pixels
 
 
 def check_one_feature(page, scale, alpha, steps):
@@ -97,7 +76,7 @@ def test_a_pause_outlasts_a_new_alpha_theme_and_size(visit):
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 1200, "height": 700})
     expect(page.locator(".gd-line")).to_have_css("stroke", "rgb(86, 180, 233)")
-    expect(page.locator(".xtick text").first).to_have_css("fill", "rgb(232, 236, 241)")
+    expect(page.locator(".gd-xtick text").first).to_have_css("fill", "rgb(232, 236, 241)")
     page.wait_for_timeout(500)
     assert step(page) == 10
     check_one_feature(page, False, 0.05, 10)
@@ -114,16 +93,8 @@ def test_playback_carries_on_through_a_new_theme_and_size(visit):
 def test_reduced_motion_shows_the_end_at_once(visit):
     page = visit()
     assert step(page) == 1000
-    page.locator("[data-panel=fit] .point").first.hover(force=True)
-    expect(page.locator(".hovertext")).to_contain_text("Mazda RX4")
-
-
-def test_a_click_on_the_landscape_sets_the_start(visit):
-    page = visit()
-    page.mouse.click(*Panel(page, "landscape").pixels([20], [10])[0])
-    expect(page).to_have_url(re.compile("start="))
-    start = re.search(r"start=([\d.]+)%2C([\d.]+)", page.url).groups()
-    assert [float(value) for value in start] == pytest.approx([20, 10], abs=0.4)
+    page.locator("[data-panel=fit] .gd-point").first.hover(force=True)
+    expect(page.locator("[data-panel=fit] .gd-tip")).to_contain_text("Mazda RX4")
 
 
 def test_the_arithmetic_and_the_player_follow_each_other(visit):

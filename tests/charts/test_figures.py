@@ -8,78 +8,177 @@ from hypothesis import strategies as st
 
 import gdcore
 from gdcore.charts.courses import courses_panel
-from gdcore.charts.landscape import RINGS, landscape_panel, surface_panel
+from gdcore.charts.figure import packed
 from gdcore.charts.rates import rates_panel
 from gdcore.charts.scene import scene_of
+from gdcore.charts.surface import surface_panel
 from gdcore.solver.rules import RULES
 from gdcore.solver.sweep import sweep
 from tests.support import CARS, TEN, arrays, cars, cost, fit_all, tables, unpacked
 
+MODELS = {
+    "line": {},
+    "ten features": {"features": TEN},
+    "one parameter": {"intercept": False},
+    "curve": {"degree": 4, "holdout": 0.3, "ridge": 0.1},
+    "S-curve": {"target": "am", "loss": "logistic"},
+    "boundary": {"target": "am", "loss": "logistic", "features": ["wt", "hp"]},
+    "separable": {"target": "am", "loss": "logistic", "features": ["wt", "qsec"], "degree": 2},
+    "classes": {"target": "am", "loss": "logistic", "features": ["wt", "hp", "disp"]},
+}
 
-def all_panels(runs):
-    run = runs[0]
+
+def fitted(target="mpg", features=("wt",), **settings):
+    return gdcore.fit(CARS, target, list(features), **{"iterations": 20} | settings)
+
+
+def all_panels(runs, **options):
+    run, scene = runs[0], scene_of(runs, **options)
     return [
-        *scene_of(runs, (0, 1), False)["panels"].values(),
+        *(scene[name] for name in ("fit", "cost", "excess", "landscape")),
         surface_panel(runs, (0, 1)),
         courses_panel(run),
         rates_panel(run, *sweep(run.problem, run.settings)),
     ]
 
 
-@pytest.mark.parametrize("features", [["wt"], TEN])
-def test_figures_follow_plotlys_schema(features):
-    for panel in all_panels([cars(features, iterations=20), cars(features, batch_size=1)]):
-        assert go.Figure(panel["figure"]).data
+def is_finite(part):
+    """Whether every number is, even inside a packed array, where JSON would not object."""
+    if isinstance(part, dict):
+        if "bdata" in part:
+            return bool(np.isfinite(unpacked(part)).all())
+        part = list(part.values())
+    if isinstance(part, list | tuple):
+        return all(map(is_finite, part))
+    return not isinstance(part, float) or bool(np.isfinite(part))
+
+
+def test_a_nan_is_seen_inside_a_packed_array():
+    assert is_finite({"data": [{"x": packed([1, 2])}]})
+    assert not is_finite({"data": [{"x": packed([1, np.nan])}]})
+
+
+@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+def test_figures_follow_plotlys_schema(model):
+    runs = [fitted(**model), fitted(**model, batch_size=1)]
+    case = {name: CARS[name].mean() for name in runs[0].model.features}
+    for panel in all_panels(runs, case=case):
+        assert go.Figure(panel["figure"]).layout
         assert panel["alt"]
 
 
-@given(tables(), st.booleans(), st.floats(-12, 200), st.sampled_from(list(RULES)), st.booleans())
-def test_any_run_makes_finite_charts(frame, scale, power, rule, perfect):
-    frame = frame.assign(y=2 * frame["x0"]) if perfect else frame
-    run = fit_all(frame, scale=scale, alpha=10**power, iterations=30, rule=rule)
-    assert json.dumps(all_panels([run]), allow_nan=False)
-    assert np.isfinite(unpacked(scene_of([run], (0, 1), False)["runs"][0]["coefficients"])).all()
+@given(
+    tables(),
+    st.floats(-12, 200),
+    st.sampled_from(["noisy", "perfect", "classes", "separable"]),
+    st.fixed_dictionaries(
+        {
+            "scale": st.booleans(),
+            "rule": st.sampled_from(list(RULES)),
+            "batch_size": st.sampled_from([None, 5]),
+            "degree": st.sampled_from([1, 1, 3]),
+            "ridge": st.sampled_from([0, 2]),
+            "holdout": st.sampled_from([0, 0.2]),
+            "intercept": st.booleans(),
+        }
+    ),
+)
+def test_any_run_makes_finite_charts(frame, power, target, settings):
+    if target in ("perfect", "separable"):
+        frame = frame.assign(y=2 * frame["x0"])
+    if target in ("classes", "separable"):
+        frame, settings["loss"] = frame.assign(y=frame["y"] > frame["y"].median()), "logistic"
+    run = fit_all(frame, alpha=10**power, iterations=30, **settings)
+    for drawn in (all_panels([run]), scene_of([run]), scene_of([run], asking=True)):
+        assert json.dumps(drawn)
+        assert is_finite(drawn)
+
+
+def log_loss(x, y, theta):
+    return np.mean(np.logaddexp(0, x @ theta) - y * (x @ theta))
 
 
 @pytest.mark.parametrize(
-    ("features", "scale", "axes"),
-    [(["wt"], False, (0, 1)), (["hp"], False, (1, 0)), (TEN, True, (2, 5))],
+    ("model", "axes", "tolerance"),
+    [
+        ({"scale": False}, (0, 1), 1e-8),
+        ({"features": ["hp"], "scale": False}, (1, 0), 1e-8),
+        ({"features": TEN}, (2, 5), 1e-8),
+        ({"features": ["wt", "hp"], "ridge": 20}, (1, 2), 1e-8),
+        (MODELS["S-curve"] | {"scale": False}, (0, 1), 1e-3),
+        (MODELS["boundary"] | {"ridge": 1}, (0, 2), 1e-3),
+    ],
 )
-def test_contours_and_the_surface_are_true_to_j(features, scale, axes):
-    run = cars(features, scale=scale, iterations=10)
-    x, y = arrays(CARS, "mpg", features, scale)
-    best = np.linalg.lstsq(x, y)[0]
+def test_contours_and_the_surface_are_true_to_j(model, axes, tolerance):
+    run = fitted(**model)
+    x, y = arrays(CARS, model.get("target", "mpg"), run.model.features, run.settings.scale)
+    loss = log_loss if "loss" in model else cost
 
     def costs(across, up):
-        thetas = np.tile(best, (len(across), 1))
+        thetas = np.tile(run.optimum, (len(across), 1))
         thetas[:, axes[0]], thetas[:, axes[1]] = across, up
-        return [cost(x, y, theta) for theta in thetas]
+        penalties = model.get("ridge", 0) / 64 * (thetas[:, 1:] ** 2).sum(axis=1)
+        return penalties + [loss(x, y, theta) for theta in thetas]
 
-    contours = landscape_panel([run], axes)["figure"]["data"][0]
-    rings = [unpacked(contours[name]).reshape(len(RINGS), -1)[:, :-1] for name in "xy"]
-    for across, up in zip(*rings, strict=True):
-        np.testing.assert_allclose(costs(across, up), costs(across, up)[0], rtol=1e-8)
+    *rings, minimum = scene_of([run], axes)["landscape"]["figure"]["data"]
+    levels = [costs(unpacked(minimum["x"]), unpacked(minimum["y"]))[0]]
+    for ring in rings:
+        heights = costs(unpacked(ring["x"]), unpacked(ring["y"]))
+        np.testing.assert_allclose(heights, heights[0], rtol=tolerance)
+        levels.append(heights[0])
+    assert levels == sorted(levels)
     for trace in surface_panel([run], axes)["figure"]["data"]:
         across, up, heights = (unpacked(trace[name]).ravel() for name in "xyz")
         np.testing.assert_allclose(heights, costs(across, up), rtol=1e-8)
 
 
+def test_one_parameter_has_a_parabola_and_its_slope():
+    scene = scene_of([fitted(intercept=False, scale=False, alpha=0.02)])
+    x, y = CARS[["wt"]].to_numpy(), CARS["mpg"].to_numpy()
+    curve, run = scene["landscape"]["figure"]["data"][0], scene["run0"]
+    for across, up in ((curve["x"], curve["y"]), (run["across"], run["up"])):
+        wanted = [cost(x, y, [theta]) for theta in unpacked(across)]
+        np.testing.assert_allclose(unpacked(up), wanted, rtol=1e-6)
+    slopes = [np.mean((x[:, 0] * theta - y) * x[:, 0]) for theta in unpacked(run["across"])]
+    np.testing.assert_allclose(unpacked(run["slopes"]), slopes, atol=1e-4)
+
+
+def test_the_exact_curve_is_numpys_and_held_out_rows_are_marked():
+    run = fitted(degree=3, holdout=0.25)
+    fitted_points, held, curve = scene_of([run])["fit"]["figure"]["data"]
+    rest = CARS.drop(run.held_out)
+    assert unpacked(held["y"]).tolist() == CARS["mpg"][run.held_out].tolist()
+    assert unpacked(fitted_points["y"]).tolist() == rest["mpg"].tolist()
+    wanted = np.polyval(np.polyfit(rest["wt"], rest["mpg"], 3), unpacked(curve["x"]))
+    np.testing.assert_allclose(unpacked(curve["y"]), wanted, rtol=1e-7)
+
+
+def test_a_new_case_is_in_view_at_descents_prediction():
+    run = fitted(iterations=200)
+    figure = scene_of([run], case={"wt": 8.0})["fit"]["figure"]
+    mark, layout = figure["data"][-1], figure["layout"]
+    x, y = unpacked(mark["x"])[0], unpacked(mark["y"])[0]
+    assert (x, y) == pytest.approx((8, 37.2851 - 8 * 5.34447), abs=1e-3)  # from R
+    assert x < layout["xaxis"]["range"][1]
+    assert y > layout["yaxis"]["range"][0]
+
+
 @pytest.mark.parametrize(("feature", "equal"), [("wt", True), ("hp", False)])
 def test_the_landscape_has_equal_axes_or_says_that_it_has_not(feature, equal):
-    panel = landscape_panel([cars([feature], scale=False, iterations=10)], (0, 1))
+    panel = scene_of([cars([feature], scale=False, iterations=10)])["landscape"]
     assert ("scaleanchor" in panel["figure"]["layout"]["yaxis"]) == equal
     assert ("axes differ" in panel["note"]) != equal
 
 
 def test_a_diverging_run_is_shown_taking_off():
-    scene = scene_of([cars(scale=False, alpha=0.2, iterations=5000)], (0, 1), False)
-    assert 5 <= unpacked(scene["runs"][0]["steps"])[-1] < 20
-    assert scene["panels"]["cost"]["figure"]["layout"]["yaxis"]["range"][1] < 1e5
+    scene = scene_of([cars(scale=False, alpha=0.2, iterations=5000)])
+    assert 5 <= unpacked(scene["run0"]["steps"])[-1] < 20
+    assert scene["cost"]["figure"]["layout"]["yaxis"]["range"][1] < 1e5
 
 
 def test_a_large_run_sends_a_bounded_sample_and_says_so():
     run = fit_all(gdcore.simulate(50_000, 20), batch_size=1, alpha=0.001, iterations=3)
-    scene = scene_of([run], (0, 1), False)
-    assert "A sample of 1,000 rows" in scene["panels"]["fit"]["note"]
-    assert unpacked(scene["runs"][0]["steps"])[[0, 1, 500, -1]].tolist() == [0, 1, 500, 150_000]
+    scene = scene_of([run])
+    assert "A sample of 1,000 rows" in scene["fit"]["note"]
+    assert unpacked(scene["run0"]["steps"])[[0, 1, 500, -1]].tolist() == [0, 1, 500, 150_000]
     assert len(json.dumps(scene)) < 800_000

@@ -2,20 +2,9 @@
 
 const SECONDS = 7;
 
-// The last index whose value is at most `value`.
-function indexAt(values, value) {
-  let [low, high] = [0, values.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (values[middle] <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
 class Clock {
   constructor(onTick, onRest) {
-    Object.assign(this, { onTick, onRest, speed: 1, position: 0, playing: false, paused: false });
+    Object.assign(this, { onTick, onRest, speed: 1, position: 0, playing: false, pausedAt: null });
   }
 
   // `ticks` are the passes over the data at which some run has a frame.
@@ -40,7 +29,7 @@ class Clock {
 
   play() {
     if (this.position >= 1) this.position = 0;
-    [this.playing, this.paused] = [true, false];
+    [this.playing, this.pausedAt] = [true, null];
     let before = null;
     const advance = (now) => {
       const elapsed = Math.min(now - (before ?? now), 100) / 1000; // a hidden tab does not skip
@@ -62,9 +51,9 @@ class Clock {
     this.onRest();
   }
 
-  // Unlike coming to the end, a pause lasts through changes to the settings.
+  // Unlike coming to the end, a pause lasts through changes to the settings. `pausedAt` is in passes.
   pauseAt(tick) {
-    this.paused = true;
+    this.pausedAt = tick >= this.ticks.length - 1 ? Infinity : this.ticks[Math.max(0, tick)];
     this.restAt(tick);
   }
 }

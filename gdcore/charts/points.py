@@ -1,0 +1,45 @@
+"""The rows that the Fit chart draws: all of them, or always the same sample."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from gdcore.arrays import Floats, Ints
+from gdcore.charts.figure import literal
+from gdcore.data.model import Model
+from gdcore.solver.rows import Rows
+
+MOST_POINTS = 1000
+MOST_VALUES = 20_000  # points × terms
+SMALL = 100  # up to this many rows, residuals and the rows of each step are drawn
+
+
+def sample(rows: int, wanted: int) -> Ints:
+    return np.sort(np.random.default_rng(0).choice(rows, min(wanted, rows), replace=False))
+
+
+class Points:
+    def __init__(self, model: Model, rows: Rows, positions: Ints, share: float) -> None:
+        chosen = sample(rows.m, max(1, round(share * rows.m)))
+        self.x: Floats
+        self.y: Floats
+        self.x, self.y = rows.take(chosen)
+        self.names: list[str] = []
+        if model.has_row_names:
+            self.names = [literal(name) for name in model.row_names[positions[chosen]]]
+
+
+_points: WeakKeyDictionary[Model, list[Points]] = WeakKeyDictionary()
+
+
+def points_of(model: Model) -> list[Points]:
+    """The rows that are fitted and then, if there are any, those that are held out."""
+    if model not in _points:
+        most = max(SMALL, min(MOST_POINTS, MOST_VALUES // len(model.rows.names)))
+        share = most / model.rows.m
+        groups = [Points(model, model.rows, model.positions, share)]
+        if model.held is not None:
+            held_share = min(share, MOST_POINTS / model.held.m)
+            groups.append(Points(model, model.held, model.held_positions, held_share))
+        _points[model] = groups
+    return _points[model]

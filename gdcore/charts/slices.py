@@ -1,0 +1,140 @@
+"""J over two of the θ, with the others held at their best: its contours, and heights on it.
+
+A *radius* r names the contour on which J is r²/2 above its value at the centre.
+"""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.charts.points import sample
+from gdcore.solver.problem import Problem
+
+MOST_ROWS = 1000  # of a logistic J, whose contours have to be searched for
+FURTHEST = 1e5  # times the expected distance: where J never rises enough, a contour is cut off
+_ANGLES = np.linspace(0, 2 * np.pi, 73)
+_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+class Slice:
+    """A quadratic J, whose contours are exactly ellipses."""
+
+    searched = sampled = False
+
+    def __init__(self, theta: Floats, pair: list[int], matrix: Floats, least: float) -> None:
+        """`matrix` has a column for each of the pair: J = least + ‖matrix·(point − centre)‖²/2."""
+        self.pair, self.matrix, self.least = pair, matrix, least
+        self.centre: Floats = theta[pair]
+        self.steepness: Floats = np.maximum(np.linalg.norm(matrix, axis=0), 1e-150)
+        _, sizes, directions = np.linalg.svd(matrix / self.steepness, full_matrices=False)
+        semi_axes = directions.T / np.maximum(sizes, 1e-7) / self.steepness[:, None]
+        self.ellipse: Floats = semi_axes @ _CIRCLE[: len(pair)]
+
+    def radii(self, points: Floats) -> Floats:
+        radii: Floats = np.hypot.reduce(self.matrix @ (points - self.centre).T, axis=0, initial=0)
+        return radii
+
+    def heights(self, points: Floats) -> Floats:
+        return self.least + self.radii(points) ** 2 / 2
+
+    def slopes(self, points: Floats) -> Floats:
+        """Of J along the first θ."""
+        return (points - self.centre) @ (self.matrix.T @ self.matrix[:, 0])
+
+    def contours(self, radii: Floats) -> Floats:
+        """[across or up, which contour, place along it]."""
+        return self.centre[:, None, None] + self.ellipse[:, None] * radii[:, None]
+
+
+class SearchedSlice(Slice):
+    """Any convex J. A ray from the centre crosses each contour once, and is searched for that."""
+
+    searched = True
+
+    def __init__(self, problem: Problem, theta: Floats, pair: list[int]) -> None:
+        chosen = sample(problem.m, MOST_ROWS)
+        rows = problem.scaling.seen(problem.rows.block(chosen, len(chosen)))
+        x, self.y = rows[:, :-1], rows[:, -1]
+        self.columns, self.at_centre = x[:, pair], x @ theta
+        self.loss, self.penalty = problem.loss, problem.penalty[pair]
+        probabilities = self.loss.link(self.at_centre)
+        weights = np.maximum(probabilities * (1 - probabilities), 1e-4) / len(x)
+        matrix = np.vstack([self.columns * np.sqrt(weights)[:, None], np.diag(self.penalty**0.5)])
+        super().__init__(theta, pair, matrix, float(problem.costs(theta[None])[0]))
+        # A sample's own minimum lies a little aside. Taking off its slope puts that right.
+        self.sampled = len(x) < problem.m
+        self.tilt = self.penalty * self.centre
+        if self.sampled and problem.has_optimum:
+            self.tilt = -self.columns.T @ self.errors(self.at_centre) / len(x)
+        self.base = float(self.loss.value(self.at_centre, self.y).mean())
+        self.known: dict[bytes, Floats] = {}
+
+    def errors(self, z: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            errors: Floats = self.loss.derivative(z, self.y)
+        return errors
+
+    def rises(self, moves: Floats) -> Floats:
+        """How far J is above the centre's after each move, one to a row."""
+        values = self.loss.value(self.at_centre + moves @ self.columns.T, self.y)
+        penalties = moves @ self.tilt + moves**2 @ self.penalty / 2
+        rises: Floats = values.mean(axis=1) - self.base + penalties
+        return rises
+
+    def heights(self, points: Floats) -> Floats:
+        return self.least + self.rises(points - self.centre)
+
+    def radii(self, points: Floats) -> Floats:
+        return np.sqrt(2 * np.maximum(self.rises(points - self.centre), 0))
+
+    def slopes(self, points: Floats) -> Floats:
+        moves = points - self.centre
+        errors = self.errors(self.at_centre + moves @ self.columns.T)
+        slopes: Floats = errors @ self.columns[:, 0] / len(self.y)
+        return slopes + (self.tilt + self.penalty * moves)[:, 0]
+
+    def contours(self, radii: Floats) -> Floats:
+        if radii.tobytes() not in self.known:
+            self.known = dict(list(self.known.items())[-2:]) | {
+                radii.tobytes(): self._search(radii)
+            }
+        return self.known[radii.tobytes()]
+
+    def _search(self, radii: Floats) -> Floats:
+        """Newton's method along each ray. J is convex, so it closes in from outside."""
+        rays = np.tile(self.ellipse.T, (len(radii), 1))
+        guesses = np.repeat(radii, len(_ANGLES))
+        lengths, wanted, along = guesses.copy(), guesses**2 / 2, rays @ self.columns.T
+        unsettled = np.flatnonzero(wanted)
+        for _ in range(30):
+            ray, length = rays[unsettled], lengths[unsettled]
+            moves = ray * length[:, None]
+            gaps = self.rises(moves) - wanted[unsettled]
+            errors = self.errors(self.at_centre + length[:, None] * along[unsettled])
+            slopes = (errors * along[unsettled]).mean(axis=1)
+            slopes += (ray * (self.tilt + self.penalty * moves)).sum(axis=1)
+            with np.errstate(all="ignore"):
+                stepped = np.where(slopes > 0, length - gaps / slopes, np.inf)
+            lengths[unsettled] = np.minimum(stepped.clip(0, 20 * length), FURTHEST * radii.max())
+            unsettled = unsettled[abs(lengths[unsettled] - length) > 0.01 * length]
+            if not len(unsettled):
+                break
+        points = self.centre + rays * lengths[:, None]
+        return points.T.reshape(2, len(radii), -1)
+
+
+_slices: WeakKeyDictionary[Problem, tuple[object, Slice]] = WeakKeyDictionary()
+
+
+def slice_of(problem: Problem, theta: Floats, pair: list[int]) -> Slice:
+    """The slice through `theta`. Each problem keeps its last."""
+    wanted = (theta.tobytes(), pair)
+    made_for, cut = _slices.get(problem, (None, None))
+    if cut is None or made_for != wanted:
+        if problem.bowl is None:
+            cut = SearchedSlice(problem, theta, pair)
+        else:
+            cut = Slice(theta, pair, problem.bowl.matrix[:, pair], problem.least_cost)
+        _slices[problem] = (wanted, cut)
+    return cut

@@ -1,0 +1,145 @@
+// The controls that set something: a box, a slider with its box, and the verdict's remedies.
+// Each calls `set({key: text}, dragging)`, and leaves checking the text to Python.
+
+const DOUBLE_CLICK = 500; // milliseconds
+
+class Box {
+  constructor(input, commit) {
+    this.input = input;
+    const finish = () => {
+      if (!this.edited) return;
+      this.edited = false;
+      commit(input.value);
+    };
+    input.addEventListener("input", () => (this.edited = true));
+    input.addEventListener("blur", finish);
+    input.addEventListener("keydown", ({ key }) => {
+      if (key === "Enter") finish();
+      if (key === "Escape") this.replace(this.text);
+    });
+  }
+
+  // What is being typed is left alone.
+  show(text) {
+    this.text = text;
+    if (!this.edited) this.replace(text);
+  }
+
+  replace(text) {
+    this.edited = false;
+    if (this.input.value !== text) this.input.value = text;
+  }
+}
+
+// Its scale is `knots`: places from 0 to 100, each with its value. Between two, it is logarithmic.
+class Slider {
+  constructor(parent, key, set) {
+    this.root = add(parent, "div", { class: "gd-slider", "data-key": key });
+    this.label = add(this.root, "span", { class: "gd-slider-name" });
+    const track = add(this.root, "div", { class: "gd-track" });
+    this.limit = add(track, "span", { class: "gd-limit" });
+    this.limitText = add(this.limit, "span");
+    const range = (this.range = add(track, "input", { type: "range", min: 0, max: 100, step: "any" }));
+    const input = add(this.root, "input", { type: "text", "data-box": key, inputmode: "decimal", autocomplete: "off", spellcheck: false });
+    this.box = new Box(input, (text) => set({ [key]: text }, false));
+
+    // A held key is a drag too. Without either, as from a screen reader, each change is final.
+    const release = () => {
+      if (this.moved) set({ [key]: this.moved }, false);
+      [this.held, this.moved] = [false, null];
+    };
+    range.addEventListener("pointerdown", (down) => {
+      this.held = true;
+      follow(down, () => {}, release);
+    });
+    range.addEventListener("keydown", (event) => (this.held ||= /^(Arrow|Page|Home|End)/.test(event.key)));
+    range.addEventListener("keyup", release);
+    range.addEventListener("blur", release);
+    range.addEventListener("input", () => {
+      const text = this.textAt(range.valueAsNumber);
+      this.box.replace(text);
+      this.fill();
+      if (text === this.moved) return;
+      if (this.held) this.moved = text;
+      set({ [key]: text }, Boolean(this.held));
+    });
+  }
+
+  // With as many digits as the hand can tell apart there.
+  textAt(place) {
+    const { knots, whole } = this.spec;
+    const index = Math.min(indexAt(knots.map(([at]) => at), place), knots.length - 2);
+    const [[from, low], [to, high]] = knots.slice(index);
+    const value = low * (high / low) ** ((place - from) / (to - from));
+    const growth = Math.log(high / low) / (to - from);
+    return typed(whole ? Math.round(value) : value, growth > 0.05 ? 2 : growth > 0.012 ? 3 : 4);
+  }
+
+  placeOf(value) {
+    const { knots } = this.spec;
+    const index = Math.min(indexAt(knots.map(([, at]) => at), value), knots.length - 2);
+    const [[from, low], [to, high]] = knots.slice(index);
+    const share = Math.log(value / low) / Math.log(high / low);
+    return clamp(from + share * (to - from), 0, 100);
+  }
+
+  fill() {
+    this.root.style.setProperty("--gd-place", this.range.valueAsNumber / 100);
+  }
+
+  show(spec, pending) {
+    this.root.hidden = !spec;
+    if (!spec || (this.spec && (this.held || pending))) return;
+    this.spec = spec;
+    setText(this.label, spec.label);
+    setChanged(this.range, "aria-label", spec.name);
+    setChanged(this.range, "aria-valuetext", spec.limit ? `${spec.text}, ${spec.limit.text}` : spec.text);
+    setChanged(this.box.input, "aria-label", `${spec.label}, typed`);
+    this.box.show(spec.text);
+    // A thumb that already stands for this value stays, or small moves could never add up.
+    if (Number(this.textAt(this.range.valueAsNumber)) !== spec.value) this.range.value = this.placeOf(spec.value);
+    this.fill();
+    this.limit.hidden = !spec.limit;
+    if (!spec.limit) return;
+    this.root.style.setProperty("--gd-limit", this.placeOf(spec.limit.value) / 100);
+    setText(this.limitText, spec.limit.text);
+  }
+}
+
+class Verdict {
+  // After a remedy the focus goes to `home`, so that Space cannot press the next verdict's.
+  constructor(root, home, set) {
+    Object.assign(this, { root, home, set, pressedAt: -Infinity });
+    this.text = add(root, "p", { class: "gd-verdict", role: "status" });
+    this.remedies = add(root, "div", { class: "gd-remedies" });
+  }
+
+  // While it is `changing`, a screen reader is asked to wait.
+  show(verdict, remedies, changing) {
+    this.root.hidden = !verdict;
+    if (!verdict) return;
+    setChanged(this.root, "data-tone", verdict.tone);
+    setChanged(this.text, "aria-busy", String(changing));
+    setText(this.text, verdict.text);
+
+    const offered = JSON.stringify(remedies);
+    if (offered === this.offered) return; // a button that is replaced while pressed loses its click
+    this.offered = offered;
+    this.remedies.replaceChildren();
+    for (const remedy of remedies) {
+      add(this.remedies, "button", { type: "button" }, remedy.label).onclick = (event) => this.press(remedy, event);
+    }
+  }
+
+  press(remedy, { detail, timeStamp }) {
+    this.home.focus({ preventScroll: true });
+    if (detail > 1 || timeStamp - this.pressedAt < DOUBLE_CLICK) return;
+    this.pressedAt = timeStamp;
+    this.set(remedy.set, false);
+  }
+
+  // A verdict of another height can put some other control under a double click's second half.
+  guards(event) {
+    return event.detail > 1 && event.timeStamp - this.pressedAt < DOUBLE_CLICK;
+  }
+}

@@ -1,0 +1,60 @@
+"""Playing and dragging in the other two engines."""
+
+import json
+from urllib.parse import parse_qs
+
+import numpy as np
+import pytest
+
+from tests.browser import drivers
+from tests.browser.looking import POINTS, TICKS, Panel, textbook
+
+
+def find(selector):
+    return f"document.querySelector({json.dumps(selector)})"
+
+
+class DrivenPanel(Panel):
+    def __init__(self, driver, name):
+        self.driver, self.selector = driver, f"[data-panel={name}]"
+
+    def ticks(self):
+        return [self.driver.evaluate(f"({TICKS})({find(self.selector)}, '{a}')") for a in "xy"]
+
+    def drawn(self, kind, run=0):
+        element = find(f"{self.selector} [data-run='{run}'] .gd-{kind}")
+        return np.array(self.driver.evaluate(f"({POINTS})({element})"))
+
+
+@pytest.mark.parametrize("engine", [drivers.firefox, drivers.webkit])
+def test_playing_and_dragging(server, engine):
+    with engine() as driver:
+        driver.open(f"{server.url}/?iterations=6")
+        driver.until(f"{find('.gd-step')}?.textContent === 'Iteration 6 of 6'")
+        landscape = DrivenPanel(driver, "landscape")
+        end = textbook(["wt"], False, 0.1, 6)[2][-1:]
+        np.testing.assert_allclose(landscape.drawn("marker"), landscape.pixels(*end.T), atol=1.5)
+        assert (
+            driver.evaluate(f"getComputedStyle({find('.gd-trail')}).stroke") == "rgb(0, 104, 176)"
+        )
+
+        track = driver.evaluate(
+            f"{find('[data-key=alpha] [type=range]')}.getBoundingClientRect().toJSON()"
+        )
+        y = track["y"] + track["height"] / 2
+        places = [(track["x"] + share * track["width"], y) for share in (0.5, 0.7, 0.92)]
+        driver.mouse(places[0], "pointerDown", *places[1:])
+        driver.until(f"{find('.gd-judgement')}.dataset.tone === 'bad'")
+        driver.mouse(places[0], "pointerUp")
+        driver.until("/alpha=0.0/.test(location.search)")
+
+        ticks = landscape.ticks()
+        driver.mouse(
+            *landscape.pixels([0], [0]), "pointerDown", *landscape.pixels([10, 20], [5, 10])
+        )
+        driver.until(f"{find('[data-panel=landscape] .gd-tip')}.textContent.startsWith('J = ')")
+        assert landscape.ticks() == ticks
+        driver.mouse("pointerUp")
+        link = parse_qs(driver.until("location.search.includes('start') && location.search")[1:])
+        start = [float(value) for value in link["start"][0].split(",")]
+        assert start == pytest.approx([20, 10], abs=0.5)
