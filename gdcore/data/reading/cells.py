@@ -102,8 +102,5 @@ def without_comments(rows: Sequence[Row]) -> list[Row]:
 
 def to_columns(rows: Sequence[Sequence[str]], width: int) -> pa.Table:
     """Rows as columns of text, cut or padded to the width."""
-    columns = [
-        pa.array([row[i] if i < len(row) else "" for row in rows], pa.string())
-        for i in range(width)
-    ]
-    return pa.table(columns, names=[str(i) for i in range(width)])
+    columns = ([row[i] if i < len(row) else "" for row in rows] for i in range(width))
+    return pa.table({str(i): pa.array(cells, pa.string()) for i, cells in enumerate(columns)})

@@ -64,15 +64,14 @@ class Column:
         self.day_first: bool | None = None
 
     def read(self, raw: pa.ChunkedArray) -> Any:
-        if not self.type and not self.zero_marks:
-            numbers = read_plain(raw, self.file.decimal)
-            whole = numbers and numbers.values.dtype == np.int64
-            if numbers and not (
-                has_leading_zeros(raw) if whole else np.isnan(numbers.values).any()
-            ):
-                return self._numbers(raw, numbers)
+        plain = None if self.type or self.zero_marks else read_plain(raw, self.file.decimal)
+        is_code = plain and plain.values.dtype == np.int64 and has_leading_zeros(raw)
+        if plain and not is_code and not np.isnan(plain.values).any():
+            return self._numbers(raw, plain)
         text = pc.utf8_trim_whitespace(raw).combine_chunks()
-        zeros = np.asarray(pc.equal(raw, ACCOUNTING_ZERO)) | _among(text, self.zero_marks)
+        zeros = np.asarray(pc.equal(raw, ACCOUNTING_ZERO))
+        if self.zero_marks:
+            zeros |= _among(text, self.zero_marks)
         marked = _among(text, MARKS | self.own_marks) & ~zeros
         cells = pc.if_else(marked | zeros, None, text) if (marked | zeros).any() else text
         if cells.null_count == len(cells) or self.type == "category":
@@ -128,7 +127,7 @@ class Column:
                 self._note(f"values {reason} are missing ({name_lines(lines[unusable])})")
         for code in suspect_codes(values):
             self._doubt(
-                f"{code} ({name_lines(lines[values == float(code)])}) is far from the other values and "
+                f"{code} ({name_lines(lines[values == float(code)])}) is far from the rest and "
                 "may be a code for “missing”, but it was read as a number",
                 {f"Treat {code} as missing": self._also("missing_in", [code])},
             )
@@ -248,9 +247,7 @@ class Column:
 
 
 def _among(text: pa.Array, words: Any) -> NDArray[np.bool_]:
-    if not words:
-        return np.zeros(len(text), dtype=bool)
-    return np.asarray(pc.is_in(text, pa.array(list(words))))
+    return np.asarray(pc.is_in(text, pa.array(list(words), pa.string())))
 
 
 def _booleans(cells: pa.Array) -> Any:

@@ -180,10 +180,8 @@ def _table_start(rows: list[Row], pattern: Pattern) -> int:
         row, first = rows[i], rows[start]
         if not pattern.is_labels(row) or pattern.is_title(row) or row.cells == first.cells:
             continue
-        if (
-            len(first.filled) > pattern.width == len(row.cells)
-            and not pattern.compare(first.cells)[0]
-        ):
+        too_wide = len(first.filled) > pattern.width == len(row.cells)
+        if too_wide and not pattern.compare(first.cells)[0]:
             start = i  # a sentence, split at its spaces or commas
             continue
         after_gap = row.line > rows[i - 1].line + 1 and not pattern.is_labels(rows[i + 1])
@@ -206,8 +204,9 @@ def _judge(first: Row, below: list[Row], pattern: Pattern) -> tuple[bool, bool]:
         repeats = sum(name in values for name, *values in columns if name)
         missing = all(kind_of(cell) is Kind.MISSING for cell in first.cells)
         return repeats < len(first.filled) / 2 and not missing, False
-    if _is_series(fits) and not all(_is_rival(pattern.compare(c)[0], fits) for c in pattern.sample):
-        values = [cell for cells in pattern.sample for cell in pattern.compare(cells)[0]]
+    others = [pattern.compare(cells)[0] for cells in pattern.sample] if _is_series(fits) else []
+    if not all(_is_series(row) and _is_like(row[0], fits) for row in others):  # as data can be
+        values = [cell for row in others for cell in row]
         unlike = sum(_is_like(cell, fits) for cell in values) < len(values) / 2
         named = len(fits) < len(first.filled)
         labelled = bool(misfits) or (len(fits) > 1 and not first.cells[0])
@@ -227,11 +226,6 @@ def _is_series(cells: list[str]) -> bool:
     if all(number in YEARS for number in numbers):
         return all(step > 0 for step in steps) or all(step < 0 for step in steps)
     return len(steps) == 1 and min(steps) > 0
-
-
-def _is_rival(cells: list[str], series: list[str]) -> bool:
-    """Whether a row of data is a series of the same sort, as any two rising numbers can be."""
-    return _is_series(cells) and _is_like(cells[0], series)
 
 
 def _is_like(cell: str, series: list[str]) -> bool:

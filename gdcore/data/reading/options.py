@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -71,8 +71,7 @@ class Reading:
 
     def keywords(self) -> dict[str, Any]:
         """What is set, for `read_table`."""
-        given = {f.name: getattr(self, f.name) for f in fields(self)}
-        return {key: value for key, value in given.items() if value not in (None, (), {})}
+        return {key: value for key, value in vars(self).items() if value not in (None, (), {})}
 
     def but(self, **changes: Any) -> "Reading":
         """Changes by column add to those of the other columns, and None takes one back."""

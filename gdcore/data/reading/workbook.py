@@ -80,6 +80,9 @@ def _checked_members(raw: bytes) -> list[str]:
         for member in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+", member):
                 check_shape(*_extent(archive.read(member)), MAX_SHEET_CELLS)
+            elif member == ODS_CELLS:
+                for table in archive.read(member).split(b"</table:table>"):
+                    check_shape(*_ods_extent(table), MAX_SHEET_CELLS)
         return archive.namelist()
 
 
@@ -92,6 +95,16 @@ def _extent(xml: bytes) -> tuple[int, int]:
     letters = max(columns, key=lambda name: (len(name), name))
     width = sum((letter - ord("A") + 1) * 26**i for i, letter in enumerate(reversed(letters)))
     return max(map(int, rows)), width
+
+
+def _ods_extent(xml: bytes) -> tuple[int, int]:
+    def reach(part: bytes, tag: bytes, repeats: bytes) -> int:
+        used = part.rpartition(b"office:value-type")[0]
+        return used.count(tag) + sum(int(n) - 1 for n in re.findall(repeats + rb'="(\d+)', used))
+
+    rows = xml.split(b"<table:table-row")[1:]
+    widths = (reach(row, b"<table:table-cell", b"columns-repeated") for row in rows)
+    return reach(xml, b"<table:table-row", b"rows-repeated"), max(widths, default=0)
 
 
 def _likeliest(book: CalamineWorkbook, names: list[str], merges: bool) -> CalamineSheet:
@@ -109,7 +122,6 @@ def _read_cells(sheet: CalamineSheet) -> pa.Table:
     """The sheet from A1 on, a few rows at a time, since calamine holds the GIL as it gives them."""
     margin = [""] * (sheet.start or (0, 0))[1]  # its rows start at the first column in use
     width = len(margin) + sheet.width
-    check_shape(sheet.total_height, width, MAX_SHEET_CELLS)
     rows = ([*margin, *map(_as_text, row)] for row in sheet.iter_rows(preserve_errors=True))
     parts = [to_columns([], width)]
     while batch := list(islice(rows, BATCH_CELLS // (width + 1))):

@@ -1,7 +1,9 @@
 """Paths, workbooks, limits and refusals."""
 
 import io
+import zipfile
 from datetime import datetime
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -94,3 +96,24 @@ def test_a_sheet_that_starts_away_from_the_corner(monkeypatch):
     table = read_table(xlsx(A=[[], [], {"C": "x", "D": "y"}, {"C": 1, "D": 2}, {"C": 3, "D": 5}]))
     assert table.frame.to_dict("list") == {"x": [1, 3], "y": [2, 5]}
     assert table.lines.tolist() == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("far_cell", "rows"), [('office:value-type="float" office:value="1"', 0), ("", 10)]
+)
+def test_an_ods_sheet_is_measured_before_it_is_loaded(far_cell, rows):
+    far = (
+        '<table:table-row table:number-rows-repeated="1000000">'
+        "<table:table-cell/></table:table-row>"
+        '<table:table-row><table:table-cell table:number-columns-repeated="90"/>'
+        f"<table:table-cell {far_cell}/></table:table-row></table:table>"
+    )
+    book = zipfile.ZipFile(Path(__file__).with_name("typed") / "libreoffice.ods")
+    with book, zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
+        for name in book.namelist():
+            copy.writestr(name, book.read(name).replace(b"</table:table>", far.encode()))
+    if rows:
+        assert len(read_table(file).frame) == rows
+    else:
+        with pytest.raises(InputError, match="by 91 columns"):
+            read_table(file)
