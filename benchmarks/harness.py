@@ -1,11 +1,14 @@
 """A dashboard on loopback and a Chromium to drive it, for the benchmarks and the browser tests."""
 
+import io
 import os
 import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +18,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+RELEASE = "1619d70"
 PROJECTOR = {"width": 1366, "height": 768}
 
 
@@ -23,6 +27,14 @@ class Server:
     url: str
     pid: int
 
+    def wait_until_idle(self) -> None:
+        """Until it has compiled all that it will."""
+        import psutil  # which the browser tests need not install
+
+        process = psutil.Process(self.pid)
+        while process.cpu_percent(interval=3) > 5:
+            pass
+
 
 @contextmanager
 def serving(
@@ -30,16 +42,18 @@ def serving(
     *flags: str,
     launcher: Sequence[str] = (),
     folder: Path = ROOT,
+    port: int = 0,
     **environment: str,
 ) -> Iterator[Server]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     command = [sys.executable, "-m", *(launcher or ["streamlit", "run", script]), *flags]
     command += ["--server.headless=true", "--server.address=127.0.0.1", f"--server.port={port}"]
-    process = subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.DEVNULL, env=os.environ | environment
-    )
+    package = folder if (folder / "gdcore").is_dir() else ROOT
+    environment = os.environ | {"PYTHONPATH": str(package)} | environment
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, env=environment)
     try:
         for _ in range(2400):
             with socket.socket() as probe:
@@ -50,6 +64,15 @@ def serving(
     finally:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def released() -> Iterator[Path]:
+    """The release that the benchmarks compare with, from git, in a temporary folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASE], cwd=ROOT)
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+        yield Path(folder)
 
 
 @contextmanager

@@ -1,64 +1,69 @@
-"""A class of 100 on one server, alone and beside two heavy users."""
+"""A lecture hall on one server, and the server's time for each control, beside the last release."""
 
 import asyncio
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 
 import numpy as np
 import psutil
 
 import gdcore
-from benchmarks.harness import Server, serving
+from benchmarks.harness import RELEASE, Server, released, serving
 from benchmarks.timing import print_table
 from benchmarks.visitor import Visitor, visiting
-from gdcore.data.model import Model
-from gdcore.solver.settings import Settings
-from gdcore.solver.work import most_iterations
 
-VISITORS = 100
-SECONDS = 40
+VISITORS = 300
+DRAGGERS = 30
+ARRIVING, SECONDS = 8, 12
+
+Guest = Callable[[str, float], Awaitable[int]]  # takes the address and the start; counts errors
 
 
 async def change_something(visitor: Visitor, dice: random.Random) -> float:
-    key, value = dice.choice(
-        [
-            ("alpha", {"double_value": float(f"{10 ** dice.uniform(-3, -0.5):.3g}")}),
-            ("alpha", {"double_value": float(f"{10 ** dice.uniform(-2, -1):.3g}")}),
-            ("iterations", {"double_value": dice.choice([50, 200, 1000, 5000, 20_000])}),
-            ("scale", {"bool_value": "scale=true" not in visitor.link}),
-        ]
-    )
-    return await visitor.change(key, **value)
+    changes = [
+        {"alpha": f"{10 ** dice.uniform(-3, -0.5):.3g}"},
+        {"alpha": f"{10 ** dice.uniform(-2, -1):.3g}"},
+        {"iterations": dice.choice([50, 200, 1000, 5000, 20_000]) + dice.randrange(10)},
+    ]
+    if visitor.channel and "features=x" not in visitor.link:
+        changes.append({"start": f"{dice.uniform(-5, 45):.1f},{dice.uniform(-10, 10):.1f}"})
+    return await visitor.set(**dice.choice(changes))
 
 
-async def student(url: str, seed: int, start: float, times: list[float]) -> int:
+async def student(url: str, seed: int, start: float, times: list[float], drags: bool) -> int:
     dice = random.Random(seed)
-    await asyncio.sleep(dice.uniform(0, 3))
+    await asyncio.sleep(dice.uniform(0, ARRIVING - 3))
     async with visiting(url) as visitor:
+        await asyncio.sleep(max(0, start - 1 - time.monotonic()) + dice.uniform(0, 2))
         while time.monotonic() < start + SECONDS:
-            await asyncio.sleep(dice.uniform(1, 3))
-            taken = await change_something(visitor, dice)
+            if drags:  # at most as often as a screen is redrawn
+                alpha = f"{0.09 + 0.08 * np.sin(time.monotonic() + seed):.4g}"
+                taken = await visitor.set(dragging=True, alpha=alpha)
+            else:
+                taken = await change_something(visitor, dice)
             if time.monotonic() > start:
                 times.append(taken)
+            await asyncio.sleep(1 / 60 - taken / 1000 if drags else dice.uniform(1, 3))
         return visitor.errors
 
 
-async def uploader(url: str, start: float, content: bytes) -> int:
-    async with visiting(url, "data=upload") as visitor:
-        await asyncio.sleep(start + 5 - time.monotonic())
-        await visitor.upload("large.csv", content)
-        await visitor.change("alpha", double_value=0.05)
-        return visitor.errors
+def uploader(content: bytes) -> Guest:
+    async def upload(url: str, start: float) -> int:
+        async with visiting(url, "data=upload") as visitor:
+            await asyncio.sleep(start + 2 - time.monotonic())
+            await visitor.upload("large.csv", content)
+            await visitor.set(alpha=0.05)
+            return visitor.errors
+
+    return upload
 
 
-async def longest_run(url: str, start: float) -> int:
-    bowl = Model(gdcore.simulate(1_000_000), "y", ["x1"]).bowl(True)
-    epochs = most_iterations(bowl, Settings(batch_size=1))
+async def long_run(url: str, start: float) -> int:
     link = "data=simulated&rows=1000000&batch_size=1&alpha=0.001&iterations=1"
     async with visiting(url, link) as visitor:
         await asyncio.sleep(start - time.monotonic())
-        await visitor.change("iterations", double_value=epochs)
+        await visitor.set(iterations=500)
         return visitor.errors
 
 
@@ -67,38 +72,71 @@ def csv_of(megabytes: float) -> bytes:
     return f"{header}\n".encode() + rows.encode() * round(megabytes * 1e6 / len(rows))
 
 
-async def lecture(server: Server, heavy: bool) -> Sequence[object]:
-    content = csv_of(100) if heavy else b""
-    async with visiting(server.url, "rule=adam"):  # the last rule to be compiled
-        pass
-    start, times = time.monotonic() + 6, []
-    people = [student(server.url, seed, start, times) for seed in range(VISITORS)]
-    people += (
-        [uploader(server.url, start, content), longest_run(server.url, start)] if heavy else []
+async def lecture(
+    server: Server, draggers: int = 0, guests: Sequence[Guest] = (), visitors: int = VISITORS
+) -> list[object]:
+    start, times, drags = time.monotonic() + ARRIVING, [], []
+    people = asyncio.gather(
+        *(student(server.url, seed, start, times, False) for seed in range(draggers, visitors)),
+        *(student(server.url, seed, start, drags, True) for seed in range(draggers)),
+        *(guest(server.url, start) for guest in guests),
     )
+    await asyncio.sleep(ARRIVING)
     process = psutil.Process(server.pid)
     process.cpu_percent()
-    errors = sum(await asyncio.gather(*people))
-    name = "with a 100 MB upload and the longest SGD" if heavy else "alone"
-    quantiles = np.percentile(times, [50, 95, 100]).tolist()
-    return name, len(times), *quantiles, errors, f"{process.cpu_percent():.0f}%"
+    await asyncio.sleep(SECONDS)
+    load, errors = f"{process.cpu_percent():.0f}%", sum(await people)
+    rate = len(drags) / SECONDS / draggers if draggers else "–"
+    return [len(times), *np.percentile(times, [50, 95, 100]).tolist(), rate, errors, load]
+
+
+async def cpu_for_controls(server: Server) -> list[float]:
+    """The server's milliseconds for a control, with the picture that follows."""
+    targets = ["hp\u2003\u2002gross horsepower", "cyl\u2003\u2002cylinders"]
+    controls: list[Callable[[Visitor, int], Awaitable[object]]] = [
+        lambda visitor, go: visitor.set(alpha=0.02 + go / 1000),
+        lambda visitor, go: visitor.change("scale", bool_value=go % 2 == 0),
+        lambda visitor, go: visitor.change("target", string_value=targets[go % 2]),
+    ]
+    process, taken, goes = psutil.Process(server.pid), [], 60
+    for control in controls:
+        async with visiting(server.url) as visitor:
+            before = sum(process.cpu_times()[:2])
+            for go in range(goes):
+                await control(visitor, go)
+                await asyncio.sleep(0.02)
+            taken.append(1000 * (sum(process.cpu_times()[:2]) - before) / goes)
+    return taken
+
+
+def lectures(now: Server, before: Server) -> Iterator[Sequence[object]]:
+    yield "alone", *asyncio.run(lecture(now))
+    yield f"{DRAGGERS} of them dragging", *asyncio.run(lecture(now, DRAGGERS))
+    heavy = [uploader(csv_of(100)), long_run]
+    yield "beside a 100 MB upload and a long run", *asyncio.run(lecture(now, guests=heavy))
+    yield f"alone, at {RELEASE}", *asyncio.run(lecture(before))
 
 
 def main() -> None:
-    with serving() as server:
+    with released() as folder, serving(folder=folder) as before, serving() as now:
+        for server in (now, before):
+            server.wait_until_idle()
         print_table(
-            f"{VISITORS} visitors, each changing a control every 1–3 s (ms to the finished rerun)",
+            "Server CPU for one change on mtcars (ms)", ["Release", "α", "Scaling", "Target"],
             [
-                "The class",
-                "Changes",
-                "Median",
-                "95th percentile",
-                "Slowest",
-                "Errors",
-                "Server CPU",
+                ["now", *asyncio.run(cpu_for_controls(now))],
+                [RELEASE, *asyncio.run(cpu_for_controls(before))],
             ],
-            (asyncio.run(lecture(server, heavy)) for heavy in (False, True)),
-        )
+        )  # fmt: skip
+        print_table(
+            f"{VISITORS} visitors, each changing α, the iterations or the start every 1–3 s "
+            "(ms to the picture)",
+            [
+                "The class", "Changes", "Median", "95th percentile", "Slowest",
+                "Pictures a second for each who drags", "Errors", "Server CPU",
+            ],
+            lectures(now, before),
+        )  # fmt: skip
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
-"""A visitor without a browser: it speaks Streamlit's websocket protocol to a server on loopback."""
+"""A visitor without a browser, who sends a server on loopback all that a browser would."""
 
 import asyncio
+import json
 import time
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import chain
+from typing import Any
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -13,51 +15,98 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
+TIMEOUT = 300
+
 
 class Visitor:
+    """Speaks Streamlit's protocol and, where the page has one, the channel's."""
+
     def __init__(self, url: str, socket: ClientConnection, link: str) -> None:
         self.url, self.socket, self.link = url, socket, link
-        self.widgets: dict[str, str] = {}  # each key's id
-        self.kept: list[WidgetState] = []  # what a browser would send again with each rerun
-        self.session = ""
-        self.errors = 0
+        self.widgets: dict[str, str] = {}  # each name's id
+        self.kept: dict[str, WidgetState] = {}  # what a browser sends again with each rerun
+        self.cached: set[str] = set()  # the large messages that a browser would not be sent again
+        self.session = self.token = ""
+        self.channel: ClientConnection | None = None
+        self.sent = self.answered = self.reruns = self.errors = 0
+        self.alerts: list[str] = []
+        self.drawn = False
+        self._heard, self._rerunning = asyncio.Condition(), asyncio.Lock()
+        self._asked: asyncio.Task[None] | None = None
 
-    async def rerun(self, *changes: WidgetState) -> float:
-        """The milliseconds from sending these changes to the end of the rerun."""
-        request = BackMsg()
-        request.rerun_script.query_string = self.link
-        request.rerun_script.widget_states.widgets.extend([*self.kept, *changes])
+    async def rerun(self, *changes: WidgetState) -> None:
+        async with self._rerunning:
+            self.kept |= {change.id: change for change in changes}
+            request = BackMsg()
+            request.rerun_script.query_string = self.link
+            request.rerun_script.widget_states.widgets.extend(self.kept.values())
+            request.rerun_script.cached_message_hashes.extend(self.cached)
+            await self.socket.send(request.SerializeToString())
+            self.reruns, self.alerts = self.reruns + 1, []
+            while self._read(await asyncio.wait_for(self.socket.recv(decode=False), TIMEOUT)):
+                pass
+
+    def _read(self, data: bytes) -> bool:
+        """Whether the rerun goes on."""
+        message = ForwardMsg.FromString(data)
+        kind, element = message.WhichOneof("type"), message.delta.new_element
+        if message.metadata.cacheable:
+            self.cached.add(message.hash)
+        if kind == "page_info_changed":
+            self.link = message.page_info_changed.query_string
+        elif kind == "new_session":
+            self.session = message.new_session.initialize.session_id
+        elif shown := element.WhichOneof("type"):
+            identity = getattr(getattr(element, shown), "id", "")
+            self.widgets[identity.split("-", 2)[-1].partition("--")[0]] = identity
+            self.errors += shown == "exception"
+            if shown == "alert":
+                self.alerts.append(element.alert.body)
+            elif shown == "bidi_component" and b'"token"' in element.bidi_component.bytes:
+                self.token = json.loads(element.bidi_component.bytes)["token"]
+        return kind != "script_finished"
+
+    async def listen(self, channel: ClientConnection) -> None:
+        async for text in channel:
+            # The scene comes last, and reading it would take this process's share of the cores.
+            head, scene, _ = str(text).partition(', "scene": ')
+            message = json.loads(head + "}" if scene else head)
+            if "n" not in message:
+                continue
+            self.errors += "failed" in message
+            self.answered, self.drawn = message["n"], message.get("drawn", False)
+            self.link = message.get("link") or self.link
+            if message.get("stale") and (self._asked is None or self._asked.done()):
+                self._asked = asyncio.create_task(self.rerun())
+            async with self._heard:
+                self._heard.notify_all()
+
+    async def set(self, dragging: bool = False, **keys: Any) -> float:
+        """The milliseconds from an action in the player to its picture."""
         start = time.perf_counter()
-        await self.socket.send(request.SerializeToString())
-        drawn = False
-        while (kind := (message := await self._receive()).WhichOneof("type")) != "script_finished":
-            if kind == "page_info_changed":
-                self.link = message.page_info_changed.query_string
-            elif kind == "new_session":
-                self.session = message.new_session.initialize.session_id
-            elif shown := message.delta.new_element.WhichOneof("type"):
-                identity = getattr(getattr(message.delta.new_element, shown), "id", "")
-                self.widgets[identity.split("-", 2)[-1]] = identity
-                self.errors += shown == "exception"
-                drawn |= shown == "bidi_component"
-        self.errors += bool(changes) and not drawn
+        if self.channel is None:  # the release before the channel
+            ((name, value),) = keys.items()
+            await self.change(name, double_value=float(value))
+        else:
+            self.sent = number = self.sent + 1
+            action = {"n": number, "set": {key: str(keys[key]) for key in keys}}
+            await self.channel.send(json.dumps(action | {"dragging": dragging}))
+            async with self._heard:
+                answer = self._heard.wait_for(lambda: self.answered >= number)
+                await asyncio.wait_for(answer, TIMEOUT)
+            self.errors += not self.drawn
         return 1000 * (time.perf_counter() - start)
 
-    async def _receive(self) -> ForwardMsg:
-        return ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 120))
+    async def change(self, name: str, **value: Any) -> None:
+        """Of one of Streamlit's controls."""
+        await self.rerun(WidgetState(id=self.widgets[name], **value))
 
-    async def change(self, key: str, **value: object) -> float:
-        return await self.rerun(WidgetState(id=self.widgets[key], **value))
-
-    async def upload(self, name: str, content: bytes) -> float:
+    async def upload(self, name: str, content: bytes) -> None:
         file_id = str(uuid.uuid4())
         await asyncio.to_thread(self._put, file_id, name, content)
         state = WidgetState(id=self.widgets["file"])
         state.file_uploader_state_value.uploaded_file_info.add(file_id=file_id, name=name)
-        self.kept = []
-        taken = await self.rerun(state)
-        self.kept = [state]
-        return taken
+        await self.rerun(state)
 
     def _put(self, file_id: str, name: str, content: bytes) -> None:
         with requests.Session() as http:
@@ -66,20 +115,36 @@ class Visitor:
             # Sent in parts: joining them would stall this process, and so the others' timings.
             head = f'--part\r\nContent-Disposition: form-data; name="f"; filename="{name}"\r\n\r\n'
             blocks = (content[first : first + 2**20] for first in range(0, len(content), 2**20))
-            http.put(
+            answer = http.put(
                 f"{self.url}/_stcore/upload_file/{self.session}/{file_id}",
                 data=chain([head.encode()], blocks, [b"\r\n--part--\r\n"]),
                 headers={
                     "X-Xsrftoken": token,
                     "Content-Type": "multipart/form-data; boundary=part",
                 },
-            ).raise_for_status()
+            )
+            answer.raise_for_status()
+
+
+def _connect(url: str, path: str) -> connect:
+    address = f"ws{url.removeprefix('http')}/{path}"
+    return connect(address, max_size=None, proxy=None, open_timeout=TIMEOUT, ping_interval=None)
 
 
 @asynccontextmanager
 async def visiting(url: str, link: str = "") -> AsyncIterator[Visitor]:
-    address = f"ws{url.removeprefix('http')}/_stcore/stream"
-    async with connect(address, max_size=None, proxy=None, open_timeout=60) as socket:
+    async with _connect(url, "_stcore/stream") as socket:
         visitor = Visitor(url, socket, link)
         await visitor.rerun()
-        yield visitor
+        if not visitor.token:
+            yield visitor
+            return
+        async with _connect(url, "gdcore-channel") as visitor.channel:
+            hello = {"token": visitor.token, "link": link, "actions": []}
+            await visitor.channel.send(json.dumps(hello))
+            listening = asyncio.create_task(visitor.listen(visitor.channel))
+            try:
+                yield visitor
+            finally:
+                async with visitor._rerunning:
+                    listening.cancel()

@@ -12,7 +12,7 @@ from gdcore.page.view import CHOOSABLE, MAX_PINS, Experiment, View
 from gdcore.wording import quoted
 
 # After a change to one of these, a θ is a point in another space.
-_SPACE = {"target", "features", "scale", "degree", "intercept", "loss"}
+_SPACE = {"target", "features", "scale", "degree", "intercept"}
 _WHOLE = ("iterations", "batch_size", "seed")
 
 
@@ -70,7 +70,7 @@ def _numbers_in(text: str) -> list[str]:
 def _forget_start(before: Experiment, after: Experiment) -> Experiment:
     def space(experiment: Experiment) -> list[object]:
         values = vars(experiment) | vars(experiment.settings)
-        return [values.get(name) for name in _SPACE]
+        return [*(values[name] for name in _SPACE), values["loss"] == "logistic"]
 
     moved = space(before) != space(after) and before.settings.start == after.settings.start
     return after.but(start=None) if moved else after

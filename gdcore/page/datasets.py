@@ -1,7 +1,7 @@
 """A table on the page, with the models made from it."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 from weakref import WeakValueDictionary
 
 import pandas as pd
@@ -13,30 +13,46 @@ from gdcore.page import limits
 from gdcore.page.view import Experiment
 
 SMALL = 10_000  # cells: the models of such a table are kept after their visitors have moved on
-MOST_KEPT = 256
+SMALL_MODEL = 20_000  # bytes
+MOST_KEPT = 64
 
 
 class Dataset:
     def __init__(self, name: str, frame: pd.DataFrame, table: Table | None = None) -> None:
         self.name, self.frame, self.table = name, frame, table
         self.columns: list[str] = list(frame.columns)
-        self.targets = [name for name, kind in frame.dtypes.items() if kind.kind in "fiub"]
         self.meanings: dict[str, str] = {}
         self.nbytes = int(frame.memory_usage().sum())
         limits.hold(self, self.nbytes)
         self._models: WeakValueDictionary[object, Model] = WeakValueDictionary()
         self._kept: list[Model] = []
 
+    @cached_property
+    def targets(self) -> list[str]:
+        """The columns that can be predicted: numbers, and anything with two values."""
+        return [name for name in self.columns if self.is_numeric(name) or self.two_valued(name)]
+
+    def is_numeric(self, name: str) -> bool:
+        return self.frame[name].dtype.kind in "fiub"
+
+    def two_valued(self, name: str) -> bool:
+        column = self.frame[name]
+        return column.head(1000).nunique() <= 2 and column.nunique() == 2
+
     def model_of(self, experiment: Experiment) -> Model:
         """Shared by all who show it at the time."""
-        key = (experiment.target, experiment.features, experiment.settings.model_key)
+        features, settings = experiment.features or (), experiment.settings
+        key = (experiment.target, features, settings.model_key)
         model = self._models.get(key)
         if model is None:
-            model = Model(
-                self.frame, experiment.target, experiment.features or (), experiment.settings
-            )
-            self._models[key] = model
-            if self.frame.size <= SMALL:
+            cells = len(self.frame) * (len(features) + 1)
+            with limits.turn(seconds=1e-8 * cells * settings.degree, nbytes=8 * cells):
+                model = self._models.get(key)  # which another visitor may have made meanwhile
+                if model is None:
+                    model = Model(self.frame, experiment.target, features, settings)
+                    limits.hold(model, model.nbytes)
+                    self._models[key] = model
+            if self.frame.size <= SMALL and model.nbytes <= SMALL_MODEL:
                 self._kept = [*self._kept, model][-MOST_KEPT:]
         return model
 

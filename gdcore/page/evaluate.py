@@ -9,9 +9,9 @@ from gdcore.data.model import Model
 from gdcore.data.suggest import suggestions
 from gdcore.errors import InputError
 from gdcore.page.datasets import Dataset
+from gdcore.page.runner import Runner
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, Experiment, View
 from gdcore.run import Run
-from gdcore.solver.settings import Settings
 from gdcore.wording import count, listed, quoted
 
 GENTLE_ALPHA = 0.1  # small enough on scaled features for the descent to be worth watching
@@ -53,23 +53,23 @@ def evaluate(view: View, data: Dataset | None, earlier: Shown | None = None) -> 
     shown = Shown(view, data)
     if data is None:
         return shown
-    known = earlier.runs if earlier else []
+    runner = Runner(earlier.runs if earlier else [])
     try:
         experiment = _with_columns(view.experiment, data)
         shown.view = replace(view, experiment=experiment)
         shown.model = data.model_of(experiment)
         first_look = view.experiment.target is None or view.experiment.features is None
-        experiment, run = _settle(experiment, shown.model, known, first_look)
+        experiment, run = _settle(experiment, shown.model, runner, first_look)
     except InputError as error:
         shown.fault = error.with_traceback(None)  # which would keep the work's arrays alive
         return shown
 
     shown.runs, shown.racers = [run], [experiment]
-    pins = [_join(shown, data, pin, known) for pin in view.pins]
+    pins = [_join(shown, data, pin, runner) for pin in view.pins]
     shown.view = replace(view, experiment=experiment, pins=tuple(dict.fromkeys(pins)))
-    if max(view.axes) >= max(2, len(run.theta)):
+    if max(view.axes) >= max(2, run.problem.n):
         shown.view = replace(shown.view, axes=View.axes)
-    shown.notes = _notes(shown, data)
+    shown.notes = _notes(shown)
     return shown
 
 
@@ -77,9 +77,8 @@ def _with_columns(experiment: Experiment, data: Dataset) -> Experiment:
     """With a target and features that this table has: likely ones, where none are named."""
     target = experiment.target
     features = None if experiment.features is None else data.named(experiment.features)
-    if absent := [
-        name for name in [target, *(features or ())] if name not in [None, *data.columns]
-    ]:
+    named = [name for name in [target, *(features or ())] if name is not None]
+    if absent := [name for name in named if name not in data.columns]:
         remedy = "Upload the file that has them, or choose" if data.table else "Choose"
         raise MissingColumns(
             f"The model needs {listed(absent)}, which {quoted(data.name)} does not have. "
@@ -88,11 +87,12 @@ def _with_columns(experiment: Experiment, data: Dataset) -> Experiment:
     if isinstance(experiment.data, Simulation) and target in (None, "y"):
         target, features = "y", list(experiment.data.features) if features is None else features
     if target is not None and features is not None:
-        return experiment.but(target=target, features=features)
+        return _with_suitable_loss(experiment.but(target=target, features=features), data)
 
     fault = InputError("No two columns of this table can be fitted. See below how it was read.")
     for likely_target, likely_feature in suggestions(data.frame, target, features or ()):
         candidate = experiment.but(target=likely_target, features=features or [likely_feature])
+        candidate = _with_suitable_loss(candidate, data)
         try:
             data.model_of(candidate)
         except InputError as error:
@@ -102,32 +102,33 @@ def _with_columns(experiment: Experiment, data: Dataset) -> Experiment:
     raise fault
 
 
+def _with_suitable_loss(experiment: Experiment, data: Dataset) -> Experiment:
+    """Only logistic regression can predict text."""
+    target = experiment.target
+    if target is None or data.is_numeric(target) or experiment.settings.loss == "logistic":
+        return experiment
+    return experiment.but(loss="logistic") if target in data.targets else experiment
+
+
 def _settle(
-    experiment: Experiment, model: Model, known: list[Run], first_look: bool = False
+    experiment: Experiment, model: Model, runner: Runner, first_look: bool = False
 ) -> tuple[Experiment, Run]:
     """The run, and the experiment with the α and the iterations that it was given."""
     settings = experiment.settings
     left_open = [name for name in CHOOSABLE if getattr(settings, name) is None]
     if not left_open:
-        return experiment, _run(model, settings, known)
+        return experiment, runner.run(model, settings)
     if (first_look or "alpha" in experiment.auto) and not settings.changed():
-        safe = _run(model, replace(settings, iterations=1), []).settings.alpha or GENTLE_ALPHA
-        settings = replace(settings, alpha=min(GENTLE_ALPHA, safe))
-    run = _run(model, settings, known)
-    if (run.settings.iterations or 1) > MAX_ITERATIONS:
-        run = _run(model, replace(run.settings, iterations=MAX_ITERATIONS), known)
+        safe = runner.run(model, settings.but(iterations=1)).alpha
+        settings = settings.but(alpha=min(GENTLE_ALPHA, safe))
+    run = runner.run(model, settings)
+    if run.iterations > MAX_ITERATIONS:
+        run = runner.run(model, run.settings.but(iterations=MAX_ITERATIONS))
     auto = tuple(name for name in CHOOSABLE if name in (*left_open, *experiment.auto))
     return replace(experiment, settings=run.settings, auto=auto), run
 
 
-def _run(model: Model, settings: Settings, known: list[Run]) -> Run:
-    for run in known:
-        if run.model is model and run.settings == settings:
-            return run
-    return Run.of(model, settings)
-
-
-def _join(shown: Shown, data: Dataset, pin: Experiment, known: list[Run]) -> Experiment:
+def _join(shown: Shown, data: Dataset, pin: Experiment, runner: Runner) -> Experiment:
     """Lets a pinned run race, if it predicts the same thing from the same rows."""
     main = shown.racers[0]
     try:
@@ -137,7 +138,9 @@ def _join(shown: Shown, data: Dataset, pin: Experiment, known: list[Run]) -> Exp
         model = data.model_of(pin)
         if not _same_rows(model, shown.run.model):
             raise InputError("it is fitted to other rows.")
-        pin, run = _settle(pin, model, known)
+        if (model.classes is None) != (shown.run.model.classes is None):
+            raise InputError("a logistic cost cannot be compared with a squared error.")
+        pin, run = _settle(pin, model, runner)
         if not any(_twins(run, other) for other in shown.runs):
             shown.runs.append(run)
             shown.racers.append(pin)
@@ -156,7 +159,7 @@ def _twins(one: Run, other: Run) -> bool:
     return same_model and np.array_equal(one.thetas, other.thetas)
 
 
-def _notes(shown: Shown, data: Dataset) -> list[str]:
+def _notes(shown: Shown) -> list[str]:
     notes = []
     kept = shown.run.model.kept
     if kept is not None:

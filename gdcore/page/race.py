@@ -1,16 +1,22 @@
-"""Several runs side by side: ready-made sets, labels, and how quickly each got there."""
+"""Several runs side by side: ready-made races, and a label for each run."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
-from gdcore.data.model import Model
 from gdcore.explain.summary import batch_name
 from gdcore.page.view import Experiment
 from gdcore.run import Run
 from gdcore.solver import work
 from gdcore.solver.rules import RULES
+from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.settings import Settings
 from gdcore.wording import count, number
 
 PRESET_SECONDS = 1.0  # of estimated work for each run of a ready-made race
+_MODEL = ("scale", "loss", "degree", "ridge", "holdout", "holdout_seed", "intercept")
+
+Preset = Callable[[Experiment, Run], list[Experiment]]
 
 
 def usual_batch_sizes(rows: int) -> tuple[None, int, int]:
@@ -18,36 +24,30 @@ def usual_batch_sizes(rows: int) -> tuple[None, int, int]:
     return None, max(2, min(32, rows // 4)), 1
 
 
-def _afresh(
-    experiment: Experiment, model: Model, variants: list[dict[str, object]]
-) -> list[Experiment]:
-    """The variants, for one number of passes, each at an α that is still to be chosen."""
-    base = Experiment(experiment.data, experiment.target, experiment.features)
-    racers = [base.but(**variant) for variant in variants]
-    slowest = max(
-        work.seconds_per_pass(model.problem(racer.settings), racer.settings) for racer in racers
-    )
-    passes = min(experiment.settings.iterations or 100, max(1, int(PRESET_SECONDS / slowest)))
+def _afresh(experiment: Experiment, run: Run, variants: list[dict[str, Any]]) -> list[Experiment]:
+    """The variants of this model, for one number of passes, each at an α still to be chosen."""
+    model = Settings().but(**{name: getattr(experiment.settings, name) for name in _MODEL})
+    racers = [replace(experiment, settings=model.but(**each), auto=()) for each in variants]
+    slowest = max(work.seconds_per_pass(run.problem, racer.settings) for racer in racers)
+    passes = min(run.iterations, max(1, int(PRESET_SECONDS / slowest)))
     return [racer.but(iterations=passes) for racer in racers]
 
 
-def _scalings(experiment: Experiment, model: Model) -> list[Experiment]:
-    scale = experiment.settings.scale
-    return _afresh(experiment, model, [{"scale": scale}, {"scale": not scale}])
+def _scalings(experiment: Experiment, run: Run) -> list[Experiment]:
+    return _afresh(experiment, run, [{}, {"scale": not experiment.settings.scale}])
 
 
-def _batch_sizes(experiment: Experiment, model: Model) -> list[Experiment]:
-    sizes = usual_batch_sizes(model.rows.m)
-    scale = experiment.settings.scale
-    return _afresh(experiment, model, [{"scale": scale, "batch_size": size} for size in sizes])
+def _batch_sizes(experiment: Experiment, run: Run) -> list[Experiment]:
+    sizes = usual_batch_sizes(run.rows_used)
+    return _afresh(experiment, run, [{"batch_size": size} for size in sizes])
 
 
-def _rules(experiment: Experiment, model: Model) -> list[Experiment]:
-    kept = {"scale": experiment.settings.scale, "batch_size": experiment.settings.batch_size}
-    return _afresh(experiment, model, [{**kept, "rule": rule} for rule in RULES])
+def _rules(experiment: Experiment, run: Run) -> list[Experiment]:
+    size = experiment.settings.batch_size
+    return _afresh(experiment, run, [{"batch_size": size, "rule": rule} for rule in RULES])
 
 
-PRESETS: dict[str, Callable[[Experiment, Model], list[Experiment]]] = {
+PRESETS: dict[str, Preset] = {
     "Scaled against raw": _scalings,
     "Batch, mini-batch and stochastic": _batch_sizes,
     "All update rules": _rules,
@@ -56,22 +56,26 @@ PRESETS: dict[str, Callable[[Experiment, Model], list[Experiment]]] = {
 
 def _traits(run: Run) -> dict[str, str]:
     """Each thing in which runs can differ, in words. What does not affect this run is left out."""
-    settings, bowl = run.settings, run.problem
+    settings = run.settings
     start = ", ".join(number(value, 3) for value in settings.start or ())
     traits = {
         "rule": RULES[settings.rule].label,
         "batch_size": batch_name(run),
-        "scale": "scaled" if settings.scale else "raw",
+        "scale": SCALINGS[settings.scale].label,
         "features": " + ".join(run.model.features),
+        "degree": f"degree {settings.degree}",
+        "intercept": "with an intercept" if settings.intercept else "no intercept",
+        "loss": settings.loss,
+        "ridge": f"λ = {number(settings.ridge)}" if settings.ridge else "no penalty",
         "schedule": "constant α",
-        "alpha": f"α = {number(settings.alpha or 0, 6)}",
-        "iterations": count(settings.iterations or 1, "pass"),
+        "alpha": f"α = {number(run.alpha, 6)}",
+        "iterations": count(run.iterations, "pass"),
         "start": f"from ({start})" if start else "from 0",
     }
     if settings.schedule != "constant":
         rate = "" if settings.decay is None else f" {number(settings.decay)}"
         traits["schedule"] = f"{settings.schedule} decay{rate}"
-    if work.is_stochastic(bowl, settings):
+    if run.stochastic:
         traits["order"] = f"seed {settings.seed}" if settings.shuffle else "rows in order"
     for name in RULES[settings.rule].hyperparameters:
         owner = settings.rule if name == "epsilon" else ""  # each rule has its own usual ε

@@ -5,6 +5,7 @@ from typing import Any
 
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
+from gdcore.explain.trials import MOST_ITERATIONS
 from gdcore.solver.settings import Settings
 
 # The name of a data set on the server, or a recipe for one, or how to read the visitor's file.
@@ -15,7 +16,7 @@ TABS = (
     "download",
 )  # fmt: skip
 MAX_PINS = 5
-MAX_ITERATIONS = 10_000_000
+MAX_ITERATIONS = MOST_ITERATIONS  # so that no remedy proposes more
 CHOOSABLE = ("alpha", "iterations")  # what the page chooses where it is left open
 
 
@@ -43,7 +44,7 @@ class Experiment:
         if own.get("features") is not None:
             own["features"] = tuple(own["features"])
         auto = tuple(name for name in self.auto if name not in changes)
-        settings = replace(self.settings, **changes) if changes else self.settings
+        settings = self.settings.but(**changes)
         return replace(self, **own, settings=settings, auto=auto)
 
     def reopened(self) -> "Experiment":

@@ -8,6 +8,7 @@ from gdcore.solver.work import TooMuchWork
 from gdcore.ui import doubts, lesson, state, upload
 from gdcore.ui.picture import player_refuses
 from gdcore.ui.widgets import action, plain, row
+from gdcore.wording import quoted
 
 MOST_FAULTS = 8
 
@@ -21,12 +22,22 @@ def show(shown: Shown) -> None:
     elif shown.view.has_lesson and shown.runs:
         with row("lesson"):
             lesson.question_or_answer(shown)
+    elif shown.runs and shown.run.model.two_valued and not shown.run.problem.logistic:
+        with row("offer"):
+            _offer_logistic(shown.run.model.target)
     for fault in visit.faults[:MOST_FAULTS]:
         st.warning(plain(fault))
     upload.trouble()
     doubts.show(shown)
     if shown.notes:
         st.caption(plain(" ".join(shown.notes)))
+
+
+def _offer_logistic(target: str) -> None:
+    st.info(plain(f"{quoted(target)} has only two values. A straight line predicts others too."))
+    # A squared error's α and iterations say nothing about another J.
+    switch = action(state.change, loss="logistic", alpha=None, iterations=None)
+    st.button("Use logistic regression", on_click=switch)
 
 
 def _fault(shown: Shown) -> None:

@@ -2,19 +2,12 @@
 
 from typing import Any
 
-from gdcore.charts import scene as _charts
+from gdcore.charts.scene import changes, refusal, scene_of
 from gdcore.page.evaluate import Shown
 from gdcore.solver.work import TooMuchWork
 from gdcore.ui.visit import Visit
 
-# Until the new player has landed.
-_new: Any = _charts
-if hasattr(_new, "changes"):
-    changes, refusal, scene_of = _new.changes, _new.refusal, _new.scene_of
-else:
-    changes = lambda sent, scene: {k: v for k, v in scene.items() if sent.get(k) != v}  # noqa: E731
-    refusal = lambda *_: {}  # noqa: E731
-    scene_of = lambda *a, **k: _new.scene_of(*a) | {"old": True, "held": k["asking"]}  # noqa: E731
+_UNDRAGGED: dict[str, Any] = {"alpha": None, "iterations": None, "start": None, "ridge": 0}
 
 
 def player_refuses(visit: Visit, shown: Shown) -> bool:
@@ -27,6 +20,7 @@ class Picture:
         self.visit = visit
         self.sent: dict[str, Any] = {}
         self.drawn: tuple[object, ...] = ()  # what the scene was last made from
+        self.rest: tuple[object, ...] = ()
         self.live: dict[str, str] = {}
 
     def patch(self, shown: Shown, dragged: tuple[str, ...], notice: str | None) -> Any:
@@ -37,13 +31,16 @@ class Picture:
             "workedStep": view.step if view.tab == "arithmetic" else None,
             "seek": visit.seek,
         }
+        # A dragged scene leaves out the rest, so it will not do if something else has changed too.
+        rest = (view.experiment.but(**_UNDRAGGED), view.pins, view.axes, shown.model)
+        dragged, self.rest = dragged if rest == self.rest else (), rest
         source = (
             *shown.runs, str(shown.fault), view.axes, view.log_cost, view.asking,
             view.answers_hidden, view.case, *map(id, view.rivals), dragged,
         )  # fmt: skip
         visit.has_charts = bool(shown.runs) or player_refuses(visit, shown)
         if not visit.has_charts:
-            self.sent, self.drawn = {}, ()  # which lets go of the runs, and so of their table
+            self.sent, self.drawn, self.rest = {}, (), ()  # which lets go of the table
             return None
         if source != self.drawn:
             scene = _scene(shown, dragged) | scene
@@ -61,7 +58,7 @@ class Picture:
         return changed
 
 
-def _scene(shown: Shown, dragged: tuple[str, ...]) -> Any:
+def _scene(shown: Shown, dragged: tuple[str, ...]) -> dict[str, Any]:
     view = shown.view
     if isinstance(shown.fault, TooMuchWork):
         most = shown.fault.iterations

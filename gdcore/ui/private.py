@@ -9,7 +9,6 @@ import socket
 from contextlib import suppress
 from typing import Any
 
-import streamlit as st
 from streamlit import cli_util, config
 from streamlit.runtime import Runtime
 from streamlit.typing import UploadedFile
@@ -54,9 +53,9 @@ def share_uploads_between_reruns() -> None:
 
 def open_browser() -> None:
     """`streamlit run` does this for a script, but not for an `st.App`."""
-    if st.get_option("server.headless") or config._server_mode != "starlette-app":
+    if config.get_option("server.headless") or config._server_mode != "starlette-app":
         return
-    address = server_util.get_display_address(st.get_option("server.address") or "localhost")
+    address = server_util.get_display_address(config.get_option("server.address") or "localhost")
     if config.is_manually_set("browser.serverAddress"):
-        address = st.get_option("browser.serverAddress")
+        address = config.get_option("browser.serverAddress")
     cli_util.open_browser(server_util.get_url(address))

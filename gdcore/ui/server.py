@@ -4,9 +4,10 @@ import asyncio
 import gc
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from itertools import product
 
 import pyarrow as pa
 import streamlit as st
@@ -20,6 +21,7 @@ from gdcore.solver.rules import RULES
 from gdcore.ui import channel, private, script
 
 TIDY_SECONDS = 10
+FIRST_PAGE_SECONDS = 2  # for which the first visitor has the cores to herself
 
 
 def routes() -> list[BaseRoute]:
@@ -32,13 +34,15 @@ def routes() -> list[BaseRoute]:
 
 
 def _warm_up() -> None:
-    """Compiles every rule, the opening one first, so that nobody waits on choosing one."""
+    """Compiles the loops that a class is likely to want, so that nobody waits on choosing one."""
     evaluate(View(), mtcars())
-    for rule in RULES:
-        experiment = OPENING.but(alpha=0.01, iterations=1, batch_size=1, rule=rule)
-        evaluate(replace(View(), experiment=experiment), mtcars())
-    gc.collect()
     gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
+    time.sleep(FIRST_PAGE_SECONDS)
+    gearbox = OPENING.but(target="am", loss="logistic")
+    for model, rule, size in product((OPENING, gearbox), RULES, (None, 1)):
+        evaluate(View(model.but(alpha=0.01, iterations=1, rule=rule, batch_size=size)), mtcars())
+    gc.collect()
+    gc.freeze()
 
 
 async def _tidy_up() -> None:

@@ -10,6 +10,7 @@ from gdcore.page import actions, links
 from gdcore.page.datasets import Dataset
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment
+from gdcore.solver.settings import Settings
 from gdcore.ui import state, upload
 from gdcore.ui.widgets import control
 
@@ -78,7 +79,10 @@ def column_controls(shown: Shown, dataset: Dataset) -> None:
     def set_target(name: str) -> None:
         # Choosing the only feature as the target swaps the two.
         rest = [f for f in features if f != name] or ([target] if target and features else None)
-        state.change(target=name, features=rest)
+        loss = state.experiment().settings.loss
+        if loss == "logistic" and not dataset.two_valued(name):
+            loss = Settings.loss
+        state.change(target=name, features=rest, loss=loss)
 
     def set_features(names: list[str]) -> None:
         now = state.experiment().target  # which may have changed in the same rerun

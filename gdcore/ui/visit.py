@@ -41,10 +41,12 @@ class Visit:
         self.view = View()
         self.files = Files()
         self.earlier: dict[str, Experiment] = {"mtcars": OPENING}  # each source, as it was left
+        self.scaling: bool | str = True  # the kind that the toggle turns on
         self.faults: list[str] = []  # shown until the next action
         self.resumed = False  # whether the tab had an earlier visit, which the server has lost
         self.opened: str | None = None  # the link as it was opened, until an action changes it
         self.last: Shown | None = None
+        self.replaced: View | None = None  # her own race, while a ready-made one has its place
         self.seek: dict[str, int] | None = None  # where the Arithmetic tab last sent the player
 
         self.first_link, self.greeted = link, False  # until the channel has checked it

@@ -25,21 +25,22 @@ def visit(browser, server):
     """Opens a link. Any script error, traceback or request to another host fails the test."""
     pages, faults = [], []
 
-    def visit(link="", wait=".gd-marker", **options):
+    def visit(link="", wait=".gd-marker", at=None, **options):
         options = {"viewport": PROJECTOR, "reduced_motion": "reduce"} | options
         page = browser.new_context(**options).new_page()
         page.requests, page.sent = [], []
         page.on("pageerror", faults.append)
         page.on("request", lambda request: page.requests.append(request.url))
         page.on("websocket", lambda socket: socket.on("framesent", lambda f: page.sent.append(f)))
-        page.goto(link if link.startswith("file:") else f"{server.url}/?{link}")
+        page.home = at or server.url
+        page.goto(link if link.startswith("file:") else f"{page.home}/?{link}")
         page.wait_for_selector(wait, state="attached", timeout=90_000)
         pages.append(page)
         return page
 
     yield visit
     for page in pages:
-        local = (server.url, "data:", "blob:", "file:")
+        local = (page.home, "data:", "blob:", "file:")
         faults += [url for url in page.requests if not url.startswith(local)]
         faults += page.get_by_test_id("stException").all_inner_texts()
         page.context.close()

@@ -6,42 +6,53 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import serving
-from tests.browser.looking import step, type_into
+from tests.browser.acting import PHONE, control, toggle_scaling, upload
+from tests.browser.looking import box, step, type_into
 from tests.support import AWKWARD, awkward_table
 
 
 @pytest.mark.parametrize("link", ["", "alpha=0.2", "lesson=big-data&revealed=true"])
 def test_the_first_screen_needs_no_scrolling(visit, link):
     page = visit(link)
-    for part in (".st-key-verdict", ".gd-controls", ".gd-panels", ".st-key-iterations"):
+    for part in (".gd-controls", ".gd-panels", "[data-box=iterations]", ".st-key-method"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
-def test_the_panels_stack_on_a_phone(visit):
-    page = visit(viewport={"width": 390, "height": 800})
+def test_the_charts_stay_side_by_side_on_an_old_projector(visit):
+    page = visit(viewport={"width": 1024, "height": 768})
     boxes = [figure.bounding_box() for figure in page.locator(".gd-panels figure").all()]
-    assert len({box["x"] for box in boxes}) == 1
-    assert 300 < boxes[0]["x"] + boxes[0]["width"] <= 390
-    expect(page.get_by_role("img", name="Cost. The cost goes from 219.4 to 4.349")).to_be_attached()
+    assert len(boxes) == 3
+    assert len({each["y"] for each in boxes}) == 1
 
 
-def test_back_forward_and_reload_follow_the_address_bar(visit):
-    page, box = visit(), ".st-key-alpha input"
-    for alpha in ("1.5e-7", "0.2"):
-        before = page.url
-        type_into(page, "alpha", alpha)
-        expect(page).not_to_have_url(before)
-    page.go_back()
-    expect(page.locator(box)).to_have_value(re.compile(r"1\.5e-0?7"))
-    page.go_back()
-    expect(page.locator(".gd-j")).to_have_text("J = 4.349")
-    page.go_forward()
-    expect(page.locator(box)).to_have_value(re.compile(r"1\.5e-0?7"))
-    page.get_by_label("J − least, log axis").check()
-    expect(page).to_have_url(re.compile("cost=log"))
-    page.reload()
-    expect(page.locator("[data-panel=cost] .ytitle")).to_have_text("J − least cost")
-    expect(page.locator(box)).to_have_value(re.compile(r"1\.5e-0?7"))
+def test_on_a_phone_the_settings_are_behind_a_labelled_button(visit):
+    page = visit(**PHONE)
+    for part in (".gd-verdict", "[data-box=alpha]", "[data-box=iterations]", "[data-panel=fit]"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+    button = page.get_by_test_id("stExpandSidebarButton")
+    assert "Settings" in button.aria_snapshot()
+    button.tap()
+    expect(control(page, "scale")).to_be_in_viewport(ratio=1)
+    chart = page.locator("[data-panel=fit]").bounding_box()
+    page.touchscreen.tap(365, chart["y"] + chart["height"] / 2)  # beside the sidebar, to close it
+    expect(control(page, "scale")).not_to_be_in_viewport()
+    type_into(page, "alpha", "0.05")
+    expect(page).to_have_url(re.compile("alpha=0.05&iterations=1000$"))
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_link_brings_its_tab_into_view(visit):
+    page = visit("tab=arithmetic", wait=".katex", **PHONE)
+    expect(page.locator(".katex").first).to_be_in_viewport()
+
+
+def test_a_change_of_alpha_needs_no_rerun(visit):
+    page = visit(wait=".gd-table")
+    expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    page.sent.clear()
+    type_into(page, "iterations", "1")
+    expect(page.locator(".gd-table").first).to_contain_text("5.96798")  # 0.1 · Σ mpg·wt / 32
+    assert [type(frame) for frame in page.sent] == [str]  # Streamlit's own frames are bytes
 
 
 def test_a_long_run_shows_progress_and_gives_way(visit):
@@ -54,8 +65,8 @@ def test_a_long_run_shows_progress_and_gives_way(visit):
 
 
 def test_a_click_takes_a_learning_rate_and_the_surface_draws(visit):
-    page = visit("tab=learning-rate", wait=".gd-single .point")
-    page.locator(".gd-single .point").nth(30).click(force=True)
+    page = visit("tab=learning-rate", wait=".gd-single svg")
+    page.locator(".gd-single svg").first.click()
     expect(page).to_have_url(re.compile(r"alpha=0\.00\d+&"))
     page.get_by_role("tab", name="Surface").click()
     expect(page.locator(".gd-single canvas").first).to_be_visible()
@@ -74,10 +85,10 @@ def test_awkward_names_stay_text_everywhere(visit, tmp_path):
     expect(page.locator("[data-panel=fit] .xtitle")).to_have_text(AWKWARD[0])
     page.locator("[data-panel=fit] .point").first.hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text(re.compile(r"^<b>\d+</b>\*\*bold"))
-    page.locator(".st-key-scale label").first.click()
+    toggle_scaling(page)
 
     for name in AWKWARD[1:-1]:
-        page.locator(".st-key-features input").click()
+        control(page, "features").locator("input").click()
         page.get_by_role("option", name=name, exact=True).click()
         page.keyboard.press("Escape")
         expect(page.locator(".gd-equation")).to_contain_text(name)
@@ -133,23 +144,19 @@ def test_an_upload_is_released_once_its_visitor_has_gone(browser):
         assert any(time.sleep(0.5) or not held() for _ in range(120))
 
 
-def upload(page, name, content):
-    page.set_input_files("input[type=file]", {"name": name, "mimeType": "", "buffer": content})
-
-
 def test_replacing_a_file_keeps_the_controls_true_and_a_bad_one_loses_nothing(visit):
     page = visit("data=upload&tab=data", wait="input[type=file]")
     for round_ in range(6):
         upload(page, "data.csv", f"x,y{round_}\n1.5,2\n3,5\n4,9\n".encode())
         expect(page.locator(".gd-equation")).to_contain_text(f"y{round_} =")
-        expect(page.locator(".st-key-alpha input")).to_have_value("0.1")
-        expect(page.locator(".st-key-scale input")).to_be_checked()
+        expect(box(page, "alpha")).to_have_value("0.1")
+        expect(control(page, "scale").locator("input")).to_be_checked()
     type_into(page, "alpha", "0.25")
     expect(page).to_have_url(re.compile("scale=true&alpha=0.25"))
     upload(page, "bad.csv", b"%PDF-1.4")
     expect(page.get_by_text("could not be read")).to_be_visible()
     expect(page.locator(".gd-equation")).to_contain_text("y5 =")
-    expect(page.locator(".st-key-alpha input")).to_have_value("0.25")
+    expect(box(page, "alpha")).to_have_value("0.25")
 
 
 def test_an_override_can_be_taken_back_and_ends_with_its_file(visit):
@@ -168,17 +175,16 @@ def test_an_override_can_be_taken_back_and_ends_with_its_file(visit):
 
 
 def test_controls_keep_the_focus_so_that_the_keyboard_is_enough(visit):
-    page = visit()
-    for selector, key, links in [
-        (".st-key-alpha_slider input", "ArrowLeft", ["alpha=0.07&", "alpha=0.05&"]),
-        (".st-key-scale input", "Space", ["scale=true", "scale=false"]),
-        ("[role=tab][aria-selected=true]", "ArrowRight", ["tab=compare", "tab=learning-rate"]),
+    page = visit(wait="[role=tab]")
+    for focused, key, links in [
+        (control(page, "scale").locator("input"), "Space", ["scale=true", "scale=false"]),
+        (page.get_by_role("tab").first, "ArrowRight", ["tab=compare", "tab=learning-rate"]),
     ]:
-        page.locator(selector).focus()
+        focused.focus()
         for link in links:
             page.keyboard.press(key)
             expect(page).to_have_url(re.compile(link))
             page.wait_for_timeout(300)
     type_into(page, "iterations", "7")
     expect(page).to_have_url(re.compile("iterations=7"))
-    expect(page.locator(".st-key-iterations input")).to_be_focused()
+    expect(box(page, "iterations")).to_be_focused()

@@ -1,5 +1,3 @@
-from urllib.parse import parse_qs, urlencode
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,12 +6,15 @@ from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.page import links
 from gdcore.page.view import OPENING, TABS, Experiment, View
-from gdcore.solver.rules import RULES, SCHEDULES
+from gdcore.solver.losses import LOSSES
+from gdcore.solver.rules import RULES
+from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import Settings
 
 
 def read(text):
-    return links.read(parse_qs(text, keep_blank_values=True))
+    return links.from_text(text)
 
 
 # Format 1. Teachers keep such links for years: add to this table, but never change a row.
@@ -42,6 +43,17 @@ RELEASED = {
     "batch_size=1&momentum=0.5&rho=0.9&pin1.batch_size=none&pin2.features=hp&pin2.alpha=auto": View(
         (first := OPENING.but(batch_size=1, momentum=0.5, rho=0.9)),
         (first.but(batch_size=None), first.but(features=["hp"], alpha=None)),
+    ),
+    "target=am&features=wt&scale=range&loss=logistic&degree=2&ridge=0.5&holdout=0.25"
+    "&holdout_seed=3&intercept=false&answers=hidden&title=T&question=Why%3F&answer=So": View(
+        Experiment(
+            "mtcars", "am", ("wt",),
+            Settings(
+                "range", loss="logistic", degree=2, ridge=0.5, holdout=0.25, holdout_seed=3,
+                intercept=False,
+            ),
+        ),
+        title="T", question="Why?", answer="So", answers_hidden=True,
     ),
     "lesson=scaling&revealed=true": View(
         OPENING.but(scale=True), (OPENING,), lesson="scaling", revealed=True
@@ -72,24 +84,29 @@ experiments = st.builds(
     st.lists(names, max_size=3).map(tuple),
     st.builds(
         Settings,
-        st.booleans(),
+        st.sampled_from(list(SCALINGS)),
         positive,
         st.integers(1, 10**7),
         st.none() | st.tuples(positive, st.floats(-1e30, 1e30)),
         st.none() | st.integers(1, 99),
         st.sampled_from(list(RULES)),
-        st.sampled_from(SCHEDULES),
+        st.sampled_from(list(SCHEDULES)),
         st.none() | positive,
         seed=st.integers(0, 2**32 - 1),
+        loss=st.sampled_from(list(LOSSES)),
+        degree=st.integers(1, 9),
+        ridge=st.floats(0, 1e6),
+        holdout=st.floats(0, 0.9),
+        intercept=st.booleans(),
     ),
 )
 
 
 @settings(max_examples=150)
-@given(experiments, st.lists(experiments, max_size=5), st.booleans(), st.sampled_from(TABS))
-def test_any_page_survives_its_link(experiment, pins, log_cost, tab):
-    view = View(experiment, tuple(pins), (1, 0), log_cost, tab)
-    assert read(urlencode(links.write(view), doseq=True)) == (view, [])
+@given(experiments, st.lists(experiments, max_size=5), st.booleans(), st.sampled_from(TABS), names)
+def test_any_page_survives_its_link(experiment, pins, flag, tab, text):
+    view = View(experiment, tuple(pins), (1, 0), flag, tab, question=text, answers_hidden=flag)
+    assert read(links.to_text(view)) == (view, [])
 
 
 @pytest.mark.parametrize(
@@ -98,6 +115,7 @@ def test_any_page_survives_its_link(experiment, pins, log_cost, tab):
         "alpha=fast", "alpha=nan", "alpha=0", "alpha=", "iterations=1e9", "iterations=2.5",
         "scale=maybe", "start=1,x", "rule=Adam", "rows=100", "data=iris", "tab=9", "axes=1,1",
         "axes=1", "cost=1", "lesson=8", "v=2", "pin9.alpha=1", "pin1.alpha=-1", "seed=none",
+        "answers=no", "auto=seed", "loss=l1", "degree=0", "ridge=-1", "holdout=1",
     ],
 )  # fmt: skip
 def test_an_invalid_value_is_named_and_the_rest_is_used(part):

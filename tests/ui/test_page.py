@@ -1,5 +1,6 @@
 import pytest
 
+from gdcore.page import race
 from gdcore.page.lessons import LESSONS
 from gdcore.page.view import TABS
 from tests.support import TEN, answers, cars
@@ -16,12 +17,6 @@ def test_the_controls_lead_through_the_three_classic_experiments(page):
     page.set("features", TEN).set("alpha", 0.01).set("iterations", 1000)
     assert page.last_cost == pytest.approx(THIRD)
     assert "correlated" in page.text
-
-
-def test_the_box_and_the_slider_follow_each_other(page):
-    page = page()
-    assert page.set("alpha", 0.0123456)["alpha_slider"] == 0.0123456
-    assert page.set("alpha_slider", 1e-12)["alpha"] == 1e-12
 
 
 @pytest.mark.parametrize("alpha", [0.0, -1.0])
@@ -58,7 +53,6 @@ def test_the_method_controls_reach_the_solver(page):
         schedule="exponential", decay=0.002,
     )  # fmt: skip
     assert page.last_cost == want.cost
-    assert page.app.number_input(key="iterations").label == "Epochs"
 
 
 def test_too_much_work_offers_what_would_fit(page):
@@ -78,14 +72,13 @@ def test_simulated_data_converges_beside_its_truth_and_sources_keep_their_settin
 
 def test_a_pinned_run_races_and_is_set_aside_for_another_target(page):
     page = page("tab=compare").click("Pin this run").set("scale", True)
-    assert [run["label"] for run in page.scene["runs"]] == ["scaled", "raw"]
-    assert page.scene["runs"][1]["path"] is None
+    assert race.labels(page.shown.runs) == ["scaled", "raw"]
     assert "<td>41</td>" in page.text
     assert "<td>466</td>" in page.text
-    assert len(page.set("target", "qsec").scene["runs"]) == 1
+    assert len(page.set("target", "qsec").shown.runs) == 1
     assert "another target" in page.text
-    assert len(page.set("target", "mpg").scene["runs"]) == 2
-    assert len(page.click("Unpin 2").scene["runs"]) == 1
+    assert len(page.set("target", "mpg").shown.runs) == 2
+    assert len(page.click("Unpin 2").shown.runs) == 1
 
 
 @pytest.mark.parametrize(
@@ -93,11 +86,9 @@ def test_a_pinned_run_races_and_is_set_aside_for_another_target(page):
 )
 def test_a_ready_made_race_suits_each_run_and_its_link_repeats_it(page, preset, runs):
     first = page("tab=compare").click(preset)
-    assert len({run["label"] for run in first.scene["runs"]}) == runs
+    assert len(set(race.labels(first.shown.runs))) == runs
     assert "not reached" not in first.text
-    second = page()
-    second.app.query_params = first.link
-    assert second.run().scene == first.scene
+    assert [run.cost for run in page(first.link).shown.runs] == [r.cost for r in first.shown.runs]
 
 
 @pytest.mark.parametrize("tab", TABS)
@@ -121,11 +112,11 @@ def test_the_arithmetic_can_be_checked_by_hand(page):
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_asks_before_it_shows(page, name):
     page = page().set("lesson", name)
-    assert page.scene["held"]
+    assert page.view.asking
     assert [info.value for info in page.app.info] == [f"**Predict.** {LESSONS[name].question}"]
     assert not (page.app.tabs or page.app.success or page.app.warning or page.app.error)
-    assert not page.click("Reveal").scene["held"]
-    assert page.link == {"lesson": name, "revealed": "true"}
+    assert not page.click("Reveal").view.asking
+    assert page.link == f"lesson={name}&revealed=true"
     assert page.set("iterations", 3)["lesson"] == ""
 
 
@@ -141,5 +132,60 @@ def test_a_typed_link_works_and_its_faults_are_named(page):
 def test_going_back_restores_the_page(page):
     page = page().set("alpha", 0.02)
     earlier = page.link
-    page.set("scale", True).app.query_params = earlier
-    assert (page.run()["scale"], page["alpha"]) == (False, 0.02)
+    page.set("scale", True).visit(earlier)
+    assert (page["scale"], page["alpha"]) == (False, 0.02)
+
+
+def test_the_model_controls_reach_the_solver(page):
+    page = page().set("loss", "mse").set("scaling", "range").set("degree", 3).set("ridge", 0.5)
+    page.set("holdout", 0.25).set("holdout_seed", 4).set("intercept", False)
+    want = cars(
+        loss="mse", scale="range", degree=3, ridge=0.5, holdout=0.25, holdout_seed=4,
+        intercept=False, alpha=0.1, iterations=1000,
+    )  # fmt: skip
+    assert page.last_cost == want.cost
+    assert page.set("scale", False)["scaling"] is False
+    assert page.set("scale", True)["scaling"] == "range"
+    assert "holdout must be a share" in page.set("holdout", 25.0).text
+    assert page["holdout"] == 0.25
+
+
+def test_a_target_with_two_values_is_offered_logistic_regression_and_the_next_is_not(page):
+    page = page("scale=true").set("target", "am")
+    assert "“am” has only two values" in page.text
+    assert page.click("Use logistic").shown.run.status == "converged"
+    assert (page["loss"], "only two values" in page.text) == ("logistic", False)
+    assert page.set("target", "hp")["loss"] == "half-mse"
+    assert page.shown.run.status == "converged"
+
+
+def test_text_with_two_values_can_be_the_target(page):
+    rows = "".join(f"{i},{i * i % 5},{'yes' if i in (3, 6, 8, 9) else 'no'}\n" for i in range(10))
+    page = page().upload("exam.csv", f"hours,sleep,passed\n{rows}".encode())
+    assert page.set("target", "passed").shown.run.model.classes == ("no", "yes")
+    assert page["loss"] == "logistic"
+
+
+def test_a_ready_made_race_keeps_the_model_and_says_what_it_replaced(page):
+    page = page("scale=true&degree=2&ridge=1&pin1.alpha=0.01&tab=compare")
+    mine = page.view
+    page.click("All update").click("Scaled against")
+    assert {(run.settings.degree, run.settings.ridge) for run in page.shown.runs} == {(2, 1)}
+    assert "took the place of your 1 pinned run" in page.text
+    assert page.click("Bring back").view == mine
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_homework_gives_no_answer_away(page, tab):
+    page = page(f"answers=hidden&alpha=0.01&iterations=20&pin1.iterations=30&tab={tab}")
+    assert not {"Learning rate", "Check"} & {each.label for each in page.app.tabs}
+    for answer in ("37.285", "5.344", "4.348", "0.1639", "onverged", "nfinished", "Find an α"):
+        assert answer not in page.text + " ".join(button.label for button in page.app.button)
+    assert "answers=hidden" in page.set("scale", True).set("data", "simulated").link
+
+
+def test_a_control_is_made_anew_only_when_it_is_changed_from_elsewhere(page):
+    page = page()
+    first = page.widget("scale").key
+    assert page.set("scale", True).set("alpha", 0.05).widget("scale").key == first
+    assert page.visit("scale=false").widget("scale").key != first

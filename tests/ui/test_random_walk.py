@@ -1,5 +1,6 @@
 """Seeded walks over every control: no traceback, no NaN, and charts that match the controls."""
 
+import json
 import random
 import re
 from contextlib import suppress
@@ -11,8 +12,11 @@ import gdcore
 from gdcore.data.reading import ENCODINGS, SEPARATORS
 from gdcore.page.lessons import LESSONS
 from gdcore.page.view import TABS
-from gdcore.solver.rules import RULES, SCHEDULES
-from tests.support import awkward_table, unpacked
+from gdcore.solver.losses import LOSSES
+from gdcore.solver.rules import RULES
+from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.schedules import SCHEDULES
+from tests.support import awkward_table
 
 FILES = [
     awkward_table().to_csv(index=False).encode(),
@@ -33,23 +37,28 @@ NUMBERS = {
     "seed": [0, 2**32 - 1],
     "data_seed": [0, 9],
     "step": [0, 1],
+    "degree": [1, 1, 2, 5],
+    "ridge": [0.0, 1.0, 1e9, -1.0],
+    "holdout": [0.0, 0.3, 0.99],
+    "holdout_seed": [0, 5],
     "reading header": [None, 0, 2],
     "retry header": [None, 1],
 }
 
-
 CHOICES = [
-    *("", "batch", "mini-batch", "stochastic", ".", ",", *range(30), True, False),
-    *LESSONS, *RULES, *SCHEDULES, *SEPARATORS, *ENCODINGS,
+    *("", "batch", "mini-batch", "stochastic", ".", ",", True, False),
+    *LESSONS, *RULES, *SCHEDULES, *LOSSES, *SCALINGS, *SEPARATORS, *ENCODINGS,
 ]  # fmt: skip
 
 
-def shown_as(widget, value):
+def choose(widget, dice):
     """AppTest knows a box's labels, but is set by value."""
-    with suppress(LookupError, TypeError):
-        wrong_kind = ("day_first" in widget.key) != isinstance(value, bool) and value != ""
-        wrong_kind |= widget.key == "schedule" and value not in SCHEDULES
-        return None if wrong_kind else widget.format_func(value)
+    label = dice.choice(widget.options)
+    for value in [*CHOICES, label.split("\u2003")[0], label]:
+        with suppress(LookupError, TypeError):
+            if widget.format_func(value) == label:
+                widget.set_value(value)
+                return
 
 
 def act(page, dice):
@@ -60,14 +69,20 @@ def act(page, dice):
     widget = dice.choice(widgets)
     if dice.random() < 0.15:
         return page.open_tab(dice.choice(TABS))
+    if dice.random() < 0.15:
+        key = dice.choice(["alpha", "iterations"])
+        return page.set(key, dice.choice(NUMBERS[key]))
+    if dice.random() < 0.1 and page.remedies:
+        return page.click(dice.choice(page.remedies).label)
+    name = (widget.key or "").partition("--")[0]
     match widget.type:
         case "button":
             widget.click()
         case "toggle":
             widget.set_value(not widget.value)
         case "number_input":
-            value = dice.choice(NUMBERS.get(widget.key, [0.0, 0.5, 0.999, 1.0]))
-            widget.set_value(min(value, widget.max) if widget.key == "step" else value)
+            value = dice.choice(NUMBERS.get(name, [0.0, 0.5, 0.999, 1.0]))
+            widget.set_value(min(value, widget.max) if name == "step" else value)
         case "file_uploader":
             widget.set_value(dice.choice([None, *(("f.csv", f, "text/csv") for f in FILES * 2)]))
         case "multiselect":
@@ -75,10 +90,8 @@ def act(page, dice):
                 widget.options, min(len(widget.options), dice.choice([0, 1, 1, 2, 9]))
             )
             widget.set_value([label.split("\u2003")[0] for label in chosen])
-        case "selectbox" if widget.options and (widget.key != "lesson" or dice.random() < 0.3):
-            label = dice.choice(widget.options)
-            values = [label, label.split("\u2003")[0], *CHOICES]
-            widget.set_value(next(value for value in values if shown_as(widget, value) == label))
+        case "selectbox" if widget.options and (name != "lesson" or dice.random() < 0.3):
+            choose(widget, dice)
         case "segmented_control" | "button_group":
             widget.set_value(dice.choice(["mtcars", "upload", "simulated"]))
     return page.run()
@@ -89,15 +102,14 @@ def check(page):
     if page.scene is None:
         assert page.app.error or page.app.info
         return
+    json.dumps(page.scene, allow_nan=False)
     settings = page.view.experiment.settings
-    assert [page[key] for key in ("alpha", "iterations", "scale", "rule", "schedule")] == [
-        settings.alpha, settings.iterations, settings.scale, settings.rule, settings.schedule,
-    ]  # fmt: skip
+    names = ("rule", "schedule", "loss", "degree", "ridge", "holdout", "intercept")
+    assert [page[name] for name in names] == [getattr(settings, name) for name in names]
+    assert (page["scale"], page["scaling"]) == (bool(settings.scale), settings.scale)
     frame = page.shown.dataset.frame
     run = gdcore.fit(frame, page["target"], page["features"], **settings.changed())
-    sent = page.scene["runs"][0]
-    steps, costs = unpacked(sent["steps"]), unpacked(sent["excess"]) + sent["leastCost"]
-    np.testing.assert_array_equal(costs, run.history.set_index("step")["cost"].loc[steps])
+    np.testing.assert_array_equal(page.shown.run.costs, run.history["cost"])
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,57 +1,87 @@
 """Pinning runs, ready-made races, and the table of results."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from gdcore.export import markup
-from gdcore.page import race
+from gdcore.page import actions, race
 from gdcore.page.evaluate import Shown
-from gdcore.page.view import MAX_PINS, Experiment
+from gdcore.page.view import MAX_PINS, Experiment, View
+from gdcore.run import Run
 from gdcore.ui import state
-from gdcore.ui.widgets import action, plain
-from gdcore.wording import number
+from gdcore.ui.widgets import action, plain, row
+from gdcore.wording import count, number
 
 
 def show(shown: Shown) -> None:
-    experiment, pins = state.experiment(), state.view().pins
     with st.container(horizontal=True, gap="xsmall"):
-        st.button(
-            "Pin this run",
-            key="pin",
-            type="primary",
-            disabled=experiment in pins or len(pins) >= MAX_PINS,
-            on_click=action(_set_pins, (*pins, experiment)),
-        )
+        st.button("Pin this run", key="pin", type="primary", on_click=action(_pin, shown))
         for label, preset in race.PRESETS.items():
-            st.button(label, on_click=action(_race, preset(experiment, shown.run.model)))
-    if not pins:
+            st.button(label, on_click=action(_race, preset, shown))
+    if replaced := state.visit().replaced:
+        with row("replaced"):
+            pins = count(len(replaced.pins), "pinned run")
+            st.caption(f"This race took the place of your {pins}.", width="content")
+            st.button("Bring back mine", on_click=action(_bring_back, replaced))
+    if not shown.view.pins:
         st.caption("Pin this run and change anything, and the two race in the charts above.")
         return
-
-    rows = []
-    for place, (run, label) in enumerate(zip(shown.runs, race.labels(shown.runs), strict=True)):
-        near = race.passes_to_near(run)
-        passes = "not reached" if near is None else number(near)
-        if near is not None and run.cost - run.least_cost > run.problem.near_enough:
-            passes += ", but did not stay"
-        rows.append([f"{place + 1}. {label}", passes, run.cost, run.status])
-    header = ["Run (1 is in the controls)", "Passes to within 1%", "Final cost", "Status"]
-    st.html(markup.table("Results", header, rows))
-
+    _results(shown)
     with st.container(horizontal=True, gap="xsmall"):
         for place, racer in enumerate(shown.racers, start=1):
-            if racer in pins:
-                rest = tuple(pin for pin in pins if pin != racer)
-                st.button(f"Unpin {place}", on_click=action(_set_pins, rest))
-        st.button("Unpin all", on_click=action(_set_pins, ()))
-    for pin, reason in shown.aside.items():
-        formula = f"{pin.target} ~ {' + '.join(pin.features or ())}"
-        st.caption(plain(f"The pinned run of {formula} ({pin.source}) is set aside: {reason}"))
+            if racer in shown.view.pins:
+                _unpin(f"Unpin {place}", racer)
+        _unpin("Unpin all", *shown.view.pins)
+    for pin in shown.view.pins:
+        if pin not in shown.racers:
+            with row(f"aside{hash(pin)}"):
+                formula = f"{pin.target} ~ {' + '.join(pin.features or ())} ({pin.source})"
+                reason = shown.aside.get(pin, "it is step for step the same as another here.")
+                st.caption(plain(f"The pinned run of {formula} is set aside: {reason}"))
+                _unpin("Unpin it", pin)
 
 
-def _set_pins(pins: tuple[Experiment, ...]) -> None:
-    state.show(state.experiment(), pins)
+def _results(shown: Shown) -> None:
+    header = ["Run (1 is in the controls)", "Passes to within 1%", "Final cost", "Status"]
+    rows = []
+    for place, (run, label) in enumerate(zip(shown.runs, race.labels(shown.runs), strict=True), 1):
+        rows.append([f"{place}. {label}", _passes_to_near(run), run.cost, run.status])
+    if shown.withheld:
+        header, rows = header[::2], [cells[::2] for cells in rows]
+    st.html(markup.table("Results", header, rows))
 
 
-def _race(racers: list[Experiment]) -> None:
-    state.show(racers[0], tuple(racers[1 : MAX_PINS + 1]))
-    state.change_view(log_cost=True)  # on a linear axis they would all hug the floor
+def _passes_to_near(run: Run) -> str:
+    if run.passes_to_near is not None:
+        return number(run.passes_to_near)
+    return "not for good" if run.excess.min() <= run.problem.near_enough else "not reached"
+
+
+def _unpin(label: str, *pins: Experiment) -> None:
+    """Keyed by its runs, so that a late click never reaches the one that has taken its number."""
+    st.button(label, key=f"{label} {hash(pins)}", on_click=action(state.act, actions.unpin, *pins))
+
+
+def _pin(shown: Shown) -> None:
+    state.act(lambda view: actions.pin(view, view.experiment, shown.aside))
+
+
+def _race(preset: race.Preset, shown: Shown) -> None:
+    visit = state.visit()
+
+    def start(view: View) -> View:
+        if view.pins and not view.lesson and not all(pin.auto for pin in view.pins):
+            visit.replaced = view
+        first, *others = preset(view.experiment, shown.run)
+        # On a linear axis they would all hug the floor.
+        return replace(view.showing(first, tuple(others[:MAX_PINS])), log_cost=True)
+
+    state.act(start)
+
+
+def _bring_back(mine: View) -> None:
+    state.visit().replaced = None
+    state.act(
+        lambda view: replace(view.showing(mine.experiment, mine.pins), log_cost=mine.log_cost)
+    )

@@ -8,7 +8,6 @@ class Page {
   constructor() {
     this.channel = new Channel(this);
     this.send = (action) => {
-      if (typeof action === "string") return;
       this.channel.send(action);
       this.showWait();
     };
@@ -36,7 +35,7 @@ class Page {
     if (kind === "chart") this.part(kind, key).show(panel, this.theme);
     if (kind !== "player") return;
     this.trigger = trigger;
-    if (!this.place.hidden) this.player.show(this.old ?? {}, this.theme, this.channel.pending);
+    if (!this.place.hidden) this.player.show({}, this.theme, this.channel.pending);
     this.channel.use(token);
     this.showWait();
   }
@@ -57,8 +56,6 @@ class Page {
     this.askForRerun(stale);
     if (!stale) this.setCut(false);
     this.showWait();
-    if (scene?.old) this.old = scene = { ...this.old, ...scene };
-    else if (this.old) scene = this.old = { ...this.old, ...scene };
     if (drawn) this.player.show(scene, this.theme, channel.pending);
     if (drawn && this.wantsTab) this.showTab();
   }

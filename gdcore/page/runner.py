@@ -1,0 +1,55 @@
+"""Makes the runs of one page, each in its turn and within the bounds on memory."""
+
+from weakref import WeakSet
+
+from gdcore.data.model import Model
+from gdcore.page import limits
+from gdcore.run import Run
+from gdcore.solver import work
+from gdcore.solver.problem import Problem
+from gdcore.solver.problems import bytes_of
+from gdcore.solver.settings import Settings
+
+OPEN_PASSES = 1000  # a guess at a run whose length is still to be chosen
+
+_counted: WeakSet[Problem] = WeakSet()
+
+
+class Runner:
+    def __init__(self, known: list[Run]) -> None:
+        self.known = known  # these are not made again
+        self.parts: dict[object, int] = {}  # the bytes of all that this page holds
+
+    def run(self, model: Model, settings: Settings) -> Run:
+        for run in self.known:
+            if run.model is model and run.settings == settings:
+                break
+        else:
+            run = self._make(model, settings)
+        self.parts |= {run.problem: bytes_of(run.problem), run: _bytes_of(run)}
+        return run
+
+    def _make(self, model: Model, settings: Settings) -> Run:
+        # Logistic regression has no reduction, so its problem holds a copy of the rows.
+        copy = 0 if model.classes is None else 8 * model.rows.m * (len(model.rows.names) + 2)
+        held = sum(self.parts.values())
+        limits.check_visitor(held + copy)
+        with limits.turn(seconds=1e-9 * copy, nbytes=copy):
+            problem = model.problem(settings)
+        if problem not in _counted:
+            limits.hold(problem, bytes_of(problem))
+            _counted.add(problem)
+
+        work.check_work(problem, settings)  # before it waits for a turn
+        seconds = work.seconds(problem, settings) * (1 if settings.iterations else OPEN_PASSES)
+        nbytes = work.bytes_needed(problem, settings)
+        limits.check_visitor(held + copy + nbytes)
+        with limits.turn(seconds, nbytes):
+            run = Run.of(model, settings)
+            _ = run.status  # found on first use, which for logistic regression is heavy work too
+        limits.hold(run, _bytes_of(run))
+        return run
+
+
+def _bytes_of(run: Run) -> int:
+    return run.thetas.nbytes + 4 * run.steps.nbytes  # with its costs, in several forms

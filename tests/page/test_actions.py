@@ -1,0 +1,102 @@
+import pytest
+
+from gdcore.data.datasets import Simulation
+from gdcore.errors import InputError
+from gdcore.page import actions, datasets, links
+from gdcore.page.evaluate import evaluate
+from gdcore.page.view import MAX_PINS, OPENING, View
+
+
+def shown_for(view):
+    view = links.from_text(view)[0] if isinstance(view, str) else view
+    return evaluate(view, datasets.shared(view.experiment.data))
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "meant"),
+    [
+        ("iterations", "1e4", 10_000), ("iterations", "1,000", 1000), ("iterations", " 25 ", 25),
+        ("iterations", "10 000", 10_000), ("iterations", "1.000", 1000), ("alpha", "0,01", 0.01),
+        ("alpha", "0,001", 0.001), ("alpha", "1,5e−3", 0.0015), ("alpha", ".5", 0.5),
+        ("start", "20,-1.5", (20, -1.5)), ("start", "[20, −1.5]", (20, -1.5)),
+        ("start", "20 -1,5", (20, -1.5)), ("start", "2,5; 1", (2.5, 1)), ("start", "none", None),
+    ],
+)  # fmt: skip
+def test_a_typed_number_means_what_it_says(key, typed, meant):
+    assert getattr(actions.set_keys(View(), {key: typed}).experiment.settings, key) == meant
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"alpha": "1,000"}, {"alpha": ""}, {"iterations": "2,5"}, {"start": ""}, {"data": "upload"}],
+)
+def test_a_number_that_is_unclear_is_refused(keys):
+    with pytest.raises(InputError):
+        actions.set_keys(View(), keys)
+
+
+def test_what_the_page_chose_it_chooses_again_and_what_she_chose_stays():
+    first = shown_for("data=mtcars&target=mpg").view
+    assert first.experiment.auto == ("alpha", "iterations")
+    both = shown_for(actions.change(first, features=["wt", "disp"]))
+    assert both.run.status == "converged"
+    assert both.run.iterations > first.experiment.settings.iterations
+
+    hers = actions.set_keys(first, {"iterations": "30"})
+    hers = links.from_text(links.to_text(hers))[0]  # it lasts through a reload
+    raw = shown_for(actions.change(hers, features=["disp"], scale=False))
+    assert raw.run.iterations == 30
+    assert raw.run.alpha < raw.run.limit < 0.1
+
+
+def test_a_dragged_alpha_leaves_the_iterations_alone():
+    first = shown_for("data=mtcars&target=mpg")
+    slower = shown_for(actions.set_keys(first.view, {"alpha": "0.001"}))
+    assert (slower.run.iterations, slower.run.status) == (first.run.iterations, "unfinished")
+
+
+def test_a_start_is_forgotten_in_another_space_only():
+    view = actions.set_keys(View(), {"start": "1,2"})
+    assert actions.change(view, rule="adam").experiment.settings.start == (1, 2)
+    assert actions.change(view, scale=False).experiment.settings.start == (1, 2)
+    for keywords in ({"scale": True}, {"degree": 2}, {"intercept": False}, {"features": ["hp"]}):
+        assert actions.change(view, **keywords).experiment.settings.start is None
+
+
+def test_another_number_of_simulated_features_keeps_the_method():
+    view = shown_for("data=simulated&rule=adam&alpha=0.03&iterations=77").view
+    more = shown_for(actions.resimulate(view, columns=3)).view.experiment
+    assert (more.data, more.features) == (Simulation(columns=3), ("x1", "x2", "x3"))
+    assert more.settings == view.experiment.settings
+
+
+def test_pins_that_are_set_aside_make_way_for_new_ones():
+    pins = tuple(OPENING.but(alpha=0.01 * place) for place in range(1, MAX_PINS + 1))
+    with pytest.raises(InputError, match="Unpin one"):
+        actions.pin(View(pins=pins), OPENING, {})
+    shown = shown_for(View(OPENING.but(target="hp"), pins))
+    pinned = actions.pin(shown.view, shown.view.experiment, shown.aside)
+    assert pinned.pins == (*pins[1:], shown.view.experiment)
+
+
+@pytest.mark.parametrize("pin", ["seed=5", "momentum=0.5", "batch_size=32", "start=0,0"])
+def test_a_run_does_not_race_its_twin(pin):
+    assert len(shown_for(f"pin1.{pin}").runs) == 1
+
+
+def test_an_axis_that_is_gone_leaves_the_link():
+    view = shown_for("features=wt,hp,qsec&axes=1,3").view
+    assert "axes" not in links.write(shown_for(actions.change(view, features=["wt"])).view)
+
+
+def test_unchanged_runs_are_not_made_again():
+    first = shown_for("pin1.alpha=0.05")
+    second = evaluate(actions.set_keys(first.view, {"alpha": "0.02"}), first.dataset, first)
+    assert second.runs[1] is first.runs[1]
+
+
+def test_homework_keeps_its_question_and_a_lesson_does_not():
+    for link, question in [("question=Why", ""), ("question=Why&answers=hidden", "Why")]:
+        view = links.from_text(link)[0]
+        assert view.withheld
+        assert actions.set_keys(view, {"alpha": "0.05"}).question == question
