@@ -14,6 +14,7 @@ class Chart {
     this.caption = add(figure, "figcaption");
     this.note = add(this.caption, "span");
     this.points = [];
+    this.size = { width: 320, height: 300, font: SCHEMA_FONT }; // until it is seen
     new ResizeObserver(() => this.measure() && onResize()).observe(this.frame);
     for (const type of ["pointermove", "pointerup"]) this.frame.addEventListener(type, (event) => this.hover(event));
     this.frame.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || this.say(null));
@@ -42,7 +43,7 @@ class Chart {
 
   // `plot` is replaced only when the axes move, so what was laid out on it can be kept.
   draw() {
-    if (!this.panel || !this.size) return false;
+    if (!this.panel) return false;
     const placing = JSON.stringify([this.layout, this.size]);
     if (placing === this.placing && this.traces === this.drawn) return false;
     if (placing !== this.placing) {

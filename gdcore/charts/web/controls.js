@@ -123,11 +123,26 @@ class Verdict {
     setText(this.text, verdict.text);
 
     const offered = JSON.stringify(remedies);
-    if (offered === this.offered) return; // a button that is replaced while pressed loses its click
+    // A button that is replaced while it is pressed loses its click.
+    if (offered !== this.offered) {
+      this.remedies.replaceChildren();
+      for (const remedy of remedies) {
+        add(this.remedies, "button", { type: "button" }, remedy.label).onclick = (event) => this.press(remedy, event);
+      }
+    }
+    const length = verdict.text.length + offered.length;
+    if (!changing || Math.abs(length - this.fittedLength) > 4) this.fit(length);
     this.offered = offered;
-    this.remedies.replaceChildren();
-    for (const remedy of remedies) {
-      add(this.remedies, "button", { type: "button" }, remedy.label).onclick = (event) => this.press(remedy, event);
+  }
+
+  // A long verdict is set smaller before it may push the charts down.
+  fit(length = this.fittedLength) {
+    const { root, text, remedies } = this;
+    this.fittedLength = length;
+    const room = parseFloat(getComputedStyle(root).minHeight) - 0.3 * parseFloat(getComputedStyle(root).fontSize);
+    for (const size of [1, 0.9, 0.8]) {
+      root.style.setProperty("--gd-shrink", size);
+      if (!(Math.max(text.scrollHeight, remedies.scrollHeight) > room)) break;
     }
   }
 

@@ -50,7 +50,10 @@ class Player {
     const onStart = (theta, dragging, hand) => this.set({ start: theta.join() }, dragging, hand);
     this.hands = { landscape: new StartHand(landscape, onStart), fit: new LineHand(fit, onStart) };
     this.clock = new Clock(() => this.render(), () => this.reportStep());
-    this.resize = growWithWindow(root, () => Object.values(this.stage.charts).filter((chart) => chart.measure()).length && this.layOut());
+    this.resize = growWithWindow(root, () => {
+      this.verdict.fit();
+      if (Object.values(this.stage.charts).filter((chart) => chart.measure()).length) this.layOut();
+    });
     this.listen();
   }
 

@@ -43,7 +43,7 @@ class SurfaceChart extends Chart {
   }
 
   draw() {
-    if (!this.panel || !this.size) return false;
+    if (!this.panel) return false;
     const { scene } = this.layout;
     const axes = [new Axis(scene.xaxis, 2), new Axis(scene.yaxis, 2), new Axis(scene.zaxis, TALLNESS)];
     this.still.replaceChildren();
