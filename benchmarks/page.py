@@ -139,7 +139,7 @@ def first_visit(browser: Browser, url: str) -> float:
     with proxying(url) as proxy:
         page = browser.new_page(viewport={"width": 390, "height": 800}, is_mobile=True)
         page.goto(proxy.url)
-        page.wait_for_selector(".gd-marker", state="attached")
+        page.wait_for_selector(".gd-j:not(:empty)")
         page.wait_for_load_state("networkidle")
         page.close()
         return proxy.downloaded / 1e6

@@ -14,6 +14,7 @@ from gdcore.solver.settings import Settings
 from gdcore.wording import count, number
 
 PRESET_SECONDS = 1.0  # of estimated work for each run of a ready-made race
+FEWEST_PASSES = 100
 _MODEL = ("scale", "loss", "degree", "ridge", "holdout", "holdout_seed", "intercept")
 
 Preset = Callable[[Experiment, Run], list[Experiment]]
@@ -29,7 +30,11 @@ def _afresh(experiment: Experiment, run: Run, variants: list[dict[str, Any]]) ->
     model = Settings().but(**{name: getattr(experiment.settings, name) for name in _MODEL})
     racers = [replace(experiment, settings=model.but(**each), auto=()) for each in variants]
     slowest = max(work.seconds_per_pass(run.problem, racer.settings) for racer in racers)
-    passes = min(run.iterations, max(1, int(PRESET_SECONDS / slowest)))
+    # A length that the page chose suits the present run only, and may be a handful.
+    wanted = (
+        max(run.iterations, FEWEST_PASSES) if "iterations" in experiment.auto else run.iterations
+    )
+    passes = min(wanted, max(1, int(PRESET_SECONDS / slowest)))
     return [racer.but(iterations=passes) for racer in racers]
 
 

@@ -55,24 +55,24 @@ def _model_controls(settings: Settings) -> None:
         st.selectbox, "Scaling", "scaling", settings.scale, lambda way: state.change(scale=way),
         options=list(SCALINGS), format_func=_SCALINGS.get,
     )  # fmt: skip
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", key="numbers"):
         control(
             st.number_input, "Degree", "degree", settings.degree,
-            min_value=1, max_value=MAX_DEGREE, width=100,
+            min_value=1, max_value=MAX_DEGREE,
             help="Adds all products of the numeric features, up to this degree.",
         )  # fmt: skip
         control(
-            st.number_input, "Ridge λ", "ridge", settings.ridge, width=100, **_ANY_NUMBER,
+            st.number_input, "Ridge λ", "ridge", settings.ridge, **_ANY_NUMBER,
             help="A penalty on large θ. Above 0, it has a slider over the charts.",
         )  # fmt: skip
         control(
-            st.number_input, "Held out", "holdout", settings.holdout, width=100, **_ANY_NUMBER,
+            st.number_input, "Held out", "holdout", settings.holdout, **_ANY_NUMBER,
             help="The share of the rows to set aside, such as 0.25, to test the fit on.",
         )  # fmt: skip
         if settings.holdout:
             control(
                 st.number_input, "Its seed", "holdout_seed", settings.holdout_seed,
-                min_value=0, max_value=MAX_SEED, width=100,
+                min_value=0, max_value=MAX_SEED,
             )  # fmt: skip
     control(st.toggle, "Intercept θ₀", "intercept", settings.intercept)
 

@@ -26,7 +26,7 @@ def test_the_charts_stay_side_by_side_on_an_old_projector(visit):
 
 
 def test_on_a_phone_the_settings_are_behind_a_labelled_button(visit):
-    page = visit(**PHONE)
+    page = visit(wait=".gd-j:not(:empty)", **PHONE)
     for part in (".gd-verdict", "[data-box=alpha]", "[data-box=iterations]", "[data-panel=fit]"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
     button = page.get_by_test_id("stExpandSidebarButton")

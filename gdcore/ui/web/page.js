@@ -125,7 +125,7 @@ class Page {
   // A link that names a tab brings it into view, while its contents arrive and until she moves.
   showTab() {
     this.wantsTab = false;
-    const scroll = () => document.querySelector(".stTabs")?.scrollIntoView({ block: "start" });
+    const scroll = () => document.querySelector(".stTabs")?.scrollIntoView({ block: "nearest" });
     const growing = new ResizeObserver(scroll);
     growing.observe(this.place.closest("[data-testid=stMainBlockContainer]"));
     for (const event of ["wheel", "pointerdown", "keydown", "touchstart"]) {
