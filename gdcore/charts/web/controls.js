@@ -71,8 +71,9 @@ class Slider {
     const index = Math.min(indexAt(knots.map(([at]) => at), place), knots.length - 2);
     const [[from, low], [to, high]] = knots.slice(index);
     const value = low * (high / low) ** ((place - from) / (to - from));
-    const growth = Math.log(high / low) / (to - from);
-    return typed(whole ? Math.round(value) : value, growth > 0.05 ? 2 : growth > 0.012 ? 3 : 4);
+    const nudge = (0.4 * value * Math.log(high / low)) / (to - from);
+    const unit = Math.max(whole ? 1 : 0, 10 ** Math.floor(Math.log10(nudge)));
+    return typed(Math.round(value / unit) * unit, 10);
   }
 
   placeOf(value) {

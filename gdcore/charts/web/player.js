@@ -175,7 +175,7 @@ class Player {
     this.picked = axes.chosen.map(String);
     pickers.forEach((picker, which) => {
       if (axes.options.join() !== this.options) picker.replaceChildren(...axes.options.map((name, index) => new Option(name, index)));
-      picker.value = this.picked[which];
+      if (picker.value !== this.picked[which]) picker.value = this.picked[which];
     });
     this.options = axes.options.join();
   }
