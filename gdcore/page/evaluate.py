@@ -79,7 +79,8 @@ def _with_columns(experiment: Experiment, data: Dataset) -> Experiment:
     features = None if experiment.features is None else data.named(experiment.features)
     named = [name for name in [target, *(features or ())] if name is not None]
     if absent := [name for name in named if name not in data.columns]:
-        remedy = "Upload the file that has them, or choose" if data.table else "Choose"
+        own_file = experiment.source == "upload"
+        remedy = "Upload the file that has them, or choose" if own_file else "Choose"
         raise MissingColumns(
             f"The model needs {listed(absent)}, which {quoted(data.name)} does not have. "
             f"{remedy} other columns."

@@ -40,7 +40,10 @@ def from_text(text: str) -> tuple[View, list[str]]:
 
 
 def lesson_view(name: str) -> View:
-    return replace(from_text(LESSONS[name].link)[0], lesson=name)
+    """With its question, which as homework outlasts the lesson's own runs."""
+    lesson = LESSONS[name]
+    view, _ = from_text(lesson.link)
+    return replace(view, lesson=name, title=lesson.title, question=lesson.question)
 
 
 def _text(value: object) -> str:

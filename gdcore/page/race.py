@@ -99,9 +99,3 @@ def labels(runs: Sequence[Run]) -> list[str]:
         ", ".join(words for key, words in each.items() if differs(key)) or each["alpha"]
         for each in traits
     ]
-
-
-def passes_to_near(run: Run) -> float | None:
-    """The passes over the data after which J first came within 1% of the least cost."""
-    near = run.excess <= run.problem.near_enough
-    return float(run.passes[near.argmax()]) if near.any() else None

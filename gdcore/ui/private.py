@@ -9,7 +9,7 @@ import socket
 from contextlib import suppress
 from typing import Any
 
-from streamlit import cli_util, config
+from streamlit import cli_util, config, net_util
 from streamlit.runtime import Runtime
 from streamlit.typing import UploadedFile
 from streamlit.web.server import server_util
@@ -19,6 +19,18 @@ from streamlit.web.server.starlette import starlette_websocket
 def is_origin_allowed(origin: str | None, host: str | None) -> bool:
     """The channel must admit exactly those whom Streamlit's own WebSocket admits."""
     return starlette_websocket._is_origin_allowed(origin, host)
+
+
+def take_allowed_hosts() -> list[str]:
+    """Left to Streamlit, this list would guard only its WebSocket, and shut out localhost."""
+    names = list(config.get_option("server.allowedHosts"))
+    config.set_option("server.allowedHosts", [])
+    return names
+
+
+def network_address() -> str | None:
+    """The one that Streamlit prints as its Network URL."""
+    return net_util.get_internal_ip()
 
 
 def drop_expired_sessions() -> None:

@@ -1,7 +1,74 @@
-"""Ways to hand the present view to a class."""
+"""Ways to hand the present view to a class: its address, a QR code, or a lesson made from it."""
 
+from html import escape
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from gdcore.data.reading import Reading
+from gdcore.page import sharing
 from gdcore.page.evaluate import Shown
+from gdcore.page.view import View
+from gdcore.ui import hosts
+
+MOST_TYPED = 600  # characters, so that a link stays within what servers and mail will carry
+MOST_IN_A_CODE = 600  # characters; a finer code cannot be scanned across a room
 
 
 def controls(shown: Shown) -> None:
     """At the foot of the sidebar."""
+    if st.button("Share", type="tertiary", icon=":material/qr_code_2:"):
+        _dialog(shown.view)
+
+
+@st.dialog("Share this view", width="large")
+def _dialog(view: View) -> None:
+    here = st.context.url or "http://localhost:8501"
+    room = hosts.for_the_room(here)
+    code, choices = st.columns([3, 2], gap="medium") if room else (None, st.container())
+    with choices:
+        top, link_place = st.container(), st.container()
+        hidden = top.checkbox(
+            "Hide the answers, for homework",
+            view.answers_hidden,
+            help="No verdict, limit, exact fit or check. But a student can edit the link.",
+            disabled=view.answers_hidden,
+        )
+        typed = _lesson_form(view, hidden)
+        link = f"{(room or here).rstrip('/')}/?{sharing.link(view, hidden, *typed)}"
+        link_place.code(link, language=None, wrap_lines=len(link) <= MOST_IN_A_CODE)
+        if isinstance(view.experiment.data, Reading):
+            link_place.caption("A link holds no file. To serve yours, put it in a class folder.")
+        if not room:
+            link_place.caption(
+                "Only this computer can open it. For an address and a QR code that the room can "
+                "use, start with `--server.address 0.0.0.0`."
+            )
+    if code and room:
+        with code:
+            _way_in(room, link)
+
+
+def _lesson_form(view: View, hidden: bool) -> tuple[str, str, str]:
+    with st.expander("Make it a lesson"):
+        title = st.text_input("Title", max_chars=60).strip()
+        question = st.text_area("Question", max_chars=MOST_TYPED, height=68).strip()
+        answer = st.text_area("Answer", max_chars=MOST_TYPED, height=68).strip()
+        if question:
+            st.caption("The link now asks this. To keep it, paste this into your `class.toml`:")
+            st.code(sharing.entry(view, hidden, title, question, answer), language=None)
+    return title, question, answer
+
+
+def _way_in(address: str, link: str) -> None:
+    url = urlsplit(address)
+    to_type = escape(f"{url.netloc}{url.path}".rstrip("/"))
+    style = "margin: 0; text-align: center; font-weight: 600; overflow-wrap: anywhere"
+    st.html(f'<p style="{style}; font-size: clamp(1.2rem, 3vw, 3rem)">{to_type}</p>')
+    if len(link) > MOST_IN_A_CODE:
+        st.caption("This link is too long for a QR code. A lesson in `class.toml` has a short one.")
+        return
+    picture = segno.make_qr(link).svg_data_uri(light="#fff", omitsize=True)
+    style = "display: block; margin: auto; width: min(100%, 66vh)"
+    st.html(f'<img src="{escape(picture)}" alt="A QR code for this view" style="{style}">')

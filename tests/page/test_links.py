@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.page import links
+from gdcore.page.lessons import LESSONS
 from gdcore.page.view import OPENING, TABS, Experiment, View
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
@@ -56,7 +57,8 @@ RELEASED = {
         title="T", question="Why?", answer="So", answers_hidden=True,
     ),
     "lesson=scaling&revealed=true": View(
-        OPENING.but(scale=True), (OPENING,), lesson="scaling", revealed=True
+        OPENING.but(scale=True), (OPENING,), lesson="scaling", revealed=True,
+        title="Scaling", question=LESSONS["scaling"].question,
     ),
 }  # fmt: skip
 
