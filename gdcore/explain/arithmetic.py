@@ -21,6 +21,7 @@ class Update:
     after: dict[str, Floats]
     alpha: float  # after any decay
     gradient: Floats
+    from_penalty: Floats  # the part of the gradient that ridge adds
     used: Ints | None  # the batch's rows, or None for all
 
 
@@ -28,6 +29,10 @@ def update_after(run: Record, step: int) -> Update:
     """Replays the run as far as `step`, since its history keeps θ but not the rule's memory."""
     problem, settings = run.problem, run.settings
     walk = Walk(problem, settings).begin(run.alpha, run.iterations)
+    if not RULES[settings.rule].remembers:  # then the start of any pass on record will do
+        starts = (run.steps <= step) & (run.steps % run.steps_per_pass == 0)
+        latest = np.flatnonzero(starts)[-1]
+        walk.step, walk.theta = int(run.steps[latest]), run.thetas[latest].copy()
 
     def state_at(step: int) -> dict[str, Floats]:
         walk.visit(np.array([step]))
@@ -46,6 +51,7 @@ def update_after(run: Record, step: int) -> Update:
         x, y = rows[:, :-1], rows[:, -1]
         total += x.T @ problem.loss.derivative(x @ before["theta"], y)
     mean = total / (problem.m if used is None else len(used))
-    gradient = problem.loss.weight * mean + problem.penalty * before["theta"]
+    from_penalty = problem.penalty * before["theta"]
+    gradient = problem.loss.weight * mean + from_penalty
     alpha = SCHEDULES[settings.schedule](run.alpha, walk.plan.decay, step / run.steps_per_pass)
-    return Update(before, after, alpha, gradient, used)
+    return Update(before, after, alpha, gradient, from_penalty, used)

@@ -3,18 +3,23 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from gdcore.arrays import Floats
 from gdcore.run import Run
+from gdcore.solver.scaling import SCALINGS
 from gdcore.wording import number
 
 TABLE_STYLE = """
-.gd-scroll { overflow: auto; max-height: 30em; }
+.gd-scroll { overflow: auto; max-width: 100%; max-height: 30em; }
 .gd-table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .gd-table :is(th, td) { padding: 0.3em 0.8em; border-bottom: 1px solid #8884; text-align: right; }
-.gd-table :is(th, td) { white-space: nowrap; }
-.gd-table th { font-weight: 600; }
+.gd-table td { white-space: nowrap; }
+.gd-table th { font-weight: 600; vertical-align: bottom; }
 .gd-table th:first-child { padding-left: 0; text-align: left; }
-.gd-table tbody th { font-weight: 400; }
-@media (max-width: 640px) { .gd-table { font-size: 0.85em; } }
+.gd-table tbody th { font-weight: 400; min-width: 6.5em; overflow-wrap: anywhere; }
+@media (max-width: 640px) {
+  .gd-table { font-size: 0.85em; }
+  .gd-table :is(th, td) { padding-inline: 0.7em 0; }
+}
 """
 
 
@@ -33,18 +38,38 @@ def table(label: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
     )
 
 
-def coefficients_table(run: Run, truth: Sequence[float] | None = None) -> str:
-    columns: dict[str, Iterable[object]] = {
-        "Term": run.terms,
-        "Descent": run.coefficients,
-        "Least squares": run.exact,
-        **({} if truth is None else {"True": truth}),
-        f"θ ({'scaled' if run.settings.scale else 'raw'})": run.theta,
-    }
+def fits(run: Run, answers: bool) -> dict[str, Floats]:
+    """Descent's last θ and the exact one, if there is one and it may be shown, by heading."""
+    thetas = {"Descent": run.theta}
+    if answers and run.problem.has_optimum:
+        thetas[run.reference.removeprefix("the ").capitalize()] = run.optimum
+    return thetas
+
+
+def coefficients_table(run: Run, truth: Sequence[float] | None = None, answers: bool = True) -> str:
+    columns: dict[str, Iterable[object]] = {"Term": run.terms}
+    for heading, theta in fits(run, answers).items():
+        columns[heading] = run.problem.scaling.coefficients(theta).tolist()
+    if truth is not None and answers:
+        columns["True"] = truth
+    columns[f"θ ({SCALINGS[run.settings.scale].label})"] = run.theta.tolist()
     return table("Coefficients", list(columns), zip(*columns.values(), strict=True))
 
 
-def scores_table(run: Run) -> str:
-    ours, best = (run.quality(theta) for theta in (run.theta, run.optimum))
-    rows = [*((name, ours[name], best[name]) for name in ours), ("J", run.cost, run.least_cost)]
-    return table("Quality of the fit", ["Measure", "Descent", "Least squares"], rows)
+def scores_table(run: Run, answers: bool = True) -> str:
+    thetas = fits(run, answers)
+    costs = (run.cost, run.least_cost) if len(thetas) > 1 else (run.cost,)
+    columns = [_scores(run, *pair) for pair in zip(thetas.values(), costs, strict=True)]
+    rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
+    return table("Quality of the fit", ["Measure", *thetas], rows)
+
+
+def _scores(run: Run, theta: Floats, cost: float) -> dict[str, float | str]:
+    scores = run.quality(theta) | {"J": cost}
+    if run.model.held is not None:
+        held = run.quality(theta, held_out=True)
+        scores |= {f"{name}, held out": value for name, value in held.items()}
+    return {
+        name: f"{number(100 * value)}%" if name.startswith("Accuracy") else value
+        for name, value in scores.items()
+    }

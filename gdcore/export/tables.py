@@ -2,10 +2,9 @@
 
 import csv
 import io
+from collections.abc import Iterable
 
-import pyarrow as pa
-import pyarrow.csv
-
+from gdcore.export.markup import fits
 from gdcore.run import Run
 
 
@@ -19,18 +18,14 @@ def history_csv(run: Run) -> bytes:
     return run.history.to_csv(index=False).encode()
 
 
-def coefficients_csv(run: Run) -> bytes:
+def coefficients_csv(run: Run, answers: bool = True) -> bytes:
+    columns: dict[str, Iterable[object]] = {"term": map(inert, run.terms)}
+    for heading, theta in fits(run, answers).items():
+        name = "coefficient" if heading == "Descent" else heading.lower().replace(" ", "_")
+        columns[name] = run.problem.scaling.coefficients(theta).tolist()
+    columns["theta"] = run.theta.tolist()
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["term", "coefficient", "least_squares", "theta"])
-    terms = map(inert, run.terms)
-    writer.writerows(zip(terms, run.coefficients, run.exact, run.theta.tolist(), strict=True))
+    writer.writerow(columns)
+    writer.writerows(zip(*columns.values(), strict=True))
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
-
-
-def data_csv(run: Run) -> bytes:
-    """The rows that were fitted: each term, then the target."""
-    problem, file = run.model.rows, io.BytesIO()
-    names = [inert(name) for name in (*problem.names, problem.target)]
-    pyarrow.csv.write_csv(pa.table(list(problem.columns), names=names), file)
-    return file.getvalue()

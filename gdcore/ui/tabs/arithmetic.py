@@ -1,50 +1,48 @@
-"""The update at the player's step, worked with this run's numbers."""
+"""The update at the player's step, worked with this run's numbers, and the code that made it."""
 
 import inspect
-from string import Template
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from gdcore.charts.courses import courses_panel
-from gdcore.charts.fit import SMALL
 from gdcore.charts.frames import frames
+from gdcore.errors import InputError
+from gdcore.explain import formulas
 from gdcore.explain.arithmetic import Update, update_after
 from gdcore.export import markup
+from gdcore.page import limits
 from gdcore.page.evaluate import Shown
 from gdcore.run import Run
+from gdcore.solver import descent, losses, work
 from gdcore.solver.rules import RULES
+from gdcore.solver.schedules import SCHEDULES
 from gdcore.ui import stage
-from gdcore.ui.widgets import busy, control
+from gdcore.ui.widgets import busy, control, plain
 from gdcore.wording import number, subscript
 
-_STATE = ("theta", "v", "s")
-_SYMBOLS = {
-    "theta": r"\theta_j", "g": "g_j", "v": "v_j", "s": "s_j", "t": "t", "alpha": r"\alpha",
-    "momentum": r"\mu", "rho": r"\rho", "beta1": r"\beta_1", "beta2": r"\beta_2",
-    "epsilon": r"\varepsilon",
-}  # fmt: skip
+MOST_ROWS, MOST_CELLS = 100, 4000  # in the table of errors
 
 
 def show(shown: Shown) -> None:
     run = shown.run
     step = _step_control(run)
-    with busy("Replaying the run…"), np.errstate(all="ignore"):
-        update = update_after(run, step)
-    if np.all(abs(np.vstack([update.after, update.gradient])) < 1e300):
-        _update(run, update, step, shown.axes)
-        if run.settings.scale:
-            _unscaling(run, update)
-        if run.rows_used <= SMALL:
+    with st.container(), np.errstate(all="ignore"):  # one element, so that those below stay open
+        try:
+            update = _update_after(run, step)
+        except InputError as error:
+            st.info(plain(str(error)))
+        else:
+            _update(shown, update, step)
+            if run.settings.scale:
+                _unscaling(run, update)
             _errors(run, update)
-    else:
-        st.info("The next update overflows: its numbers are too large for a computer to hold.")
-
-    st.markdown("**The rule's source**, as it runs")
-    source = inspect.getsource(RULES[run.settings.rule].update)
-    st.code(source[source.index("def ") :], wrap_lines=True)
-    if len(run.terms) > 2:
-        stage.chart("courses", courses_panel(run))
+    _code(run)
+    if len(run.problem.rows.names) > 1:
+        stage.chart("courses", courses_panel(run, answers=not shown.withheld))
 
 
 def _step_control(run: Run) -> int:
@@ -53,8 +51,11 @@ def _step_control(run: Run) -> int:
     step = int(steps[steps.searchsorted(stage.worked_step(), side="right") - 1])
 
     def go(wanted: int) -> None:
-        index = int(steps.searchsorted(wanted, side="left" if wanted > step else "right"))
-        stage.seek(int(steps[min(index - (wanted <= step), len(steps) - 1)]))
+        if wanted > step:
+            index = min(int(steps.searchsorted(wanted)), len(steps) - 1)
+        else:
+            index = int(steps.searchsorted(wanted, side="right")) - 1
+        stage.seek(int(steps[index]))
 
     control(
         st.number_input, "Pause the player at step", "step", step, go,
@@ -63,79 +64,113 @@ def _step_control(run: Run) -> int:
     return step
 
 
-def tex(value: float, bracketed: bool = True) -> str:
-    mantissa, _, exponent = f"{value + 0.0:.6g}".partition("e")
-    text = rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
-    return f"({text})" if bracketed and (value < 0 or exponent) else text
+def _update_after(run: Run, step: int) -> Update:
+    problem, settings = run.problem, run.settings
+    passes = step / run.steps_per_pass + 1
+    seconds = passes * work.seconds_per_pass(problem, settings) + 1e-8 * problem.m * problem.n
+    with busy("Replaying the run…"), limits.turn(seconds, work.bytes_needed(problem, settings)):
+        update = update_after(run, step)
+    numbers = np.vstack([*update.after.values(), update.gradient, update.alpha * update.gradient])
+    if not np.all(abs(numbers) < 1e300):
+        raise InputError("The next update overflows: its numbers are too large for a computer.")
+    return update
 
 
 def _lines(lines: list[str]) -> None:
     st.latex(r"\begin{aligned}" + r"\\[3pt]".join(lines) + r"\end{aligned}", width="content")
 
 
-def _update(run: Run, update: Update, step: int, axes: tuple[int, int]) -> None:
-    formula = {name: Template(line) for name, line in RULES[run.settings.rule].formula.items()}
-    size = run.rows_used if update.used is None else len(update.used)
-    st.markdown(f"**From step {step:,} to step {step + 1:,}**")
-    _lines(
-        [rf"g_j &= \frac{{1}}{{{size}}} \sum_i (\hat y_i - y_i)\, x_{{ij}}"]
-        + [
-            rf"{_SYMBOLS[name]} &\gets {line.substitute(_SYMBOLS)}"
-            for name, line in formula.items()
-        ]
-    )
-    worked = []
-    for j in axes:
-        values = run.settings.hyper._asdict() | dict(zip(_STATE, update.before[:, j], strict=True))
-        values |= {"g": update.gradient[j], "alpha": update.alpha, "t": step + 1}
-        for name, line in formula.items():
-            numbers = line.substitute({key: tex(value) for key, value in values.items()})
-            values[name] = update.after[_STATE.index(name), j]
-            symbol = _SYMBOLS[name].replace("_j", f"_{{{j}}}")
-            worked.append(rf"{symbol} &\gets {numbers} = {tex(values[name], False)}")
-    _lines(worked)
+def _update(shown: Shown, update: Update, step: int) -> None:
+    run = shown.run
+    whose = "Run 1, from" if len(shown.runs) > 1 else "From"
+    st.markdown(f"**{whose} step {step:,} to step {step + 1:,}**")
+    worked = shown.axes if run.problem.n > 1 else [0]
+    with st.container(horizontal=True, gap="medium", key="formulas"):
+        _lines(formulas.model_lines(run, update) + formulas.rule_lines(run))
+        _lines(formulas.worked_lines(run, update, step, worked))
 
-    names = [f"θ{subscript(j)}: {term}" for j, term in enumerate(run.terms)]
-    columns = (
-        update.before["theta"],
-        update.gradient,
-        update.alpha * update.gradient,
-        update.after["theta"],
-    )
-    header = ["Term", "θ", "Gradient g", "α·g", "New θ"]
-    st.html(markup.table("The update", header, zip(names, *columns, strict=True)))
+    numbered = zip(formulas.subscripts(run), run.terms, strict=True)
+    names = [f"θ{subscript(j)}: {term}" for j, term in numbered]
+    before, after = update.before["theta"], update.after["theta"]
+    columns = {"Term": names, "θ": before, "Gradient g": update.gradient}
+    if run.settings.rule == "plain":
+        columns["α·g"] = update.alpha * update.gradient
+    else:
+        columns["Change"] = after - before
+    columns["New θ"] = after
+    st.html(markup.table("The update", list(columns), zip(*columns.values(), strict=True)))
 
 
 def _errors(run: Run, update: Update) -> None:
-    used = np.arange(run.rows_used) if update.used is None else update.used
-    rows = run.problem.every_row()[used]
-    x, y = rows[:, :-1], rows[:, -1]
-    predicted = x @ update.before["theta"]
-    errors, others = predicted - y, range(1, x.shape[1])
+    problem = run.problem
+    size = problem.m if update.used is None else len(update.used)
+    if size > MOST_ROWS or size * 2 * problem.n > MOST_CELLS:
+        return
+    used = np.arange(size) if update.used is None else update.used
+    rows = problem.scaling.seen(problem.rows.block(used, size))
+    x, y, first = rows[:, :-1], rows[:, -1], problem.first_slope
+    predicted = problem.loss.link(x @ update.before["theta"])
+    products = (predicted - y)[:, None] * x
+    features = [f"x{subscript(j)}" for j in formulas.subscripts(run)[first:]]
+    header = ["Row", *features, "y", "ŷ", "ŷ − y", *(f"(ŷ − y)·{name}" for name in features)]
+    values = np.column_stack([x[:, first:], y, predicted, predicted - y, products[:, first:]])
     positions = run.model.positions[used]
     names = run.model.row_names[positions] if run.model.has_row_names else positions + 1
-    header = ["Row", *(f"x{subscript(j)}" for j in others), "y", "ŷ", "ŷ − y"]
-    header += [f"(ŷ − y)·x{subscript(j)}" for j in others]
-    values = np.column_stack([x[:, 1:], y, predicted, errors[:, None] * x])
     body = [[str(name), *row] for name, row in zip(names, values.tolist(), strict=True)]
-    mean = ["Mean: the gradient", *[""] * (len(others) + 2), *update.gradient]
+
+    sums = {"Mean": products.mean(axis=0)}
+    if problem.loss.weight != 1:
+        sums["Twice that"] = problem.loss.weight * sums["Mean"]
+    if problem.ridge:
+        sums |= {"The penalty adds": update.from_penalty, "In all": update.gradient}
+    labels = [*list(sums)[:-1], f"{list(sums)[-1]}: the gradient"]
+    blanks = [""] * (len(header) - 1 - problem.n)
+    totals = [[label, *blanks, *each] for label, each in zip(labels, sums.values(), strict=True)]
     st.markdown("**The errors that make up the gradient**")
-    st.html(markup.table("The rows' errors", header, [mean, *body]))
+    st.html(markup.table("The rows' errors", header, [*totals, *body]))
 
 
 def _unscaling(run: Run, update: Update) -> None:
-    theta, scaling = update.before["theta"], run.problem.scaling
+    theta, scaling, first = update.before["theta"], run.problem.scaling, run.problem.first_slope
     b = scaling.coefficients(theta)
-    st.markdown("**From θ back to the data's own units**")
-    _lines([r"b_j &= \theta_j / \text{sd}_j", r"b_0 &= \theta_0 - \sum_j b_j \cdot \text{mean}_j"])
-    n = [[number(value, 6) for value in row] for row in (theta, b, scaling.shift, scaling.unit)]
-    rows = [
-        [term, mean, sd, f"({scaled}) / {sd}", slope]
-        for term, scaled, slope, mean, sd in zip(
-            run.terms[1:], n[0][1:], n[1][1:], n[2], n[3], strict=True
+    shift_name, unit_name = formulas.SCALING_WORDS[run.settings.scale]
+    pairs = zip(theta[first:], scaling.unit, strict=True)
+    columns: dict[str, list[Any]] = {
+        "Term": list(run.problem.rows.names),
+        shift_name: scaling.shift.tolist(),
+        unit_name: scaling.unit.tolist(),
+        "Working": [f"({number(scaled, 6)}) / {number(unit, 6)}" for scaled, unit in pairs],
+        "b": b[first:].tolist(),
+    }
+    if run.problem.intercept:
+        pairs = zip(b[1:], scaling.shift, strict=True)
+        products = [f"({number(slope, 6)})·({number(shift, 6)})" for slope, shift in pairs]
+        total = (
+            products[0] if len(products) == 1 else f"({number(float(b[1:] @ scaling.shift), 6)})"
         )
-    ]
-    products = [f"({slope})·({mean})" for slope, mean in zip(n[1][1:], n[2], strict=True)]
-    total = " − ".join(products) if len(products) <= 2 else f"({number(theta[0] - b[0], 6)})"
-    rows.append([run.terms[0], "", "", f"{n[0][0]} − {total}", n[1][0]])
-    st.html(markup.table("Undoing the scaling", ["Term", "Mean", "sd", "Working", "b"], rows))
+        last = [run.terms[0], "", "", f"{number(theta[0], 6)} − {total}", b[0]]
+        for column, cell in zip(columns.values(), last, strict=True):
+            column.append(cell)
+    else:
+        del columns[shift_name]
+    st.markdown("**From θ back to the data's own units**")
+    _lines(formulas.unscaling_lines(run))
+    st.html(markup.table("Undoing the scaling", list(columns), zip(*columns.values(), strict=True)))
+
+
+def _code(run: Run) -> None:
+    settings = run.settings
+    chosen: list[Callable[..., Any]] = [losses.sigmoid] if run.problem.logistic else []
+    chosen += [run.problem.loss.derivative, RULES[settings.rule].update]
+    chosen += [] if settings.schedule == "constant" else [SCHEDULES[settings.schedule]]
+    st.markdown("**The code**, as it runs: this run's `derivative` and `rule`")
+    st.code(_source(*chosen))
+    with st.expander("The loop that calls them, in `solver/descent.py`"):
+        st.code(_source(descent.predict, descent.gradient, descent.update, descent.descend))
+
+
+@cache
+def _source(*functions: Callable[..., Any]) -> str:
+    """Without their decorators, which only register them."""
+    sources = map(inspect.getsource, functions)
+    return "\n\n".join(source[source.index("def ") :] for source in sources)

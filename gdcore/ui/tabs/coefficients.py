@@ -1,29 +1,68 @@
-"""Descent's answer beside least squares'."""
+"""Descent's answer beside the exact one."""
 
 from html import escape
+from weakref import WeakKeyDictionary
 
 from gdcore.data.datasets import Simulation
 from gdcore.export import markup
 from gdcore.page.evaluate import Shown
+from gdcore.run import Run
 from gdcore.ui import stage
+from gdcore.ui.tabs import prediction
+from gdcore.wording import count
+
+# The channel asks at every message, and an accuracy takes a pass over the rows.
+_written: WeakKeyDictionary[Run, tuple[object, str]] = WeakKeyDictionary()
 
 
-def depends_on(shown: Shown) -> None:
-    """Nothing, since the tables are live. A class changes α with this tab open."""
+def depends_on(shown: Shown) -> object:
+    """Not on the run, since the tables are live. A class changes α with this tab open."""
+    return prediction.depends_on(shown)
 
 
 def show(shown: Shown) -> None:
     stage.live("coefficients", _tables)
+    prediction.show(shown)
 
 
 def _tables(shown: Shown) -> str:
-    run, experiment = shown.run, shown.view.experiment
-    truth = None
-    if isinstance(data := experiment.data, Simulation) and experiment.target == "y":
-        slopes = dict(zip(data.features, data.truth[1:], strict=True))
-        truth = [data.truth[0], *(slopes[name] for name in run.model.features)]
+    run, answers, racing = shown.run, not shown.withheld, len(shown.runs) > 1
+    written_for, html = _written.get(run, (None, ""))
+    if written_for != (answers, racing):
+        notes = " ".join([_which_step(run, racing), *_notes(run, answers)])
+        html = (
+            f"<div class=gd-tables>{markup.coefficients_table(run, _truth(shown), answers)}"
+            f"{markup.scores_table(run, answers)}<p>{escape(notes)}</p></div>"
+        )
+        _written[run] = ((answers, racing), html)
+    return html
+
+
+def _which_step(run: Run, racing: bool) -> str:
+    who, step = "Run 1" if racing else "Descent", f"step {run.steps[-1]:,}"
+    if run.overflowed:
+        return f"{who} is shown at {step}, the last before its numbers overflow."
+    epochs = f", after {count(run.iterations, 'epoch')}" if run.stochastic else ""
+    return f"{who} is shown at its end: {step}{epochs}."
+
+
+def _notes(run: Run, answers: bool) -> list[str]:
     notes = ["Coefficients are in the data's own units; θ is what was descended."]
-    return (
-        f"<div class=gd-tables>{markup.coefficients_table(run, truth)}{markup.scores_table(run)}"
-        f"<p>{escape(' '.join([*notes, *run.model.notes]))}</p></div>"
-    )
+    if answers and not run.problem.has_optimum:
+        notes.append("The classes are separable, so there is no exact fit.")
+    if run.settings.ridge:
+        notes.append("J includes the penalty.")
+    if run.model.held is not None:
+        notes.append(f"Held out: {count(run.model.held.m, 'row')}.")
+    return [*notes, *run.model.notes]
+
+
+def _truth(shown: Shown) -> list[float] | None:
+    """Simulated data's own coefficients. Those of its powers and products are 0."""
+    experiment, run = shown.view.experiment, shown.run
+    if not isinstance(data := experiment.data, Simulation) or experiment.target != "y":
+        return None
+    intercept, *slopes = data.truth
+    by_name = dict(zip(data.features, slopes, strict=True))
+    truth = [by_name.get(name, 0.0) for name in run.model.rows.names]
+    return [intercept, *truth] if run.problem.intercept else truth

@@ -5,34 +5,74 @@ from functools import partial
 
 import streamlit as st
 
-from gdcore.export import scripts, tables
+from gdcore.data.model import Model
+from gdcore.export import script_data, scripts, tables
+from gdcore.export.call import fit_call
+from gdcore.export.languages import LANGUAGES
 from gdcore.export.standalone import contents, standalone_html
+from gdcore.page import limits, race
 from gdcore.page.evaluate import Shown
-from gdcore.solver.theory import is_predictable
-from gdcore.ui import state
 from gdcore.ui.widgets import plain
 
 
 def show(shown: Shown) -> None:
-    run, view = shown.run, state.view()
-    name = shown.dataset.name if shown.dataset else ""
-    page = partial(standalone_html, shown.runs, name, shown.axes, view.log_cost)
+    _whole_page(shown)
+    _one_run(shown, _chosen_run(shown))
+
+
+def _whole_page(shown: Shown) -> None:
+    assert shown.dataset is not None, "there are runs"
+    name, runs = shown.dataset.name, shown.runs
+    if shown.withheld:
+        return
     with st.container(horizontal=True, gap="xsmall"):
+        page = partial(standalone_html, runs, name, shown.axes, shown.view.log_cost)
         _offer("Player (HTML)", "gdcore-run.html", page)
-        _offer("History (CSV)", "gdcore-history.csv", partial(tables.history_csv, run))
-        _offer(
-            "Coefficients (CSV)", "gdcore-coefficients.csv", partial(tables.coefficients_csv, run)
-        )
-        if is_predictable(run.problem, run.settings):
-            _offer("NumPy script", "descent.py", partial(scripts.numpy_script, run))
-            _offer("R script", "descent.R", partial(scripts.r_script, run))
-            if scripts.needs_data_file(run):
-                _offer("Data for the scripts", scripts.DATA_FILE, partial(tables.data_csv, run))
+    race_note = f", and holds all {len(runs)} runs" if len(runs) > 1 else ""
     st.caption(
-        plain(f"The player works offline. {contents(run, name)}")
+        plain(f"The player works offline{race_note}. {contents(shown.run, name)}")
         + " To share the page itself, copy the address bar."
     )
-    st.code(scripts.fit_call(run, view.experiment.data, name), wrap_lines=True)
+
+
+def _chosen_run(shown: Shown) -> int:
+    if len(shown.runs) == 1:
+        return 0
+    labels = [f"Run {place}: {label}" for place, label in enumerate(race.labels(shown.runs), 1)]
+    chosen = st.selectbox("The files and the code below hold", labels, key="saved-run", width=480)
+    return labels.index(chosen)
+
+
+def _one_run(shown: Shown, index: int) -> None:
+    assert shown.dataset is not None, "there are runs"
+    run, answers, racing = shown.runs[index], not shown.withheld, len(shown.runs) > 1
+    tag = f"-run{index + 1}" if racing else ""
+    title = f"Run {index + 1} of {len(shown.runs)} in the race." if racing else ""
+    form, no_script = script_data.form(run.model), scripts.why_no_script(run)
+    data_name = f"gdcore-data{tag}.{form}"
+
+    with st.container(horizontal=True, gap="xsmall"):
+        _offer("History (CSV)", f"gdcore-history{tag}.csv", partial(tables.history_csv, run))
+        coefficients = partial(tables.coefficients_csv, run, answers)
+        _offer("Coefficients (CSV)", f"gdcore-coefficients{tag}.csv", coefficients)
+        if not no_script:
+            for language in LANGUAGES:
+                script = partial(scripts.script, run, language, data_name, title)
+                _offer(f"{language.name} script", f"descent{tag}.{language.ending}", script)
+            if form != "inline":
+                _offer("Data for the scripts", data_name, partial(_data_file, run.model))
+    if no_script:
+        st.caption(no_script)
+    elif form != "inline":
+        st.caption(f"The scripts read {data_name} from the folder in which you run them.")
+    call = fit_call(run, shown.racers[index].data, shown.dataset, answers)
+    st.code(f"# {title}\n{call}" if racing else call, wrap_lines=True)
+
+
+def _data_file(model: Model) -> bytes:
+    rows, columns = script_data.shape(model)
+    with limits.turn(seconds=2e-8 * rows * columns, nbytes=8 * rows * columns):
+        return script_data.data_file(model)
 
 
 def _offer(label: str, file_name: str, make: Callable[[], str | bytes]) -> None:

@@ -6,4 +6,4 @@ from gdcore.ui import stage
 
 
 def show(shown: Shown) -> None:
-    stage.chart("surface", surface_panel(shown.runs, shown.axes))
+    stage.chart("surface", surface_panel(shown.runs, shown.axes, answers=not shown.withheld))

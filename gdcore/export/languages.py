@@ -1,0 +1,123 @@
+"""How NumPy and base R each spell the lines of a script."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    ending: str
+    first_index: int
+    string: Callable[[str], str]
+    spelling: dict[str, str]  # what replaces each pattern, in the formulas that both share
+    end: tuple[str, ...]  # what closes a loop
+    lines: dict[str, str]  # to be filled in with str.format
+
+
+def _r_string(text: str) -> str:
+    """Escaped down to ASCII, which R reads alike in every locale."""
+    letters = (
+        c if " " <= c <= "~" and c not in '"\\' else f"\\U{{{ord(c) or 0xFFFD:x}}}" for c in text
+    )
+    return f'"{"".join(letters)}"'
+
+
+NUMPY = Language(
+    name="NumPy",
+    ending="py",
+    first_index=0,
+    string=repr,
+    spelling={r"\^": "**", r"\b(sqrt|exp)\(": r"np.\1(", "<-": "="},
+    end=(),
+    lines={
+        "imports": "import numpy as np\n",
+        "terms": "terms = [{names}]",
+        "row": "[{values}]",
+        "inline": "data = np.array([\n    {rows},\n], dtype=float)",
+        "csv": 'data = np.loadtxt("{file}", delimiter=",", skiprows=1, encoding="utf-8")',
+        "bin": 'data = np.fromfile("{file}", dtype="<f8").reshape({rows}, {columns})',
+        "column": "data[:, {index}]",
+        "features": "X = data[:, :-1]",
+        "columns": "X = np.column_stack([\n    {columns},\n]).astype(float)",
+        "target": "y = data[:, -1]",
+        "split": "X_held, y_held = X[m:], y[m:]\nX, y = X[:m], y[:m]",
+        "mean": "X.mean(axis=0)",
+        "least": "X.min(axis=0)",
+        "sd": "X.std(axis=0, ddof=1)",
+        "sd with n": "X.std(axis=0)",
+        "range": "X.max(axis=0) - X.min(axis=0)",
+        "unscaled": "unit[{index}] = 1  # a constant stays as it is",
+        "standardise": "{X} = ({X} - shift) / unit",
+        "divide": "{X} = {X} / unit",
+        "ones": "{X} = np.column_stack([np.ones(len({X})), {X}])",
+        "function": "def {name}({arguments}):\n    {body}\n",
+        "return": "return {value}",
+        "predict": "{X} @ theta",
+        "transposed": "{X}.T @ error",
+        "average": "np.mean({of})",
+        "sum": "np.sum({of})",
+        "log loss": "np.logaddexp(0, z) - y * z",
+        "length": "len({of})",
+        "vector": "np.array([{values}], dtype=float)",
+        "zeros": "np.zeros({n})",
+        "penalised": "penalised = np.arange({n}) > 0  # all but the intercept",
+        "steps": "for t in range(1, {steps} + 1):",
+        "batch": "first = (t - 1) % steps_per_pass * batch_size\n"
+        "X_batch, y_batch = X[first : first + batch_size], y[first : first + batch_size]",
+        "print theta": "for term, value in zip(terms, theta):\n    print(value, ascii(term))",
+        "print": 'print({value}, "{label}")',
+    },
+)
+
+R = Language(
+    name="R",
+    ending="R",
+    first_index=1,
+    string=_r_string,
+    spelling={},
+    end=("}",),
+    lines={
+        "imports": "",
+        "terms": "terms <- c({names})",
+        "row": "{values}",
+        "inline": "data <- matrix(c(\n    {rows}\n), ncol = {columns}, byrow = TRUE)",
+        "csv": 'data <- as.matrix(read.csv("{file}", header = FALSE, skip = 1))',
+        "bin": 'values <- readBin("{file}", "double", {rows} * {columns}, endian = "little")\n'
+        "data <- matrix(values, ncol = {columns}, byrow = TRUE)",
+        "column": "data[, {index}]",
+        "features": "X <- data[, -ncol(data), drop = FALSE]",
+        "columns": "X <- cbind(\n    {columns}\n)",
+        "target": "y <- data[, ncol(data)]",
+        "split": "X_held <- X[-(1:m), , drop = FALSE]\ny_held <- y[-(1:m)]\n"
+        "X <- X[1:m, , drop = FALSE]\ny <- y[1:m]",
+        "mean": "colMeans(X)",
+        "least": "apply(X, 2, min)",
+        "sd": "apply(X, 2, sd)",
+        "sd with n": "apply(X, 2, sd) * sqrt((m - 1) / m)",
+        "range": "apply(X, 2, max) - apply(X, 2, min)",
+        "unscaled": "unit[{index}] <- 1  # a constant stays as it is",
+        "standardise": "{X} <- scale({X}, center = shift, scale = unit)",
+        "divide": "{X} <- scale({X}, center = FALSE, scale = unit)",
+        "ones": "{X} <- cbind(1, {X})",
+        "function": "{name} <- function({arguments}) {{\n    {body}\n}}\n",
+        "return": "{value}",
+        "predict": "drop({X} %*% theta)",
+        "transposed": "drop(t({X}) %*% error)",
+        "average": "mean({of})",
+        "sum": "sum({of})",
+        "log loss": "-plogis(-z, log.p = TRUE) - y * z",
+        "length": "length({of})",
+        "vector": "c({values})",
+        "zeros": "rep(0, {n})",
+        "penalised": "penalised <- seq_len({n}) > 1  # all but the intercept",
+        "steps": "for (t in seq_len({steps})) {{",
+        "batch": "first <- (t - 1) %% steps_per_pass * batch_size\n"
+        "batch <- (first + 1):min(first + batch_size, m)\n"
+        "X_batch <- X[batch, , drop = FALSE]\ny_batch <- y[batch]",
+        "print theta": "writeLines(paste(format(theta, digits = 15), encodeString(terms)))",
+        "print": 'writeLines(paste(format({value}, digits = 15), "{label}"))',
+    },
+)
+
+LANGUAGES = (NUMPY, R)

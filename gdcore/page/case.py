@@ -1,0 +1,148 @@
+"""A new case to predict: its values as people type them, and how far it lies from the data."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from gdcore.data.model import Model
+from gdcore.data.reading import Reading
+from gdcore.data.terms import Feature
+from gdcore.errors import InputError
+from gdcore.solver.rows import MAX_SIZE
+from gdcore.wording import listed, number, quoted
+
+Case = tuple[tuple[str, Any], ...]
+
+FAR = 0.5  # of a feature's range, beyond either end of it
+ODD_MIXTURE = 4  # standard deviations beyond the distance at which most rows lie
+
+
+@dataclass(frozen=True)
+class Box:
+    """What a visitor needs to know of one feature in order to type a value for it."""
+
+    feature: Feature
+    term: int  # the first that comes from it
+    usual: str  # stands in for an empty box: the mean, or the commonest level
+    low: float = 0
+    high: float = 0
+
+    def written(self, code: float) -> str:
+        if isinstance(origin := self.feature.origin, pd.Timestamp):
+            return f"{origin + pd.Timedelta(days=code):%Y-%m-%d}"
+        return number(code, 6).replace(",", "")
+
+    def read(self, typed: str, reading: Reading) -> Any:
+        text = typed.strip()
+        if self.feature.levels:
+            return self._level(typed)
+        if isinstance(self.feature.origin, pd.Timestamp):
+            return self._date(text, reading.day_first)
+        return self._number(text, reading.decimal or ".")
+
+    def _refusal(self, text: str, wanted: str) -> InputError:
+        return InputError(f"{quoted(self.feature.name)} must be {wanted}, not {quoted(text[:60])}.")
+
+    def _level(self, text: str) -> str:
+        levels = [str(level) for level in self.feature.levels]
+        alike = [level for level in levels if level.casefold() == text.strip().casefold()]
+        if text not in levels and len(alike) != 1:
+            raise self._refusal(text, f"one of the levels in the fit: {listed(levels, 12)}")
+        return text if text in levels else alike[0]
+
+    def _date(self, text: str, day_first: bool | None) -> str:
+        from gdcore.data.reading.dates import read_dates  # slow to load, and seldom needed
+
+        dates = read_dates(pa.array([text]), Reading(day_first=day_first), "")
+        if dates is None or np.isnat(dates.values[0]):
+            raise self._refusal(text, f"a date such as {self.usual}")
+        if dates.question:
+            raise InputError(
+                f"{quoted(text)} could be more than one date. Type it as in {self.usual}."
+            )
+        return str(pd.Timestamp(dates.values[0])).removesuffix(" 00:00:00")
+
+    def _number(self, text: str, decimal: str) -> float:
+        """`decimal` is the table's own mark. The other may be one too, or may part thousands."""
+        from gdcore.data.reading.numbers import MULTIPLES, OTHER_MARK, read_numbers
+
+        digits, letters = re.split(r"\s*(?=[a-zA-Z]*$)", text, maxsplit=1)
+        digits, factor = (digits, MULTIPLES[letters]) if letters in MULTIPLES else (text, 1)
+        marks = [decimal, OTHER_MARK[decimal]] if OTHER_MARK[decimal] in text else [decimal]
+        found = {factor * float(read_numbers(pa.array([digits]), mark).values[0]) for mark in marks}
+        values = sorted(value for value in found if abs(value) <= MAX_SIZE)
+        if not values or re.search(r"\d\s+[a-z]{3,}$", text):  # "5 million" is not 5
+            raise self._refusal(text, f"a number such as {self.usual}")
+        if len(values) > 1:
+            likely = [value for value in values if self.low <= value <= self.high]
+            if len(likely) != 1:
+                one, other = (f"{value:.15g}".replace(".", decimal) for value in values)
+                raise InputError(f"{quoted(text)} could be {one} or {other}. Type one of those.")
+            values = likely
+        return values[0]
+
+
+def boxes_of(model: Model) -> list[Box]:
+    boxes, rows, term = [], model.rows, 0
+    for feature in model.terms.features:
+        if feature.levels:
+            shares = rows.means[term : term + len(feature.levels) - 1]
+            commonest = feature.levels[int(np.argmax([1 - shares.sum(), *shares]))]
+            boxes.append(Box(feature, term, str(commonest)))
+            term += len(shares)
+        else:
+            usual = Box(feature, term, "").written(float(rows.means[term]))
+            boxes.append(Box(feature, term, usual, float(rows.lows[term]), float(rows.highs[term])))
+            term += 1
+    return boxes
+
+
+def read_case(model: Model, typed: list[str], reading: Reading) -> Case:
+    """From the text in each feature's box. With nothing typed there is no case."""
+    if not "".join(typed).strip():
+        return ()
+    case = tuple(
+        (
+            box.feature.name,
+            box.read(text, reading) if text.strip() else box.read(box.usual, Reading()),
+        )
+        for box, text in zip(boxes_of(model), typed, strict=True)
+    )
+    if not np.isfinite(model.terms.apply(dict(case))).all():
+        raise InputError("The powers of this case are too large for a computer to hold.")
+    return case
+
+
+def cautions(model: Model, case: Case) -> list[str]:
+    """Where the case lies outside the rows that were fitted."""
+    x = model.terms.apply(dict(case))[0]
+    boxes = [box for box in boxes_of(model) if not box.feature.levels]
+    notes = []
+    for box in boxes:
+        beyond = max(box.low - x[box.term], x[box.term] - box.high)
+        low, high = box.written(box.low), box.written(box.high)
+        span = f"{quoted(box.feature.name)} runs from {low} to {high}"
+        if beyond > FAR * (box.high - box.low):
+            notes.append(f"This case is far outside the data, in which {span}.")
+        elif beyond > 0:
+            notes.append(f"This case is outside the data, in which {span}.")
+    terms = [box.term for box in boxes if box.high > box.low]
+    if (
+        not notes
+        and len(terms) > 1
+        and _distance(model, x, terms) > len(terms) ** 0.5 + ODD_MIXTURE
+    ):
+        notes.append("Each value is within the data, but together they are far from most of it.")
+    return notes
+
+
+def _distance(model: Model, x: Any, terms: list[int]) -> float:
+    """Mahalanobis's, from the mean: in standard deviations, allowing for correlation."""
+    rows = model.rows
+    root = rows.factor[1:, 1:][:, terms] / rows.spreads[terms]
+    offset = (x[terms] - rows.means[terms]) / rows.spreads[terms]
+    return float(np.linalg.norm(np.linalg.lstsq(root.T, offset, rcond=1e-8)[0]))

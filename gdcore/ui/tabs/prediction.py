@@ -1,0 +1,88 @@
+"""A place under the coefficients to type a new case, and see what each fit predicts for it."""
+
+import math
+from html import escape
+
+import streamlit as st
+
+from gdcore.data.reading import Reading
+from gdcore.errors import InputError
+from gdcore.export import markup
+from gdcore.page.case import Box, Case, boxes_of, cautions, read_case
+from gdcore.page.evaluate import Shown
+from gdcore.ui import stage, state
+from gdcore.ui.widgets import plain
+from gdcore.wording import number
+
+MOST_NAMED = 6  # features whose values are repeated beside the answer
+
+
+def depends_on(shown: Shown) -> object:
+    """The boxes follow the model. The answer is live, and so follows the run by itself."""
+    experiment = shown.view.experiment
+    model = experiment.data, experiment.target, experiment.features, experiment.settings.model_key
+    return model, shown.view.case
+
+
+def show(shown: Shown) -> None:
+    place = st.expander(
+        "Predict a new case", bool(shown.view.case), key="prediction", on_change="rerun"
+    )
+    case: Case = ()
+    if place.open:
+        with place:
+            case = _ask(shown)
+            stage.live("predicted", _answer)
+    if case != state.view().case:
+        state.change_view(case=case)
+
+
+def _ask(shown: Shown) -> Case:
+    assert shown.dataset is not None, "there are runs"
+    model, table = shown.run.model, shown.dataset.table
+    with st.container(horizontal=True, gap="xsmall"):
+        typed = [_box(box, shown.dataset.name) for box in boxes_of(model)]
+    try:
+        return read_case(model, typed, table.reading if table else Reading())
+    except InputError as error:
+        st.warning(plain(str(error)))
+        return ()
+
+
+def _box(box: Box, data_name: str) -> str:
+    label, key = plain(str(box.feature.name)), f"case-{data_name}-{box.feature.name}"
+    if not box.feature.levels:
+        return st.text_input(
+            label, key=key, placeholder=box.usual, max_chars=60, width=150, persist_state="session"
+        )
+    level = st.selectbox(
+        label, [str(level) for level in box.feature.levels], None, key=f"{key}-level",
+        placeholder=box.usual, accept_new_options=True, width=200, persist_state="session",
+    )  # fmt: skip
+    return level or ""
+
+
+def _answer(shown: Shown) -> str:
+    run, case = shown.run, shown.view.case
+    if not case:
+        return "<div class=gd-tables><p>A box left empty takes the usual value in it.</p></div>"
+    model, headings = run.model, markup.fits(run, not shown.withheld)
+    values = [float(run.predict(dict(case), exact=name != "Descent")[0]) for name in headings]
+    rows: list[list[object]] = [
+        [model.target, *(v if math.isfinite(v) else "too large" for v in values)]
+    ]
+    if model.classes is not None:
+        rows[0][0] = f"P({model.target} = {model.classes[1]})"
+        rows.append([model.target, *(str(model.classes[value > 0.5]) for value in values)])
+    named = [
+        f"{name} = {number(value, 12) if isinstance(value, float) else value}"
+        for name, value in case[:MOST_NAMED]
+    ]
+    named += ["…"] if len(case) > MOST_NAMED else []
+    whose = "Run 1's" if len(shown.runs) > 1 else "Descent's"
+    note = f"For {', '.join(named)}. {whose} answer is from its last step, and is on the Fit chart."
+    warnings = "".join(f"<br><b>{escape(caution)}</b>" for caution in cautions(model, case)[:3])
+    return (
+        f"<div class=gd-tables>{markup.table('The prediction', ['Predicted', *headings], rows)}"
+        f"<p role=status>{escape(note)}{warnings}</p></div>"
+    )

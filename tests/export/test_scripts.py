@@ -1,0 +1,82 @@
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+
+import gdcore
+from gdcore.export import script_data, scripts
+from gdcore.export.languages import LANGUAGES, NUMPY
+from tests.export.choices import choices, mixed_table
+from tests.support import AWKWARD, CARS, awkward_table, cars, fit_all, program
+
+each_language = pytest.mark.parametrize("language", LANGUAGES, ids=lambda each: each.name)
+
+
+def check_script(run, language, folder):
+    command = [sys.executable] if language is NUMPY else [program("Rscript")]
+    (folder / "script").write_text(scripts.script(run, language, "data"), encoding="utf-8")
+    if script_data.form(run.model) != "inline":
+        (folder / "data").write_bytes(script_data.data_file(run.model))
+    lines = subprocess.check_output([*command, "script"], cwd=folder).splitlines()
+    held = [] if run.held_out_costs is None else [run.held_out_costs[-1]]
+    printed = [float(line.split()[0]) for line in lines]
+    np.testing.assert_allclose(printed, [*run.theta, run.cost, *held], rtol=1e-8, atol=1e-12)
+
+
+RUNS = {
+    "raw, from a start": lambda: cars(scale=False, alpha=0.1, iterations=300, start=[1, -2]),
+    "diverging": lambda: cars(scale=False, alpha=0.17, iterations=40),
+    "overflowing": lambda: cars(scale=False, alpha=10, iterations=400),
+    "awkward": lambda: gdcore.fit(awkward_table(), AWKWARD[-1], AWKWARD[:-1], iterations=9),
+    "in a CSV file": lambda: gdcore.fit(awkward_table(2000), AWKWARD[0], iterations=9),
+    "in a binary file": lambda: gdcore.fit(
+        mixed_table(130_000), "y", ["a", "b", "site"], holdout=0.1, iterations=3
+    ),
+    "its own ones": lambda: gdcore.fit(CARS.assign(one=1), "mpg", ["wt", "one"], intercept=False),
+    "a given decay": lambda: cars(schedule="inverse-time", decay=0.1, rule="adam", iterations=9),
+}
+
+
+@pytest.mark.parametrize("name", RUNS)
+@each_language
+def test_a_script_reproduces_the_run(name, language, tmp_path):
+    check_script(RUNS[name](), language, tmp_path)
+
+
+@each_language
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(chosen=choices())
+def test_a_script_follows_every_choice(language, tmp_path_factory, chosen):
+    run = gdcore.fit(mixed_table(), **chosen, shuffle=False, alpha=1e-3, iterations=4)
+    assert scripts.why_no_script(run) is None
+    check_script(run, language, tmp_path_factory.mktemp("script"))
+
+
+def test_the_plainest_script_is_the_textbooks():
+    assert (
+        "for t in range(1, 50 + 1):\n"
+        "    error = X @ theta - y\n"
+        "    gradient = X.T @ error / m\n"
+        "    theta = theta - alpha * gradient\n"
+    ) in scripts.script(cars(iterations=50), NUMPY, "")
+
+
+def test_shuffled_rows_have_a_reason_in_place_of_a_script():
+    assert "turn shuffling off" in scripts.why_no_script(cars(batch_size=4, iterations=2))
+    assert scripts.why_no_script(cars(batch_size=32, iterations=2)) is None
+
+
+def test_the_data_file_takes_little_more_memory_than_its_table():
+    rows = np.arange(300_000)
+    frame = pd.DataFrame({"x": rows % 7, "shop": pd.Categorical(rows % 20), "y": rows % 11})
+    model = fit_all(frame, degree=3, iterations=1).model
+    tracemalloc.start()
+    size = len(script_data.data_file(model))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert size == 8 * frame.size
+    assert peak < 2 * size
