@@ -107,6 +107,8 @@ class Visitor:
         state = WidgetState(id=self.widgets["file"])
         state.file_uploader_state_value.uploaded_file_info.add(file_id=file_id, name=name)
         await self.rerun(state)
+        if state.id != self.widgets["file"]:  # the uploader has emptied itself
+            del self.kept[state.id]
 
     def _put(self, file_id: str, name: str, content: bytes) -> None:
         with requests.Session() as http:

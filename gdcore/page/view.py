@@ -38,6 +38,10 @@ class Experiment:
             return self.data
         return "upload" if isinstance(self.data, Reading) else "simulated"
 
+    @property
+    def columns(self) -> tuple[object, ...]:
+        return self.data, self.target, self.features
+
     def but(self, **changes: Any) -> "Experiment":
         """A copy with these keywords of `fit` changed. An α given here is no longer the page's."""
         own = {key: changes.pop(key) for key in ("data", "target", "features") if key in changes}
@@ -101,10 +105,7 @@ class View:
             return view
         if experiment != self.experiment:
             view = replace(view, rivals=())
-        if (experiment.data, experiment.features) != (
-            self.experiment.data,
-            self.experiment.features,
-        ):
+        if experiment.columns != self.experiment.columns:
             view = replace(view, case=())
         # Homework is done by changing things, so its question stays.
         return replace(view, lesson=None) if self.answers_hidden else view.without_lesson()
