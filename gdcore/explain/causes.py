@@ -55,12 +55,14 @@ def unfinished(trials: Trials) -> Finding:
     done = count(run.iterations, run.pass_name)
     if any(mends(run, trial) for trial in trials.longer({}, most_times=12)):
         return "short", f"Unfinished: θ is still on its way after {done}."
-    if trials.with_changes(alpha=None) is None:
-        return "short", f"Unfinished after {done}, with J {_height(run)} the least cost."
-    return "several", (
-        f"Unfinished after {done}, with J {_height(run)} the least cost. "
-        "No single change mends this run."
-    )
+    state = f"Unfinished after {done}, with J {_height(run)} the least cost."
+    tuned = trials.with_changes(alpha=None)
+    if tuned is None:
+        return "short", state
+    if helps(run, tuned):
+        size = "larger" if tuned.alpha > run.alpha else "smaller"
+        return "several", f"{state} A {size} α would help, but not finish the job by itself."
+    return "several", f"{state} No single change mends this run."
 
 
 def _height(run: Record) -> str:
@@ -124,12 +126,8 @@ def _rose(trials: Trials) -> Finding | None:
 
 def _decayed(trials: Trials) -> Finding | None:
     run, settings = trials.run, trials.run.settings
-    if settings.schedule == "constant":
+    if settings.schedule == "constant" or not mends(run, trials.with_changes(schedule="constant")):
         return None
-    if not mends(run, trials.with_changes(schedule="constant")):
-        steady = trials.with_changes(schedule="constant", alpha=None)
-        if not mends(run, steady) or mends(run, trials.with_changes(alpha=None)):
-            return None
     decay = settings.decay_over(run.iterations)
     last = SCHEDULES[settings.schedule](run.alpha, decay, run.iterations)
     to = "nothing" if last < 1e-6 * run.alpha else number(last, 2)
@@ -140,18 +138,21 @@ def _decayed(trials: Trials) -> Finding | None:
 
 
 def _noise(trials: Trials) -> Finding | None:
+    """Noise is what smaller steps lessen, when there are enough of them to cover the same ground."""
     run = trials.run
-    if run.stochastic:
-        reason = "each update sees only some of the rows, and they disagree"
-        smooth = trials.without_noise()
-        is_noise = helps(run, smooth) if smooth else run.status == "hovering"
-    else:
-        reason, is_noise = "this rule's steps stay about α long however near θ is", False
-    if not is_noise and run.noisy and run.status == "hovering":
-        smaller = trials.with_changes(alpha=run.alpha / 3, iterations=3 * run.iterations)
-        is_noise = smaller is None or smaller.excess < run.late_excess / 2
+    if not run.noisy:
+        return None
+    gentler = trials.with_changes(alpha=run.alpha / 3, iterations=3 * run.iterations)
+    is_noise = run.status == "hovering"
+    if gentler is not None:
+        is_noise = gentler.excess < (0.7 if is_noise else 0.5) * run.late_excess
+        if not is_noise and run.status == "hovering":  # AdaGrad's steps shrink by themselves
+            is_noise = run.stochastic and helps(run, trials.without_noise())
     if not is_noise:
         return None
+    reason = "this rule's steps stay about α long however near θ is"
+    if run.stochastic:
+        reason = "each update sees only some of the rows, and they disagree"
     return "hovering", (
         f"Hovering at its noise floor, {_height(run)} the least cost: {reason}. "
         "Smaller steps lower the floor."

@@ -80,8 +80,8 @@ class Trials:
         )
 
     def without_correlation(self) -> Trial | None:
-        """At a good α, on scaled terms that span the same space but are uncorrelated."""
-        settings = self.run.settings.but(scale=True, alpha=None, start=None)
+        """On scaled terms that span the same space but are uncorrelated."""
+        settings = self.run.settings.but(scale=True, start=None)
         rows = self.problems.rows
         if not settings.intercept or len(self.problems(settings.but(ridge=0)).level):
             return None
@@ -90,7 +90,7 @@ class Trials:
             mixture = np.linalg.inv(rows.factor[1:-1, 1:-1]).astype(float)
             return Problems(rows.mixed(mixture))(settings)
 
-        return self._try(_remembered(self.problems(settings), "mixed", uncorrelated), settings)
+        return self._try(_remembered(self.problems(settings), "uncorrelated", uncorrelated), settings)
 
     def _try(self, problem: Problem, settings: Settings) -> Trial | None:
         iterations = settings.iterations or self.run.iterations
@@ -135,9 +135,8 @@ def _make(problem: Problem, settings: Settings, iterations: int) -> Trial:
     else:
         walk = Walk(problem, settings)
         alpha = settings.alpha or tuning.choose_alpha(walk, iterations)
-        thetas, excess = tuning.ending(
-            walk.begin(alpha, iterations), iterations * walk.steps_per_pass
-        )
+        steps = iterations * walk.steps_per_pass
+        thetas, excess = tuning.ending(walk.begin(alpha, iterations), steps, after=0.74, looks=150)
     limit = theory.stability_limit(problem, settings)
     stable = limit is None or alpha <= limit
     # Only some of a noisy run's last steps are seen, so they must leave room for the others.

@@ -63,8 +63,16 @@ class Bowl(Problem):
 
     @cached_property
     def _bundles(self) -> Floats:
-        bundles = empty_bundles(self.n, self.n + 1)
-        fill(bundles, 0, self.reduced[:-1])
+        """So few rows can give a gradient of exactly 0, where real ones leave some rounding.
+
+        RMSProp would rest there, though it cannot on real rows. So the last row, which has no x
+        and adds nothing to the gradient, gives way to one that adds as much as rounding does.
+        """
+        rows = self.reduced.copy()
+        rows[-1] = 1e-8 * np.hypot.reduce(rows, axis=0)
+        rows[-1, -1] *= -1
+        bundles = empty_bundles(*rows.shape)
+        fill(bundles, 0, rows)
         return bundles
 
     @cached_property

@@ -90,17 +90,17 @@ def choose_alpha(walk: Walk, iterations: int) -> float:
     for index in range(TRIALS):
         alpha = round_down(top / 3**index)
         with progress.part(index, TRIALS):
-            thetas, excess = ending(walk.begin(alpha, iterations), steps)
+            thetas, excess = ending(walk.begin(alpha, iterations), steps, after=0.8, looks=50)
         tried[alpha] = float(excess.mean())
         if tried[alpha] <= good_enough or np.all(problem.mismatch(thetas) <= TOLERANCE):
             break
     return min(tried, key=tried.__getitem__)
 
 
-def ending(walk: Walk, steps: int) -> tuple[Floats, Floats]:
-    """θ and the excess cost at some of the last fifth of `steps`: infinite if θ overflowed."""
-    looks = min(50, work.most_costs(walk.problem, steps / walk.steps_per_pass) // 4)
-    tail = np.unique(np.linspace(0.8 * steps + 1, steps, looks).astype(np.int64).clip(max=steps))
+def ending(walk: Walk, steps: int, after: float, looks: int) -> tuple[Floats, Floats]:
+    """θ and the excess cost a few times, `after` a share of `steps`: infinite if θ overflowed."""
+    looks = min(looks, work.most_costs(walk.problem, steps / walk.steps_per_pass) // 4)
+    tail = np.unique(np.linspace(after * steps + 1, steps, looks).astype(np.int64).clip(max=steps))
     thetas = walk.visit(tail)
     if len(thetas) < len(tail):
         return np.full((1, walk.problem.n), np.inf), np.array([np.inf])

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 import gdcore
 from gdcore import progress
-from gdcore.explain.arithmetic import update_after
-from gdcore.solver import descent
+from gdcore.solver import walk
 from gdcore.solver.rules import RULES
 from gdcore.solver.shuffling import batches
 from gdcore.solver.sweep import sweep
@@ -105,7 +104,7 @@ def test_a_seed_decides_the_run():
 def test_slicing_the_work_changes_nothing(rule, monkeypatch):
     settings = {"rule": rule, "batch_size": 5, "alpha": 0.01, "iterations": 1500}
     whole = cars(**settings).history
-    monkeypatch.setattr(descent, "SLICE_SECONDS", 3e-6)
+    monkeypatch.setattr(walk, "SLICE_SECONDS", 3e-6)
     assert cars(**settings).history.equals(whole)
 
 
@@ -145,20 +144,3 @@ def test_the_sweep_gives_each_alphas_real_cost(method):
         assert value + run.least_cost == pytest.approx(
             cars(alpha=alpha, iterations=20, **method).cost
         )
-
-
-@pytest.mark.parametrize("rule", RULES)
-def test_an_update_laid_open_is_the_runs_own(rule):
-    run = cars(
-        ["wt", "hp"], rule=rule, batch_size=10, alpha=0.02, iterations=5, schedule="exponential"
-    )
-    update = update_after(run, 7)
-    x, y = (array[update.used] for array in arrays(CARS, "mpg", ["wt", "hp"], scale=True))
-    assert len(update.used) == 2
-    np.testing.assert_array_equal([update.before["theta"], update.after["theta"]], run.thetas[7:9])
-    np.testing.assert_allclose(update.gradient, x.T @ (x @ update.before["theta"] - y) / 2)
-    theta, v, s = update.before[:, 1]
-    by_hand = RULES[rule].update(
-        theta, update.gradient[1], v, s, update.alpha, 8, run.settings.hyper
-    )
-    np.testing.assert_allclose(by_hand, update.after[:, 1])

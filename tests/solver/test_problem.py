@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdcore
-from gdcore.solver import problem
+from gdcore.solver import rows
 from tests.support import CARS, arrays, cars, cost, fit_all, tables
 
 
 def rational_least_squares(x, y):
     """The normal equations, solved with no rounding at all."""
-    rows = np.vectorize(Fraction)(np.column_stack([x, y]))
-    system = rows[:, :-1].T @ rows
+    exact = np.vectorize(Fraction)(np.column_stack([x, y]))
+    system = exact[:, :-1].T @ exact
     for i in range(len(system)):
         system[i] /= system[i, i]
         for other in set(range(len(system))) - {i}:
@@ -43,8 +43,8 @@ def test_a_polynomial_far_from_zero_keeps_its_digits():
 
 
 def test_many_blocks_give_the_same_answer_as_one(monkeypatch):
-    monkeypatch.setattr(problem, "BLOCK", 100)
-    frame = gdcore.simulate(20_001, 20, correlation=0.5)
+    monkeypatch.setattr(rows, "BLOCK", 100)
+    frame = gdcore.simulate(420_001, 20, correlation=0.5)
     x, y = arrays(frame, "y", frame.columns[:-1], scale=False)
     run = fit_all(frame)
     np.testing.assert_allclose(run.exact, np.linalg.solve(x.T @ x, x.T @ y), rtol=1e-9)
