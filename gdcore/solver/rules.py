@@ -153,7 +153,9 @@ def adam(theta: float, g: float, own: Memory, step: Step) -> float:
 
 @compilable
 def power(beta: float, t: float) -> float:
-    """βᵗ, or 0 once that is too small to change 1 − βᵗ: a large power is slow to compute."""
-    matters = t * (1 - beta) < 40
-    result = float(beta ** (t if matters else 0.0))
-    return result if matters else 0.0
+    """βᵗ, or 0 once that is too small to change 1 − βᵗ: a large power is slow to compute.
+
+    With no `if` in it, the compiler works it out once for all the θ.
+    """
+    matters = float(t * (1 - beta) < 40)
+    return matters * float(beta ** (matters * t))
