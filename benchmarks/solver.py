@@ -12,12 +12,11 @@ from sklearn.preprocessing import StandardScaler
 import gdcore
 from benchmarks.timing import print_table, side_by_side
 from gdcore.charts.rates import rates_panel
-from gdcore.data.model import Model
 from gdcore.solver import work
-from gdcore.solver.descent import Descent, record
+from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
-from gdcore.solver.settings import Settings
 from gdcore.solver.sweep import sweep
+from gdcore.solver.walk import Walk
 
 jax.config.update("jax_enable_x64", True)
 Case = tuple[pd.DataFrame, str, list[str]]
@@ -66,12 +65,12 @@ def scanned(x: jax.Array, y: jax.Array) -> tuple[jax.Array, jax.Array]:
 def batch_row(case: Case) -> Sequence[object]:
     x, y = arrays(case)
     on_device = jax.numpy.asarray(x), jax.numpy.asarray(y)
-    bowl, settings = Model(*case).bowl(True), Settings(alpha=0.01, iterations=1000)
     fit = partial(gdcore.fit, *case, alpha=0.01, iterations=1000)
-    np.testing.assert_allclose(fit().theta, scanned(*on_device)[0], rtol=1e-8)
-    whole, loop = side_by_side(fit, lambda: textbook(x, y))
+    run = fit()
+    np.testing.assert_allclose(run.theta, scanned(*on_device)[0], rtol=1e-8)
+    whole, loop = side_by_side(lambda: fit().status, lambda: textbook(x, y))
     descent, scan = side_by_side(
-        lambda: record(Descent(bowl, settings, bowl.reduced_rows), bowl, settings),
+        lambda: Record(Walk(run.problem, run.settings), 0.01, 1000),
         lambda: jax.block_until_ready(scanned(*on_device)),
     )
     return size(case), whole, loop, loop / whole, descent, scan, scan / descent
@@ -84,20 +83,21 @@ def stochastic_row(case: Case, epochs: int) -> Sequence[object]:
         penalty=None, learning_rate="constant", eta0=0.001, max_iter=epochs, tol=None
     )
     ours, theirs = side_by_side(
-        lambda: gdcore.fit(*case, alpha=0.001, iterations=epochs, batch_size=1),
+        lambda: gdcore.fit(*case, alpha=0.001, iterations=epochs, batch_size=1).status,
         lambda: peer.fit(StandardScaler().fit_transform(x), y),
     )
     return size(case), epochs, ours, theirs, theirs / ours
 
 
 def rule_rows(case: Case, epochs: int) -> Rows:
-    model = Model(*case)
     for rule in RULES:
         row: list[object] = [rule]
         for batch_size in (1, 32):
-            settings = Settings(alpha=0.001, iterations=epochs, batch_size=batch_size, rule=rule)
-            estimate = 1000 * epochs * work.seconds_per_pass(model.problem(Settings()), settings)
-            row += [*side_by_side(partial(model.run, settings), seconds=0.3), estimate]
+            run = gdcore.fit(
+                *case, alpha=0.001, iterations=epochs, batch_size=batch_size, rule=rule
+            )
+            estimate = 1000 * work.seconds(run.problem, run.settings)
+            row += [*side_by_side(run.refit, seconds=0.3), estimate]
         yield row
 
 

@@ -35,10 +35,7 @@ class Run(Record):
         """The same run with these keywords of `fit` changed, such as a remedy's `changes`."""
         model, settings = self.model, self.settings.but(**keywords)
         if features is not None or settings.model_key != self.settings.model_key:
-            *own, target = (column.name for column in model.columns)
-            by_text = dict(zip(model.features, own, strict=True))
-            wanted = own if features is None else [by_text.get(str(f), f) for f in features]
-            model = Model(model.frame, target, wanted, settings)
+            model = model.but(features, settings)
         return Run.of(model, settings)
 
     @property

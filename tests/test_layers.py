@@ -40,6 +40,7 @@ def test_imports_point_down(path):
                 assert package != "gdcore" or DEPTH[inner[0]] >= DEPTH[own]
 
 
-def test_the_api_loads_neither_streamlit_nor_plotly():
-    code = "import sys, gdcore; print(sorted({'streamlit', 'plotly'} & set(sys.modules)))"
+def test_the_api_loads_neither_the_pages_libraries_nor_the_readers():
+    unwanted = {"streamlit", "plotly", "chardet", "python_calamine", "pyarrow.csv"}
+    code = f"import sys, gdcore; print(sorted({unwanted} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"

@@ -6,8 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gdcore.arrays import Floats
 from gdcore.errors import InputError
 from gdcore.wording import listed, quoted
+
+SMALL = 5000  # cells
+_PLAIN = (np.dtypes.Float64DType, np.dtypes.Int64DType)
 
 
 def frame_of(data: Any) -> pd.DataFrame:
@@ -61,6 +65,21 @@ def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
     while name in frame.columns and not frame[name].equals(y):
         name += "′"
     return frame.assign(**{name: y}), name
+
+
+def plain_numbers(frame: pd.DataFrame, names: list[Any]) -> list[Floats] | None:
+    """These columns, if the table is small and all numbers, with none missing.
+
+    It only saves time: asking pandas for each column takes longer than a small descent.
+    """
+    if len(frame) < 2 or frame.size > SMALL:
+        return None
+    places = {name: j for j, name in enumerate(frame.columns.tolist())}
+    known = len(places) == frame.shape[1] and all(type(n) is str and n in places for n in names)
+    if not known or not all(type(kind) in _PLAIN for kind in frame.dtypes.to_numpy()):
+        return None
+    chosen = frame.to_numpy(float).T[[places[name] for name in names]]
+    return list(chosen) if np.isfinite(chosen).all() else None
 
 
 def column_of(frame: pd.DataFrame, name: object) -> pd.Series:

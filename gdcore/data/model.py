@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats, Ints
-from gdcore.data.frames import column_of
+from gdcore.data.frames import column_of, plain_numbers
 from gdcore.data.terms import (
     Codes,
     Feature,
@@ -41,27 +41,22 @@ class Model:
         settings: Settings,
     ) -> None:
         names = list(features)
-        # While these are held, pandas copies before it writes, so later edits cannot reach a run.
-        self.columns = [column_of(frame, name) for name in [*names, target]]
-        *chosen, outcome = self.columns
-        _check_choice(names, target)
         self.target, self.features = str(target), [str(name) for name in names]
+        # While this copy is held, pandas copies before it writes: later edits cannot reach a run.
+        self._table, self._chosen = frame.copy(deep=False), [*names, target]
         self.row_names = frame.index
-        self.kept = _complete_rows(self.columns)  # None if they all are
-        used = len(frame) if self.kept is None else int(np.count_nonzero(self.kept))
-
+        self.kept: Mask | None = None  # the rows with a value in every chosen column, if not all
         self.classes: tuple[Any, ...] | None = None  # for logistic regression: 0's, then 1's
-        if LOSSES[settings.loss].logistic:
-            self.classes = self._two_classes()
-        else:
-            _check_numeric_target(outcome)
-        y = numbers(outcome) if self.classes is None else level_codes(outcome, self.classes)
 
-        described: list[Feature] = []
-        for column in chosen:
-            described.append(feature_of(column, self.kept, len(described)))
+        logistic = LOSSES[settings.loss].logistic
+        plain = None if logistic else plain_numbers(frame, self._chosen)
+        if plain is None:
+            described, self._codes = self._encode(logistic)
+        else:
+            _check_choice(names, target)
+            described, self._codes = [Feature(name, str(name)) for name in names], plain
+        used = len(frame) if self.kept is None else int(np.count_nonzero(self.kept))
         self.terms = Terms(described, settings.degree, used)
-        self._codes = [*map(Feature.encode, described, chosen), y]
 
         self._positions = None if self.kept is None else np.flatnonzero(self.kept)
         self.held_positions: Ints = np.empty(0, np.int64)
@@ -73,6 +68,32 @@ class Model:
             self.held = self._rows(self.held_positions, len(self.held_positions))
             self._check_held()
         self.problem = Problems(self.rows)
+
+    @cached_property
+    def columns(self) -> list[pd.Series]:
+        """The features, then the target."""
+        return [column_of(self._table, name) for name in self._chosen]
+
+    def _encode(self, logistic: bool) -> tuple[list[Feature], list[Codes]]:
+        *chosen, outcome = self.columns
+        _check_choice(self._chosen[:-1], self._chosen[-1])
+        self.kept = _complete_rows(self.columns)
+        if logistic:
+            self.classes = self._two_classes()
+        else:
+            _check_numeric_target(outcome)
+        y = numbers(outcome) if self.classes is None else level_codes(outcome, self.classes)
+        described: list[Feature] = []
+        for column in chosen:
+            described.append(feature_of(column, self.kept, len(described)))
+        return described, [*map(Feature.encode, described, chosen), y]
+
+    def but(self, features: Iterable[Hashable] | None, settings: Settings) -> "Model":
+        """On the same table and target. A feature may go by the text of its name."""
+        *own, target = self._chosen
+        by_text = dict(zip(self.features, own, strict=True))
+        wanted = own if features is None else [by_text.get(str(name), name) for name in features]
+        return Model(self._table, target, wanted, settings)
 
     def _rows(self, positions: Ints | None, m: int) -> Rows:
         read = partial(_read, self.terms, self._codes, positions)
@@ -108,11 +129,6 @@ class Model:
     def positions(self) -> Ints:
         """Where each of the fitted rows stands in the table."""
         return np.arange(self.rows.m) if self._positions is None else self._positions
-
-    @property
-    def frame(self) -> pd.DataFrame:
-        """The chosen columns: the features, then the target."""
-        return pd.concat(self.columns, axis=1)
 
     @property
     def has_row_names(self) -> bool:

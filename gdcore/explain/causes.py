@@ -39,8 +39,8 @@ def diverged(run: Record) -> str:
         return f"Diverged: at {_alpha(run)} the updates overshoot by more and more."
     if run.settings.schedule != "constant":
         return (
-            f"Diverged at first: {_alpha(run)} is too large, so J peaks at {height} at step {step}. "
-            "It falls only once α has decayed."
+            f"Diverged at first: {_alpha(run)} is too large, so J peaks at {height} at step "
+            f"{step}. It falls only once α has decayed."
         )
     return f"Unstable: at {_alpha(run)} some updates overshoot wildly, and J reaches {height}."
 
@@ -138,7 +138,7 @@ def _decayed(trials: Trials) -> Finding | None:
 
 
 def _noise(trials: Trials) -> Finding | None:
-    """Noise is what smaller steps lessen, when there are enough of them to cover the same ground."""
+    """Noise is what smaller steps lessen, given enough of them to cover the same ground."""
     run = trials.run
     if not run.noisy:
         return None

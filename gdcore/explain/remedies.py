@@ -55,7 +55,9 @@ def mends(run: Record, trial: Trial | None) -> bool:
         return False
     if run.passes_to_near is None:
         return trial.near
-    return trial.converged or (run.stochastic and trial.near and helps(run, trial))
+    if run.stochastic:
+        return trial.near and trial.excess < run.late_excess / (2 if trial.converged else 10)
+    return trial.converged
 
 
 def helps(run: Record, trial: Trial | None) -> bool:

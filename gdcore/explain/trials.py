@@ -90,7 +90,9 @@ class Trials:
             mixture = np.linalg.inv(rows.factor[1:-1, 1:-1]).astype(float)
             return Problems(rows.mixed(mixture))(settings)
 
-        return self._try(_remembered(self.problems(settings), "uncorrelated", uncorrelated), settings)
+        return self._try(
+            _remembered(self.problems(settings), "uncorrelated", uncorrelated), settings
+        )
 
     def _try(self, problem: Problem, settings: Settings) -> Trial | None:
         iterations = settings.iterations or self.run.iterations

@@ -58,8 +58,8 @@ class Bowl(Problem):
             losses: Floats = self.loss.weight * values.sum(axis=0)
         return losses
 
-    def batch_rows(self) -> tuple[Floats, float, Floats]:
-        return self._bundles, float(len(self._bundles)), np.zeros(self.n)
+    def batch_rows(self) -> tuple[Floats, float, None]:
+        return self._bundles, float(len(self._bundles)), None
 
     @cached_property
     def _bundles(self) -> Floats:

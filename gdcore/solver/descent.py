@@ -27,7 +27,7 @@ class Plan(NamedTuple):
     shuffled: bool
     seed: int
     weight: float  # J is this many times the mean loss, plus the penalty
-    penalty: Floats  # ridge adds penalty[j]·θⱼ² / 2 to J
+    penalty: Floats | None  # ridge adds penalty[j]·θⱼ² / 2 to J
     hyperparameters: tuple[float, float, float, float, float]
 
 
@@ -68,13 +68,15 @@ def update(
     theta: Floats,
     factor: float,
     vector: Floats,
-    penalty: Floats,
+    penalty: Floats | None,
     memories: Memories,
     step: Step,
 ) -> None:
     """Move every θⱼ against its gradient, all of which were found before any θ moved."""
     for j in range(len(theta)):
-        g = pooled(factor * vector[j]) + penalty[j] * theta[j]
+        g = pooled(factor * vector[j])
+        if penalty is not None:
+            g += penalty[j] * theta[j]
         theta[j] = rule(theta[j], g, memories[j], step)
 
 

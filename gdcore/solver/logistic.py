@@ -87,8 +87,8 @@ class Logistic(Problem):
         spare_lanes = len(bundles) * LANES - rows.m  # each predicts ½, whatever θ is
         return np.maximum(totals - spare_lanes * math.log(2), 0) / rows.m
 
-    def batch_rows(self) -> tuple[Floats, float, Floats]:
-        return self.bundles, len(self.bundles) / self.m, self.penalty
+    def batch_rows(self) -> tuple[Floats, float, Floats | None]:
+        return self.bundles, len(self.bundles) / self.m, self.penalty if self.ridge else None
 
     @cached_property
     def bundles(self) -> Floats:

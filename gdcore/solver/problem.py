@@ -88,7 +88,7 @@ class Problem(ABC):
         """J without its penalty, for each θ, over these rows: the fitted ones or any others."""
 
     @abstractmethod
-    def batch_rows(self) -> tuple[Floats, float, Floats]:
+    def batch_rows(self) -> tuple[Floats, float, Floats | None]:
         """For batch descent: bundles of rows, and the weight and penalty that make J of them."""
 
     def costs(self, thetas: Floats) -> Floats:

@@ -85,7 +85,7 @@ class Rows:
                 )
 
     def mixed(self, mixture: Floats) -> "Rows":
-        """The same rows, with terms that are these mixtures of the centred ones, one to a column."""
+        """The same rows, with each term a mixture of the centred ones: a column of `mixture`."""
         other = copy.copy(self)
         vars(other).pop("_extremes", None)
         other.read = partial(self._read_mixed, mixture)

@@ -157,5 +157,5 @@ def power(beta: float, t: float) -> float:
 
     With no `if` in it, the compiler works it out once for all the θ.
     """
-    matters = float(t * (1 - beta) < 40)
+    matters = 1.0 * (t * (1 - beta) < 40)
     return matters * float(beta ** (matters * t))

@@ -42,11 +42,12 @@ class Walk:
         bundled = COMPILING and not self._stochastic  # in a debugger, the real rows say more
         if bundled:
             self._rows, self._weight, self._penalty = problem.batch_rows()
-            self._sums, self._size = empty_bundles(1, problem.n)[0], len(self._rows)
+            self._size = len(self._rows)
         else:
             self._rows, self._weight = problem.every_row(), problem.loss.weight
-            self._penalty, self._sums = problem.penalty, np.zeros(problem.n)
+            self._penalty = problem.penalty if problem.ridge else None
             self._size = work.rows_per_step(problem, settings)
+        self._sums = empty_bundles(1, problem.n)[0] if bundled else np.zeros(problem.n)
         self._order = np.arange(len(self._rows), dtype=np.uint32)
         rule: Update = RULES[settings.rule].update
         self._loop = loop_for(problem.loss.derivative, rule, bundled)

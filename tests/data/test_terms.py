@@ -54,12 +54,12 @@ def test_rows_are_dropped_only_for_the_chosen_columns():
         (CARS.head(1), "mpg", ["wt"], "“wt” and “mpg” have 1 complete row"),
         (CARS.head(0), "mpg", ["wt"], "0 complete rows"),
         (CARS.assign(wt=np.nan), "mpg", ["wt"], "“wt” has no values"),
-        (CARS.reset_index(), "mpg", ["model"], "“model” .* identifier or free text"),
+        (CARS.reset_index(), "mpg", ["model"], "“model” .* too many for a set of categories"),
         (CARS.reset_index(), "model", ["wt"], "target “model” holds text"),
         (CARS.assign(kind="car"), "mpg", ["kind"], "“kind” is constant"),
-        (CARS.assign(day=["01/02/2024", "03/04/2024"] * 16), "mpg", ["day"], "day first or month"),
+        (CARS.assign(day=["01/02/2024", "03/04/2024"] * 16), "mpg", ["day"], "more than one way"),
         (CARS[["mpg", "wt", "wt"]], "mpg", ["wt"], "Several columns are named “wt”"),
-        (CARS.to_numpy(), 0, [1], "must be a pandas DataFrame"),
+        (CARS.to_numpy(), 0, [1], "There is no column"),
         (pd.DataFrame(np.eye(202)), 0, range(1, 202), "201 terms, and the limit is 200"),
         (
             pd.DataFrame({"town": [f"t{i % 300}" for i in range(900)], "y": range(900)}),
@@ -77,7 +77,7 @@ def test_simulated_data_has_the_stated_truth_noise_and_correlation():
     frame = simulation.frame()
     run = gdcore.fit(frame, "y", simulation.features)
     np.testing.assert_allclose(run.exact, simulation.truth, atol=0.03)
-    assert run.scores(run.cost)[1] == pytest.approx(2, abs=0.01)
+    assert run.rmse == pytest.approx(2, abs=0.01)
     assert frame["x1"].corr(frame["x4"]) == pytest.approx(0.6, abs=0.01)
 
 

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import gdcore
 from gdcore.solver.rules import RULES
 from tests.support import TEN, cars, fit_all, tables
 
@@ -98,3 +99,118 @@ def test_remedies_for_other_methods_lower_the_cost(frame, scale, rule, size, pow
     for label, after in remedied(frame, run):
         assert after.status != "diverged", label
         assert after.late_excess < run.late_excess, label
+
+
+@pytest.mark.parametrize(
+    ("cause", "words", "features", "keywords"),
+    [
+        ("small-alpha", "too small", ["wt", "disp"], {"rule": "adam", "alpha": 0.001}),
+        ("small-alpha", "too small", ["wt"], {**RAW, "rule": "adagrad", "alpha": 0.1}),
+        (
+            "decayed",
+            "J = 159.3: α decayed from 0.1 to nothing",
+            ["wt"],
+            {"alpha": 0.1, "schedule": "exponential", "decay": 1},
+        ),
+        ("large-alpha", "J rose from 219 to 2,", ["hp"], {**RAW, "rule": "rmsprop", "alpha": 1}),
+        ("diverged", "Unstable", ["wt"], {"batch_size": 1, "rule": "momentum", "alpha": 0.1}),
+        ("diverged", "at step 132", ["wt"], {**RAW, "alpha": 0.3, "schedule": "exponential"}),
+        ("hovering", "about 7.2% above", TEN, {"batch_size": 1, "alpha": 0.02}),
+        ("correlated", "are correlated", TEN, {"rule": "nesterov", "alpha": 0.1, "iterations": 20}),
+        ("scales", "about 3.6 million more", ["disp"], {**RAW, "alpha": 1e-5}),
+    ],
+)
+def test_the_cause_is_true_for_every_method(cause, words, features, keywords):
+    verdict = cars(features, **{"iterations": 1000} | keywords).verdict
+    assert verdict.cause == cause
+    assert words in verdict.text
+
+
+def finished(run):
+    return run.status == "converged" or run.cost <= 1.01 * run.least_cost
+
+
+bad_starts = st.fixed_dictionaries(
+    {
+        "scale": st.booleans(),
+        "rule": st.sampled_from(list(RULES)),
+        "batch_size": st.sampled_from([None, 1, 4]),
+        "schedule": st.sampled_from(["constant", "inverse-time", "exponential"]),
+        "decay": st.sampled_from([None, 0.01, 1]),
+        "alpha": st.floats(-7, 2).map(lambda power: 10**power),
+        "iterations": st.sampled_from([1, 30, 1000]),
+    }
+)
+NAMED_BY = {
+    "scale": "cale", "alpha": "α =", "iterations": "un ", "schedule": "α ", "decay": "α ",
+    "rule": "plain rule", "batch_size": "all the rows",
+}  # fmt: skip
+
+
+@settings(max_examples=400)
+@given(tables(), bad_starts)
+def test_three_clicks_finish_any_run_and_each_button_names_its_changes(frame, start):
+    run = fit_all(frame, **start)
+    for _ in range(3):
+        if not finished(run):
+            remedy = run.verdict.remedies[0]
+            assert all(NAMED_BY[name] in remedy.label for name in remedy.changes)
+            before, run = run, run.refit(**remedy.changes)
+            assert finished(run) or run.late_excess < before.late_excess / 2
+    assert finished(run)
+
+
+@settings(max_examples=300)
+@given(tables(), bad_starts)
+def test_removing_the_cause_that_is_named_mends_the_run(frame, start):
+    run = fit_all(frame, **start)
+    if run.verdict.iterations_needed is not None or run.limit is not None:
+        return  # theory, which the tests above hold
+    match run.verdict.cause:
+        case "small-alpha":
+            mended = run.refit(alpha=None)
+            assert finished(mended)
+            assert mended.alpha > run.alpha
+        case "decayed":
+            assert finished(run.refit(schedule="constant"))
+        case "scales":
+            assert finished(run.refit(scale=True, alpha=None))
+        case "correlated":
+            x = frame.iloc[:, :-1] - frame.iloc[:, :-1].mean()
+            whitened = gdcore.fit(np.linalg.qr(x).Q, frame["y"], **start | {"scale": True})
+            assert finished(whitened)
+        case "large-alpha":
+            assert run.refit(alpha=None).late_excess < run.late_excess
+
+
+def test_on_raw_data_scaling_comes_before_an_alpha_that_would_take_for_ever():
+    verdict = cars(["disp"], **RAW, alpha=0.001, iterations=200).verdict
+    labels = [remedy.label for remedy in verdict.remedies]
+    assert labels == ["Scale the features and use α = 1", "Use α = 0.00001"]
+
+
+def test_a_run_within_one_percent_is_told_so_calmly():
+    verdict = cars(**RAW, alpha=0.05, iterations=1000).verdict
+    assert verdict.text.startswith("Within 1% of the least cost.")
+    assert verdict.tone == "calm"
+
+
+def test_flying_through_the_minimum_is_not_arriving():
+    run = cars(rule="momentum", alpha=1, iterations=200)
+    near = run.history["cost"].to_numpy() <= 1.01 * run.least_cost
+    assert near[1]
+    assert run.passes_to_near == np.flatnonzero(~near)[-1] + 1 > 50
+    assert run.refit(iterations=1).passes_to_near is None
+
+
+def test_overfitting_is_named_and_both_remedies_lower_the_held_out_cost():
+    random = np.random.default_rng(3)
+    x = random.normal(size=(40, 18))
+    run = gdcore.fit(x, x[:, 0] + random.normal(size=40), holdout=0.5, alpha=0.1, iterations=3000)
+    held = run.history["held_out_cost"]
+    assert f"least at iteration {held.idxmin()}," in run.verdict.text
+    stopped, penalised = (run.refit(**remedy.changes) for remedy in run.verdict.remedies)
+    assert stopped.held_out_costs[-1] == pytest.approx(held.min())
+    assert (stopped.verdict.cause, stopped.verdict.remedies) == ("stopped-early", ())
+    assert penalised.settings.ridge > 0
+    assert penalised.held_out_costs[-1] < held.iloc[-1] / 2
