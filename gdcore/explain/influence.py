@@ -1,0 +1,108 @@
+"""The one row that decides a fit, if there is one: most often a total, a code or a typing slip.
+
+In skewed data the largest row often moves a slope too. So a row is pointed out only if it also
+lies several times farther out than any other, which the end of a long tail rarely does.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from gdcore.arrays import Floats, Ints
+from gdcore.data.model import Model
+from gdcore.solver.rows import Rows
+from gdcore.solver.settings import Settings
+
+SHARE = 0.1  # of a slope, by which the row must change it
+STANDARD_ERRORS = 2  # likewise, so that a slope of about zero does not count
+FARTHER = 5  # times as far out as any other row, and more where a column has a long tail
+SPARE_ROWS = 5  # beyond one for each θ: fewer cannot say what is usual
+
+
+@dataclass(frozen=True)
+class DecidingRow:
+    position: int  # in the table
+    term: str  # whose slope it changes most
+    slope: float
+    slope_without: float
+
+
+class _Line:
+    """Least squares with an intercept, from the rows' R factor."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        terms, y = rows.factor[1:, 1:-1], rows.factor[1:, -1]
+        units = np.where(rows.constant, np.inf, rows.spreads)[:-1]
+        # Its product with its own transpose is the inverse of the terms' covariance.
+        self.root = np.linalg.pinv(terms / units, rcond=1e-12) / units[:, None]
+        self.slopes = self.root @ y
+        noise = np.linalg.norm(y - terms @ self.slopes) / (rows.m - len(units) - 1) ** 0.5
+        self.standard_errors = noise * np.linalg.norm(self.root, axis=1)
+
+    def measure(self, block: Floats) -> tuple[Floats, Floats, Floats]:
+        """For a block's rows: their values from the mean, their residuals and their leverages."""
+        centred = block[1:] - self.rows.means[:, None]
+        whitened = self.root.T @ centred[:-1]
+        leverages = (1 + np.einsum("ij,ij->j", whitened, whitened)) / self.rows.m
+        return centred, centred[-1] - self.slopes @ centred[:-1], leverages
+
+
+def deciding_row(model: Model, settings: Settings) -> DecidingRow | None:
+    """Only for a line or plane: powers bend to their outermost rows, and log loss is bounded."""
+    rows = model.rows
+    is_plane = model.classes is None and settings.degree == 1 and settings.intercept
+    if not is_plane or rows.m <= len(rows.names) + SPARE_ROWS:
+        return None
+    whole = _Line(rows)
+    index = _most_influential(whole)
+    read = partial(_all_but, rows, index)
+    rest = _Line(Rows(read, rows.m - 1, rows.names, rows.sources, rows.target))
+    change = abs(whole.slopes - rest.slopes)
+    decided = change > np.maximum(SHARE * abs(rest.slopes), STANDARD_ERRORS * rest.standard_errors)
+    decided &= change * rest.rows.spreads[:-1] > 1e-6 * rest.rows.spreads[-1]  # beyond rounding
+    if not decided.any() or not _stands_alone(rows.block(np.array([index]), 1), rest):
+        return None
+    term = int(np.argmax(decided * change * rest.rows.spreads[:-1]))
+    slopes = float(whole.slopes[term]), float(rest.slopes[term])
+    return DecidingRow(int(model.positions[index]), rows.names[term], *slopes)
+
+
+def _most_influential(line: _Line) -> int:
+    """The row with the largest Cook's distance."""
+    best = (-1.0, 0)
+    for first, block in line.rows.blocks():
+        _, residuals, leverages = line.measure(block)
+        # A level's only row has a leverage of 1, and a residual that is all rounding.
+        distances = abs(residuals) * leverages**0.5 / np.maximum(1 - leverages, 1e-10)
+        best = max(best, (float(distances.max()), first + int(distances.argmax())))
+    return best[1]
+
+
+def _all_but(rows: Rows, index: int, which: slice | Ints) -> Iterator[Floats]:
+    """Fitting again, unlike a formula for the change, keeps the digits beside a huge code."""
+    indices = np.arange(which.start, which.stop) if isinstance(which, slice) else which
+    yield from rows.read(indices + (indices >= index))
+
+
+def _stands_alone(row: Floats, rest: _Line) -> bool:
+    """Whether the row is far beyond all others, in a column or in its distance from their line."""
+
+    def reach(block: Floats) -> Floats:
+        centred, residuals, leverages = rest.measure(block)
+        return np.append(abs(centred).max(axis=1), (abs(residuals) / (1 + leverages) ** 0.5).max())
+
+    rows, varied = rest.rows, ~rest.rows.constant
+    # How much longer a column's upper tail is than its lower: 1 if they are alike.
+    skews = np.ones(len(varied))
+    np.divide(rows.highs - rows.means, rows.means - rows.lows, out=skews, where=varied)
+    skews = np.maximum(skews, 1)
+    is_measured = [
+        *(name == source for name, source in zip(rows.names, rows.sources, strict=True)),
+        True,
+    ]
+    allowances = FARTHER * np.append(skews**0.5, skews[is_measured].max())
+    others = np.max([reach(block) for _, block in rows.blocks()], axis=0)
+    return bool((reach(row) > allowances * others)[np.append(varied, True)].any())
