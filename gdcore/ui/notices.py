@@ -16,7 +16,7 @@ MOST_FAULTS = 8
 def show(shown: Shown) -> None:
     visit = state.visit()
     state.watch(shown, lambda now: (str(now.fault), now.notes, list(visit.faults)))
-    if shown.fault and not player_refuses(visit, shown):
+    if shown.fault and not player_refuses(visit, shown) and not doubts.explain(shown):
         with row("fault"):
             _fault(shown)
     elif shown.view.has_lesson and shown.runs:

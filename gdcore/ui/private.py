@@ -6,11 +6,14 @@ tests/ui/test_private.py has a test for each.
 
 import gc
 import socket
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from streamlit import cli_util, config, net_util
 from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 from streamlit.web.server import server_util
 from streamlit.web.server.starlette import starlette_websocket
@@ -71,3 +74,9 @@ def open_browser() -> None:
     if config.is_manually_set("browser.serverAddress"):
         address = config.get_option("browser.serverAddress")
     cli_util.open_browser(server_util.get_url(address))
+
+
+def releaser(file: UploadedFile) -> Callable[[], None]:
+    """Frees an upload. Streamlit keeps those of a widget that has left the page until the end."""
+    context: Any = get_script_run_ctx()
+    return partial(context.uploaded_file_mgr.remove_file, context.session_id, file.file_id)

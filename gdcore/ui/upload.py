@@ -1,152 +1,127 @@
-"""The uploader, and the means to read a file another way."""
+"""The uploader, the file in use, and what to say when there is no table."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
-from gdcore.data.reading import ENCODINGS, SEPARATORS, Reading
+from gdcore.data.reading import ENCODINGS, Reading, Table
 from gdcore.errors import InputError
-from gdcore.page.evaluate import MissingColumns
 from gdcore.page.view import Experiment
-from gdcore.ui import state
-from gdcore.ui.files import File, Files
-from gdcore.ui.widgets import action, busy, control, plain
-from gdcore.wording import quoted
+from gdcore.ui import changing, private, state, tools
+from gdcore.ui.answers import UNICODE
+from gdcore.ui.changing import files
+from gdcore.ui.files import File
+from gdcore.ui.widgets import action, control, plain, row
+from gdcore.wording import listed, quoted
 
-
-def files() -> Files:
-    return state.visit().files
+WHERE = "in the sidebar (under Settings, on a phone)"
 
 
 def uploader(reading: Reading) -> None:
+    """The box only receives. The page lists the file itself, and so only one that it really has."""
     held = files()
-    uploaded = st.file_uploader(
-        "CSV, text or Excel file", key="file", on_change=action(_receive, reading)
-    )
+    control(_empty_box, "CSV, text or spreadsheet file", "file", None, _receive)
     held.fault = ""
-    try:
-        if held.incoming is not None:
-            with busy("Reading the file…", at_once=len(held.incoming.content) > 1e6):
-                held.incoming.dataset(held.incoming.wanted)
-            _take_up(held, held.incoming)
-    except InputError as error:
-        held.fault = str(error)
+    if held.incoming is not None:
+        try:
+            changing.take_up(held.incoming)
+        except InputError as error:
+            held.fault = str(error)
     data = state.experiment().data
     dataset = held.dataset(data if isinstance(data, Reading) else reading)
-    if dataset is None:
-        return
-    if uploaded is None or held.incoming is not None:
-        st.caption(plain(f"Using {quoted(dataset.name)}."))
-    if dataset.table is not None and len(dataset.table.sheets) > 1:
-        sheets, sheet = dataset.table.sheets, dataset.table.reading.sheet
-        control(st.selectbox, "Sheet", "sheet", sheet, _open_sheet, options=sheets)
+    if held.current is not None:
+        with row("file-in-use"):
+            st.text(held.current.name, width="stretch")
+            st.button("Remove", type="tertiary", on_click=action(_remove))
+    if dataset is not None and dataset.table is not None:
+        _sheet_and_encoding(dataset.table)
 
 
-def _receive(reading: Reading) -> None:
-    held, uploaded = files(), st.session_state["file"]
-    if uploaded is not None:
-        wanted = reading if _link_is_waiting(held) else Reading()
-        held.incoming, held.removed = File(uploaded.name, uploaded.getvalue(), wanted), False
-    elif held.incoming is not None:  # the file that failed was removed
-        held.incoming = None
-    else:
-        held.removed = True
+def _empty_box(label: str, key: str, value: None) -> None:
+    """A `control` whose value is always None, so it is made anew after each file."""
+    st.file_uploader(label, key=key)
 
 
-def _link_is_waiting(held: Files) -> bool:
-    last = state.visit().last
-    return held.current is None or (last is not None and isinstance(last.fault, MissingColumns))
+def _receive(uploaded: object) -> None:
+    if isinstance(uploaded, UploadedFile):
+        held = files()
+        held.incoming = File(uploaded.name, uploaded.getvalue(), st.context.locale or "en")
+        held.release()
+        held.release = private.releaser(uploaded)
 
 
-def _take_up(held: Files, file: File) -> None:
-    waiting = _link_is_waiting(held)
-    held.current, held.incoming = file, None
-    if waiting:
-        state.change(data=file.wanted)
-    else:
-        if _other_pins() != state.view().pins:
-            state.visit().faults.append("The runs pinned on the earlier file were unpinned.")
-        state.show(Experiment(file.wanted), _other_pins())
+def _remove() -> None:
+    held = files()
+    held.current = held.incoming = held.news = None
+    held.release()
 
 
-def _other_pins() -> tuple[Experiment, ...]:
-    return tuple(pin for pin in state.view().pins if pin.source != "upload")
-
-
-def _open_sheet(sheet: str) -> None:
-    state.show(Experiment(Reading(sheet=sheet)))
-
-
-def reread(**overrides: Any) -> None:
-    """Read the file in use another way. The model stays if its columns do."""
-    experiment = state.experiment()
-    if isinstance(experiment.data, Reading):
-        reading = replace(experiment.data, **overrides)
-        dataset = files().dataset(reading)
-        if dataset is None or (
-            experiment.target in dataset.targets
-            and set(experiment.features or ()) <= set(dataset.columns)
-        ):
-            state.change(data=reading)
-        else:
-            state.show(Experiment(reading))
+def _sheet_and_encoding(table: Table) -> None:
+    found = table.reading
+    if len(table.sheets) > 1:
+        control(
+            st.selectbox, "Sheet", "sheet", found.sheet, changing.open_sheet, options=table.sheets
+        )
+    if found.encoding not in (None, *UNICODE):
+        names = {found.encoding: found.encoding, **ENCODINGS}
+        control(
+            st.selectbox, "Not Unicode, so read as", "encoding", found.encoding,
+            lambda chosen: changing.reread(encoding=chosen),
+            options=[name for name in names if name not in UNICODE], format_func=names.get,
+        )  # fmt: skip
 
 
 def trouble() -> None:
-    """Why there is no table, or not the new one, and the means to read it another way."""
-    held, data = files(), state.experiment().data
-    if not isinstance(data, Reading):
+    """Why there is no table, or not the new one, and what became of the visitor's work."""
+    held, experiment = files(), state.experiment()
+    if not isinstance(experiment.data, Reading):
         return
     if held.fault:
-        st.error(plain(held.fault))
-        with st.expander("Read it another way"):
-            if (file := held.incoming) is None:
-                reading_controls("retry", data, None, reread)
-            else:
-
-                def retry(**overrides: Any) -> None:
-                    file.wanted = replace(file.wanted, **overrides)
-
-                reading_controls("retry", file.wanted, None, retry)
-    elif held.current is None and state.experiment().target is not None:
-        wanted = state.experiment()
-        names = ", ".join(map(quoted, [wanted.target, *(wanted.features or ())]))
-        st.info(plain(f"A link never holds a file. Upload the one with {names} in the sidebar."))
-    elif held.current is None or held.removed:
-        st.info("Upload a table in the sidebar (» on a phone): CSV, text or Excel, tidy or not.")
+        _failure(experiment.data)
+    elif held.current is None:
+        st.info(plain(_request(experiment)))
+    elif news := changing.news():
+        with row("news"):
+            st.info(plain(news.text))
+            with st.container(horizontal=True, gap="xsmall", width="content"):
+                for label, reading in news.choices.items():
+                    st.button(label, on_click=action(changing.read_as, reading))
+                st.button("OK", type="tertiary", on_click=action(setattr, held, "news", None))
 
 
-def reading_controls(
-    prefix: str, given: Reading, found: Reading | None, change: Callable[..., None]
-) -> None:
-    def choice(label: str, name: str, options: dict[Any, str]) -> None:
-        value = getattr(given, name)
-        words = {"": "As found", **options} | ({} if value in (None, *options) else {value: value})
-        control(
-            st.selectbox, label, f"{prefix} {name}", "" if value is None else value,
-            lambda chosen: change(**{name: None if chosen == "" else chosen}),
-            options=list(words), format_func=words.get, width=210,
-        )  # fmt: skip
+def _failure(in_use: Reading) -> None:
+    held = files()
+    file = held.incoming
 
-    with st.container(horizontal=True):
-        choice("Separator", "separator", SEPARATORS)
-        choice("Decimal mark", "decimal", {".": "point", ",": "comma"})
-        choice("Encoding", "encoding", ENCODINGS)
-        choice("Dates", "day_first", {True: "day first", False: "month first"})
-        choice("Rows of totals", "keep_totals", {True: "keep as data", False: "skip"})
-        control(
-            st.number_input, "Header line (0 for none)", f"{prefix} header", given.header,
-            lambda line: change(header=line),
-            value=None, min_value=0, step=1, width=210,
-            placeholder=f"As found ({found.header})" if found else "As found",
-        )  # fmt: skip
-        control(
-            st.multiselect, "Also means missing", f"{prefix} missing", list(given.missing),
-            lambda marks: change(missing=tuple(marks)),
-            options=list(dict.fromkeys([*given.missing, "-999", "-99", "-1", "0"])),
-            accept_new_options=True, placeholder="Choose or type", width=436,
-        )  # fmt: skip
-        if given.sheet is not None and found is None:
-            st.button("Use the first sheet", on_click=action(change, sheet=None))
+    def retry(**overrides: Any) -> None:
+        if file is not None:
+            file.wanted = file.wanted.but(**overrides)
+
+    change: Callable[..., None] = changing.reread if file is None else retry
+    with row("unread"):
+        still = f" {quoted(held.current.name)} is still in use." if file and held.current else ""
+        st.error(plain(held.fault + still))
+        if file is not None:
+            st.button("Dismiss", on_click=action(setattr, held, "incoming", None))
+    if file is None:
+        tools.given_answers(in_use)
+        if in_use.sheet is not None:
+            st.button("Use another sheet", on_click=action(changing.read_as, Reading()))
+    with st.expander("Read it another way"):
+        tools.file_controls("retry", in_use if file is None else file.wanted, None, change)
+
+
+def _request(experiment: Experiment) -> str:
+    if experiment.target is None:
+        return f"Upload a table {WHERE}: CSV, text or a spreadsheet, tidy or not."
+    names = listed([experiment.target, *(experiment.features or ())])
+    if files().had_one:
+        return f"Upload a table {WHERE}. Your model comes back with one that has {names}."
+    if state.visit().resumed:
+        return (
+            "The connection was lost for a while, or the server restarted, so it no longer has "
+            f"your file. Upload it again {WHERE}: your model and answers are kept."
+        )
+    return f"A link never holds a file. Upload the one with {names} {WHERE}."

@@ -164,6 +164,7 @@ def test_an_override_can_be_taken_back_and_ends_with_its_file(visit):
         "data=upload&tab=data", wait="input[type=file]", viewport={"width": 1366, "height": 1600}
     )
     upload(page, "a.csv", b"x,y\n1.5,2\n3,5\n4,9\n")
+    page.get_by_text("The whole file").click()
     for choice, in_link in [("semicolon", True), ("As found", False), ("semicolon", True)]:
         page.get_by_role("combobox", name="Separator").click()
         page.get_by_role("option", name=choice).click()

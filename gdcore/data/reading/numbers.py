@@ -70,7 +70,7 @@ def is_number(cell: str) -> bool:
 def holds_number(cell: str) -> bool:
     """Whether the cell is one number with something around it, and no name such as "R2"."""
     match = re.match(_AMID_TEXT, cell.translate(_TO_PLAIN))
-    return bool(match and is_number(match["number"]) and not re.match(r"[^\W\d]+[-_]?\d", cell))
+    return bool(match and is_number(match["number"]) and not re.match(r"\D*[^\W\d]-?\d", cell))
 
 
 def _fitting_marks(cell: str) -> list[str]:

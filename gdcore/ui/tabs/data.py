@@ -1,63 +1,131 @@
-"""The table as it was read, each decision on the way, and the rows that were dropped."""
+"""The table as it was read, each decision on the way, and the tools to read it otherwise."""
+
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from gdcore.arrays import Ints
 from gdcore.data.model import Model
 from gdcore.data.reading import Reading, Table
 from gdcore.data.terms import present
 from gdcore.export import markup
+from gdcore.page.datasets import Dataset
 from gdcore.page.evaluate import Shown
-from gdcore.ui import state, upload
+from gdcore.ui import answers, doubts, tools
+from gdcore.ui.changing import files, reread
+from gdcore.ui.widgets import control, plain, row
 from gdcore.wording import count, listed
 
-MOST_ROWS = 1000
-MOST_CELLS = 50_000
+PAGE_ROWS = 100
+PAGE_CELLS = 2_000
+MOST_DROPPED = 500
+MOST_QUESTIONS = 10
+PARTS = ("A column", "Rows", "The whole file")
+
+
+def depends_on(shown: Shown) -> object:
+    return shown.view.experiment.data, id(shown.dataset), id(shown.model)
 
 
 def show(shown: Shown) -> None:
-    dataset, reading = shown.dataset, state.experiment().data
+    dataset, given = shown.dataset, shown.view.experiment.data
     if dataset is None:
         return
-    frame, table = dataset.frame, dataset.table
-    head = frame.head(min(MOST_ROWS, MOST_CELLS // frame.shape[1]))
-    if table is not None and isinstance(frame.index, pd.RangeIndex):
-        head = head.set_axis(pd.Index(table.lines[: len(head)], name="line in file"))
-    some = f" The first {len(head):,} are shown." * (len(head) < len(frame))
-    st.caption(f"{count(frame.shape[1], 'column')} and {count(len(frame), 'row')}.{some}")
-    st.dataframe(head, height=280, placeholder="missing", alt="The table, as it was read")
-
+    table = dataset.table
+    if table is not None and isinstance(given, Reading):
+        _questions_and_answers(shown, given)
+        _tools(table, given)
+    _rows(dataset)
     if dataset.meanings:
         st.html(markup.table("Columns", ["Column", "Meaning"], dataset.meanings.items()))
         st.caption("From the 1974 *Motor Trend* magazine, by way of Henderson and Velleman (1981).")
-    if table is not None and isinstance(reading, Reading):
+    if table is not None:
         st.markdown("**How the file was read**")
         with st.container(height=240 if len(table.notes) > 9 else "content", border=True):
             st.text("\n".join(table.notes), width="stretch")
-        upload.reading_controls("reading", reading, table.reading, upload.reread)
-        if shown.model is not None:
-            _dropped(table, shown.model)
+        if shown.model is not None and shown.model.kept is not None:
+            _dropped(table, shown.model, np.flatnonzero(~shown.model.kept))
 
 
-def dropped_rows(table: Table, model: Model) -> pd.DataFrame:
+def _questions_and_answers(shown: Shown, given: Reading) -> None:
+    every, pressing = doubts.every(shown), doubts.pressing(shown)
+    above = pressing[: doubts.MOST_DOUBTS]
+    accepted = [doubt.message for doubt in every if doubt.message in files().accepted]
+    others = [doubt for doubt in every if doubt.message not in accepted and doubt not in above]
+    others.sort(key=lambda doubt: doubt not in pressing)
+    with st.container(key="answers", gap="xxsmall"):
+        if accepted or any(answers.in_words(given)):
+            st.markdown("**Your answers**")
+        tools.given_answers(given)
+        for index, message in enumerate(accepted):
+            tools.accepted_doubt(index, message)
+        if others:
+            st.markdown("**Open questions**")
+        for index, doubt in enumerate(others[:MOST_QUESTIONS]):
+            with row(f"question{index}"):
+                st.markdown(plain(doubt.message), width="content")
+                doubts.buttons(f"question{index}", [doubt], may_accept=True)
+
+
+def _tools(table: Table, given: Reading) -> None:
+    held = files()
+    part = control(
+        st.pills, "Change how it is read", "tool", held.tool,
+        lambda chosen: setattr(held, "tool", chosen), options=PARTS,
+    )  # fmt: skip
+    with st.container():  # always there, so that the table below is not drawn anew
+        if part == "A column":
+            tools.column_controls(table, given)
+        elif part == "Rows":
+            tools.row_control(table, given)
+        elif part == "The whole file":
+            tools.file_controls("reading", given, table.reading, reread)
+
+
+def _rows(dataset: Dataset) -> None:
+    """Plain HTML, a page at a time: Streamlit's grid takes half a second to load and draw."""
+    frame, held = dataset.frame, files()
+    size = max(5, min(PAGE_ROWS, PAGE_CELLS // frame.shape[1]))
+    first = min(held.first_row, len(frame)) if len(frame) > size else 1
+    page = frame.iloc[first - 1 :][:size]
+    with row("rows"):
+        some = f" Shown: {len(page):,}, from row" if len(page) < len(frame) else ""
+        summary = f"{count(frame.shape[1], 'column')} and {count(len(frame), 'row')}.{some}"
+        st.caption(summary, width="content")
+        if some:
+            control(
+                st.number_input, "First row shown", "first row", first,
+                lambda number: setattr(held, "first_row", number),
+                min_value=1, max_value=len(frame), step=size, width=170,
+                label_visibility="collapsed",
+            )  # fmt: skip
+    labels: list[tuple[str, list[object]]] = []
+    if dataset.table is not None:
+        labels.append(("Line", dataset.table.lines[first - 1 :][:size].tolist()))
+    if not isinstance(frame.index, pd.RangeIndex):
+        labels.append(("", list(page.index)))
+    columns = labels or [("Row", list(range(first, first + len(page))))]
+    columns += [(str(name), _cells(column)) for name, column in page.items()]
+    header, cells = zip(*columns, strict=True)
+    st.html(markup.table("The table, as it was read", header, zip(*cells, strict=True)))
+
+
+def _cells(column: pd.Series) -> list[object]:
+    def text(value: object) -> str:
+        written = f"{value:.10g}" if isinstance(value, float) else str(value)
+        return written.removesuffix(" 00:00:00")[:80]
+
+    return ["missing" if pd.isna(value) else text(value) for value in column.tolist()]
+
+
+def _dropped(table: Table, model: Model, rows: Ints) -> None:
     """Each dropped row's line in the file, and the chosen columns in which it has no value."""
-    kept = model.kept
-    (rows,) = np.nonzero([] if kept is None else ~kept)
-    names = [model.target, *model.features]
-    gaps = np.column_stack([~present(table.frame[name].iloc[rows]) for name in names])
-    codes, patterns = pd.factorize(gaps.view(f"V{len(names)}").ravel().astype(object))
-    reasons = [
-        f"No value in {listed([n for n, gap in zip(names, pattern, strict=True) if gap], 201)}"
-        for pattern in patterns
-    ]
-    reason = pd.Categorical.from_codes(codes, pd.Index(reasons))
-    return pd.DataFrame({"Line": table.lines[rows], "Reason": reason})
-
-
-def _dropped(table: Table, model: Model) -> None:
-    if model.kept is None:
-        return
-    rows = dropped_rows(table, model)
-    st.markdown(f"**{count(len(rows), 'row')} dropped for this model**")
-    st.dataframe(rows, hide_index=True, height="auto", alt="The dropped rows")
+    names, first = [model.target, *model.features], rows[:MOST_DROPPED]
+    gaps = zip(*(~present(table.frame[name].iloc[first]) for name in names), strict=True)
+    reasons = [f"No value in {listed(list(compress(names, gap)))}" for gap in gaps]
+    some = f" (the first {len(first):,} are listed)" if len(first) < len(rows) else ""
+    st.markdown(f"**{count(len(rows), 'row')} dropped for this model**{some}")
+    lines = zip(table.lines[first].tolist(), reasons, strict=True)
+    st.html(markup.table("The dropped rows", ["Line", "Reason"], lines))
