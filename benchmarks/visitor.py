@@ -24,6 +24,7 @@ class Visitor:
     def __init__(self, url: str, socket: ClientConnection, link: str) -> None:
         self.url, self.socket, self.link = url, socket, link
         self.widgets: dict[str, str] = {}  # each name's id
+        self.fragments: dict[str, str] = {}  # for each id, the part that reruns alone, if any
         self.kept: dict[str, WidgetState] = {}  # what a browser sends again with each rerun
         self.cached: set[str] = set()  # the large messages that a browser would not be sent again
         self.session = self.token = ""
@@ -34,10 +35,11 @@ class Visitor:
         self._heard, self._rerunning = asyncio.Condition(), asyncio.Lock()
         self._asked: asyncio.Task[None] | None = None
 
-    async def rerun(self, *changes: WidgetState) -> None:
+    async def rerun(self, *changes: WidgetState, fragment: str = "") -> None:
         async with self._rerunning:
             self.kept |= {change.id: change for change in changes}
             request = BackMsg()
+            request.rerun_script.fragment_id = fragment
             request.rerun_script.query_string = self.link
             request.rerun_script.widget_states.widgets.extend(self.kept.values())
             request.rerun_script.cached_message_hashes.extend(self.cached)
@@ -59,6 +61,7 @@ class Visitor:
         elif shown := element.WhichOneof("type"):
             identity = getattr(getattr(element, shown), "id", "")
             self.widgets[identity.split("-", 2)[-1].partition("--")[0]] = identity
+            self.fragments[identity] = message.delta.fragment_id
             self.errors += shown == "exception"
             if shown == "alert":
                 self.alerts.append(element.alert.body)
@@ -99,7 +102,8 @@ class Visitor:
 
     async def change(self, name: str, **value: Any) -> None:
         """Of one of Streamlit's controls."""
-        await self.rerun(WidgetState(id=self.widgets[name], **value))
+        identity = self.widgets[name]
+        await self.rerun(WidgetState(id=identity, **value), fragment=self.fragments[identity])
 
     async def upload(self, name: str, content: bytes) -> None:
         file_id = str(uuid.uuid4())

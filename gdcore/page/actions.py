@@ -44,7 +44,7 @@ def set_keys(view: View, keys: Mapping[str, str | list[str]]) -> View:
 
 
 def _as_in_links(key: str, typed: str) -> str:
-    if key == "features":
+    if key in ("features", "axes"):
         return typed
     text = typed.strip().replace("−", "-")
     if key == "start":

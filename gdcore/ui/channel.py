@@ -112,7 +112,7 @@ class Channel:
             if resumed or links.from_text(link) != links.from_text(visit.first_link):
                 visit.open(link)
         if resumed:  # a rerun will show whether Streamlit's session has lasted
-            visit.watched = [(lambda shown: "resumed", None)]
+            visit.watched[lambda shown: "resumed"], visit.redrawing = None, False
 
     async def _listen(self) -> None:
         while True:

@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from gdcore.page.evaluate import Shown
 from gdcore.page.race import usual_batch_sizes
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
@@ -26,8 +25,7 @@ _ANY_NUMBER: dict[str, Any] = {"format": "%.10g", "step": 1e-300}  # so that not
 _HYPER_LABELS = {"momentum": "Momentum μ", "rho": "ρ", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε"}
 
 
-def descent_controls(shown: Shown) -> None:
-    settings = shown.view.experiment.settings
+def descent_controls(settings: Settings, rows: int) -> None:
     visit = state.visit()
     visit.scaling = settings.scale or visit.scaling
     control(
@@ -43,7 +41,7 @@ def descent_controls(shown: Shown) -> None:
     group = st.expander("Method", key="method", on_change="rerun")
     if group.open:
         with group:
-            _method_controls(settings, shown.model.rows.m if shown.model else 32)
+            _method_controls(settings, rows)
 
 
 def _model_controls(settings: Settings) -> None:

@@ -22,6 +22,7 @@ class Picture:
         self.drawn: tuple[object, ...] = ()  # what the scene was last made from
         self.rest: tuple[object, ...] = ()
         self.live: dict[str, str] = {}
+        self.live_of: tuple[object, ...] = ()
 
     def patch(self, shown: Shown, dragged: tuple[str, ...], notice: str | None) -> Any:
         """The parts of the scene that have changed, or None if there is nothing to draw."""
@@ -40,7 +41,7 @@ class Picture:
         )  # fmt: skip
         visit.has_charts = bool(shown.runs) or player_refuses(visit, shown)
         if not visit.has_charts:
-            self.sent, self.drawn, self.rest = {}, (), ()  # which lets go of the table
+            self.sent, self.drawn, self.rest, self.live_of = {}, (), (), ()  # frees the table
             return None
         if source != self.drawn:
             scene = _scene(shown, dragged) | scene
@@ -50,8 +51,9 @@ class Picture:
         return patch
 
     def live_html(self, shown: Shown) -> dict[str, str]:
-        if not shown.runs or shown.view.asking:
+        if not shown.runs or shown.view.asking or self.live_of == (shown, self.visit.live):
             return {}
+        self.live_of = shown, self.visit.live
         html = {key: render(shown) for key, render in self.visit.live.items()}
         changed = {key: text for key, text in html.items() if text != self.live.get(key)}
         self.live |= changed

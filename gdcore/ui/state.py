@@ -1,6 +1,7 @@
 """The Visit that this rerun serves, and short ways to read and change its View."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
@@ -26,13 +27,24 @@ def begin() -> None:
         query = {key: st.query_params.get_all(key) for key in st.query_params}
         st.session_state["visit"] = Visit(urlencode(query, doseq=True))
     current.set(st.session_state["visit"])
-    visit().watched = []
+    visit().watched, visit().redrawing = {}, False
     visit().wake()  # the browser asks for a rerun until it hears that one has begun
 
 
 def end() -> None:
     """The channel sends the live HTML that this rerun asked for, and checks what it watched."""
     visit().wake()
+
+
+@contextmanager
+def drawing_part() -> Iterator[None]:
+    """Stands for `begin` and `end` in a part of the page that may rerun alone."""
+    current.set(st.session_state["visit"])
+    try:
+        yield
+    finally:
+        visit().redrawing = False
+        visit().wake()
 
 
 def give_way() -> None:
@@ -46,7 +58,7 @@ def shown() -> Shown:
 
 def watch(shown: Shown, aspect: Aspect) -> None:
     """Says what Streamlit is about to draw from. The page reruns when the player changes that."""
-    visit().watched.append((aspect, aspect(shown)))
+    visit().watched[aspect] = aspect(shown)
 
 
 def view() -> View:

@@ -53,7 +53,8 @@ class Visit:
         self.answered = 0  # the number of the channel's last action
         self.has_charts = False  # whether the player has anything on it
         self.live: dict[str, Callable[[Shown], str]] = {}  # HTML that the channel keeps current
-        self.watched: list[tuple[Aspect, object]] = []  # what Streamlit's part was drawn from
+        self.watched: dict[Aspect, object] = {}  # what Streamlit's part was drawn from
+        self.redrawing = False  # whether a rerun is about to bring that up to date anyway
         self.wake: Callable[[], None] = lambda: None  # both are set by the channel
         self.tell: Callable[[dict[str, Any]], None] = lambda message: None
 
@@ -87,7 +88,8 @@ class Visit:
 
     def is_stale(self, shown: Shown) -> bool:
         """Whether something that Streamlit has on the screen would now be drawn otherwise."""
-        return any(aspect(shown) != drawn for aspect, drawn in self.watched)
+        watched = [] if self.redrawing else list(self.watched.items())
+        return any(aspect(shown) != drawn for aspect, drawn in watched)
 
     def shown(self, pause: Callable[[], object] = lambda: None) -> Shown:
         """The View, evaluated once for all who ask. `pause` may raise, to give up on it."""

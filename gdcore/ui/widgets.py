@@ -33,7 +33,7 @@ def action(callback: Callable[..., object], *arguments: Any, **keywords: Any) ->
 
     def act() -> None:
         state.current.set(visit)
-        visit.faults, visit.watched = [], []  # the rerun that follows draws everything anew
+        visit.faults, visit.redrawing = [], True
         callback(*arguments, **keywords)
 
     return act

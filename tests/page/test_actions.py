@@ -100,3 +100,7 @@ def test_homework_keeps_its_question_and_a_lesson_does_not():
         view = links.from_text(link)[0]
         assert view.withheld
         assert actions.set_keys(view, {"alpha": "0.05"}).question == question
+
+
+def test_a_pair_of_axes_is_no_decimal_number():
+    assert actions.set_keys(View(), {"axes": "2,1"}).axes == (2, 1)

@@ -29,12 +29,15 @@ class Page:
     def visit(self, link):
         """As Back and Forward do."""
         self.stay.open(link)
-        return self.run()
+        return self.run() if self.stay.is_stale(self.shown) else self
 
     def run(self):
-        for group in ("model", "method"):  # AppTest cannot click an expander open
-            self.app.session_state[group] = True
-        self.app.run()
+        for _ in range(2):  # the second time as the channel would ask, after a fragment's rerun
+            for group in ("model", "method"):  # AppTest cannot click an expander open
+                self.app.session_state[group] = True
+            self.app.run()
+            if self.app.exception or not self.stay.is_stale(self.shown):
+                break
         assert not self.app.exception, self.app.exception[0].stack_trace
         return self
 
@@ -52,7 +55,7 @@ class Page:
     def act(self, change):
         self.stay.faults = []
         self.stay.act(change)
-        return self.run()
+        return self.run() if self.stay.is_stale(self.shown) else self
 
     def click(self, label):
         """A button of Streamlit's, or else a remedy."""

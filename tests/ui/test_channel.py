@@ -111,7 +111,7 @@ def test_the_channel_keeps_the_pages_limit_on_work(tab):
 
 def test_a_rerun_is_asked_for_only_when_what_streamlit_drew_has_changed(tab):
     tab = tab()
-    tab.visit.watched = [(lambda shown: shown.view.experiment.settings.scale, False)]
+    tab.visit.watched = {lambda shown: shown.view.experiment.settings.scale: False}
     assert not tab.send(set={"alpha": "0.05"}).answer()["stale"]
     assert tab.send(set={"scale": "true"}).answer()["stale"]
 
