@@ -8,7 +8,7 @@ from gdcore.charts.figure import COLOURS
 
 _SCRIPTS = (  # each uses those before it
     "basics", "axis", "boundary", "figure", "chart", "surface", "single", "layers", "clock",
-    "controls", "hand", "stage", "player",
+    "playback", "controls", "hand", "stage", "player",
 )  # fmt: skip
 _EXPORTS = ("Player", "Single")
 

@@ -1,44 +1,27 @@
-"""The Fit chart: the points and the exact fit. The player adds what moves.
-
-For that it gets a *shape*: places on the chart, each with a row of `basis` which, weighted by a
-frame's coefficients, gives the prediction there.
-"""
+"""The Fit chart: the points, the exact fit and a new case. The player adds what moves."""
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.charts import figure
-from gdcore.charts.figure import Spec, literal, packed, sentences
+from gdcore.charts import figure, shapes
+from gdcore.charts.figure import Spec, literal, sentences
 from gdcore.charts.points import SMALL, Points, points_of
+from gdcore.charts.shapes import basis, kind_of, shares_chart
 from gdcore.data.model import Model
 from gdcore.run import Run
 from gdcore.wording import number
 
-Kind = Literal["curve", "boundary", "dots"]
-
-CURVE_PLACES = 161
-MOST_GRID_VALUES = 24_000  # places × coefficients, for a curved boundary
-LINK_REACH = 12  # beyond this, a probability is within a hundredth of a pixel of 0 or 1
-GRIPS = (0.85, 0.15)  # where along the chart the line has its handles
+CASE_REACH = 5  # times the data's range: making room for a case any further would squash them
 
 
-def kind_of(run: Run) -> Kind:
-    """A curve over one column, the boundary between classes over two, or a dot for each row."""
-    columns = len(run.model.terms.names) - len(run.model.terms.products)
-    if columns == 1:
-        return "curve"
-    return "boundary" if columns == 2 and run.problem.logistic else "dots"
-
-
-def shares_chart(run: Run, other: Run) -> bool:
-    """Curves over the same columns can share the chart. Clouds of dots would hide each other."""
-    alike = (other.model.features, kind_of(other)) == (run.model.features, kind_of(run))
-    alike = alike and other.problem.logistic == run.problem.logistic
-    return other is run or (alike and kind_of(run) != "dots")
+class Case(NamedTuple):
+    across: float
+    up: float
+    predicted: float
 
 
 def probability_name(model: Model) -> str:
@@ -66,24 +49,13 @@ def drawing(
         panel["note"] = sentences(panel["note"], f"Drawn for {only} only.")
     return {
         "fit": panel,
-        "shapes": [chart.shape(each) if shares_chart(run, each) else None for each in runs],
-        "rows": chart.rows() if run.problem.m <= SMALL else None,
-        "grip": chart.grip(),
+        "shapes": [
+            shapes.shape(each, chart.across, chart.up) if shares_chart(run, each) else None
+            for each in runs
+        ],
+        "rows": shapes.rows(run) if run.problem.m <= SMALL else None,
+        "grip": shapes.grip(run, chart.across),
     }
-
-
-def _basis(run: Run, x: Floats) -> Floats:
-    return np.column_stack([np.ones(len(x)), x]) if run.problem.intercept else x
-
-
-def _basis_at(run: Run, columns: Floats) -> Floats:
-    """For places that are given by the values of their one or two columns."""
-    products = [columns[:, factors].prod(axis=1) for factors in run.model.terms.products]
-    return _basis(run, np.column_stack([columns, *products]))
-
-
-def _is_straight(run: Run) -> bool:
-    return not run.model.terms.products
 
 
 class FitChart:
@@ -92,104 +64,56 @@ class FitChart:
         self.logistic, self.groups = run.problem.logistic, points_of(run.model)
         self.coefficients = run.problem.scaling.coefficients
         self.exact: Floats | None = self.coefficients(run.optimum) if exact else None
-        self.case: Floats | None = None
-        if case and not asking:
-            self.case = run.model.terms.apply({name: [value] for name, value in case.items()})
+        self.asked = bool(case) and not asking
+        self.case = self._case_in_reach(case) if case and self.asked else None
         self.across, self.up = self._spans()
 
-    def predictions(self, basis: Floats, coefficients: Floats) -> Floats:
+    def predictions(self, weights: Floats, coefficients: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            predicted: Floats = self.run.problem.loss.link(basis @ coefficients)
+            predicted: Floats = self.run.problem.loss.link(weights @ coefficients)
         return np.nan_to_num(predicted, posinf=1e300, neginf=-1e300)
 
-    def places(self, points: Points) -> tuple[Floats, Floats]:
-        """Where rows lie on the chart. Dots of one class are spread out, so that each shows."""
-        if self.kind == "curve":
-            return points.x[:, 0], points.y
-        if self.kind == "boundary":
-            return points.x[:, 0], points.x[:, 1]
-        spread = np.arange(len(points.y)) * 0.618034 % 1 * 0.6 - 0.3
-        return points.y + spread if self.logistic else points.y, points.y
+    def _data(self) -> Floats:
+        """Where all the drawn rows lie: across, then up."""
+        return np.concatenate([shapes.places(self.run, points) for points in self.groups], axis=1)
+
+    def _case_in_reach(self, case: Mapping[str, Any]) -> Case | None:
+        """A new case, at the prediction that descent ends with."""
+        x, (across, up) = self.run.model.terms.apply(dict(case)), self._data()
+        predicted = float(self.run.predict(dict(case))[0])
+        place = {
+            "curve": (x[0, 0], predicted),
+            "boundary": tuple(x[0, :2]),
+            "dots": (0.5 if self.logistic else predicted, predicted),
+        }[self.kind]
+        near = [
+            abs(value - data.mean()) <= CASE_REACH * np.ptp(data)
+            for value, data in zip(place, (across, up), strict=True)
+        ]
+        return Case(float(place[0]), float(place[1]), predicted) if all(near) else None
 
     def _spans(self) -> tuple[list[float], list[float]]:
-        across, up = np.concatenate([self.places(points) for points in self.groups], axis=1)
         if self.kind == "dots" and self.logistic:
             return [-0.5, 1.5], [-0.06, 1.06]
-        if self.case is not None and self.kind != "dots":
-            across = np.append(across, self.case[0, 0])
-        if self.kind == "curve" and not self.run.problem.intercept and not self.logistic:
-            across, up = np.append(across, 0), np.append(up, 0)  # the line turns about the origin
-        if self.kind == "boundary":
-            up = up if self.case is None else np.append(up, self.case[0, 1])
-        elif not self.logistic:
+        across, up = self._data()
+        if self.case:
+            across, up = np.append(across, self.case.across), np.append(up, self.case.up)
+        if shapes.is_line(self.run) and not self.run.problem.intercept:
+            across, up = np.append(across, 0), np.append(up, 0)  # it turns about the origin
+        if not self.logistic:
             up = self._with_room(up)
         return figure.padded(across.min(), across.max()), figure.padded(up.min(), up.max())
 
     def _with_room(self, y: Floats) -> Floats:
         """The targets, with the other heights that should be in view."""
         run, low, high = self.run, float(y.min()), float(y.max())
-        start = self.predictions(_basis(run, self.groups[0].x), self.coefficients(run.thetas[0]))
+        start = self.predictions(basis(run, self.groups[0].x), self.coefficients(run.thetas[0]))
         reach = 1.2 * (high - low)  # any further would squash the data
         heights = [h for h in (0, float(np.median(start))) if low - reach <= h <= high + reach]
         if run.status == "diverged" and not self.asking:  # room to see the line overshoot
             overshoot = min(3.5 * math.sqrt(2 * run.costs[0]), 4 * (high - low))
             heights += [float(y.mean()) - overshoot, float(y.mean()) + overshoot]
-        if self.case is not None and run.status != "diverged":
-            heights.append(self._case_prediction())
         return np.array([low, high, *heights])
-
-    def _case_prediction(self) -> float:
-        assert self.case is not None
-        final = self.coefficients(self.run.thetas[-1])
-        return float(self.predictions(_basis(self.run, self.case), final)[0])
-
-    def shape(self, run: Run) -> Spec:
-        """What the player needs to draw any frame of `run`."""
-        shape: Spec = {"kind": self.kind, "link": None}
-        if self.logistic:
-            table = run.problem.loss.link(np.linspace(-LINK_REACH, LINK_REACH, 241))
-            shape["link"] = {"reach": LINK_REACH, "table": figure.compact(table)}
-        if self.kind == "dots":
-            across, basis = self.places(self.groups[0])[0], _basis(run, self.groups[0].x)
-        elif self.kind == "curve":
-            across, basis = self._curve(run)
-        else:
-            across, up, basis = self._grid(run)
-            shape["up"] = packed(up)
-        return shape | {"across": packed(across), "basis": packed(basis)}
-
-    def _curve(self, run: Run) -> tuple[Floats, Floats]:
-        line = _is_straight(run) and not self.logistic
-        across = np.linspace(self.across[0], self.across[1], 2 if line else CURVE_PLACES)
-        return across, _basis_at(run, across[:, None])
-
-    def _grid(self, run: Run) -> tuple[Floats, Floats, Floats]:
-        side = 2 if _is_straight(run) else min(41, math.isqrt(MOST_GRID_VALUES // run.problem.n))
-        across, up = (np.linspace(low, high, side) for low, high in (self.across, self.up))
-        columns = np.column_stack([np.tile(across, side), np.repeat(up, side)])
-        return across, up, _basis_at(run, columns)
-
-    def rows(self) -> Spec:
-        """For drawing residuals, and for circling the rows of a step."""
-        across, up = self.places(self.groups[0])
-        basis = _basis(self.run, self.groups[0].x)
-        places = {"across": packed(across), "up": packed(up), "basis": packed(basis)}
-        return places | {"residuals": self.kind != "boundary"}
-
-    def grip(self) -> Spec | None:
-        """Where a straight line can be held, and how θ follows from its heights there."""
-        run = self.run
-        if self.kind != "curve" or self.logistic or not _is_straight(run):
-            return None
-        low, high = self.across
-        places = low + (high - low) * np.array(GRIPS)
-        if not run.problem.intercept:
-            places = places[[np.argmax(abs(places))]]
-        heights_from_theta = _basis(run, places[:, None]) @ self.coefficients(np.eye(len(places))).T
-        # Far from 0, an intercept and a slope nearly cancel, and so need more digits.
-        digits = 4 + round(math.log10(max(abs(low), abs(high)) / (high - low)))
-        to_theta = np.linalg.inv(heights_from_theta).ravel().tolist()
-        return {"places": places.tolist(), "toTheta": to_theta, "digits": digits}
 
     def panel(self) -> Spec:
         run, model = self.run, self.run.model
@@ -225,12 +149,12 @@ class FitChart:
         style |= {"opacity": 1 if small else 0.6, "symbol": "circle"}
         if held:
             style |= {"color": figure.colour(1), "symbol": "diamond"}
-        x, y = self.places(points)
+        x, y = shapes.places(self.run, points)
         hover = f"{across}: %{{x}}<br>{up}: %{{y}}"
         if self.kind == "dots":
             if self.exact is None:
                 return []
-            y = self.predictions(_basis(self.run, points.x), self.exact)
+            y = self.predictions(basis(self.run, points.x), self.exact)
             style["symbol"] += "-open"
             hover = (
                 "exact fit: %{y:.4~g}"
@@ -251,36 +175,30 @@ class FitChart:
         if self.exact is None:
             return []
         if self.kind == "curve":
-            across, basis = self._curve(self.run)
-            return [figure.line(across, self.predictions(basis, self.exact), figure.REFERENCE)]
-        across, up, basis = self._grid(self.run)
-        return [figure.zero_line(across, up, basis @ self.exact, figure.REFERENCE)]
+            across, weights = shapes.curve(self.run, self.across)
+            return [figure.line(across, self.predictions(weights, self.exact), figure.REFERENCE)]
+        across, up, weights = shapes.grid(self.run, self.across, self.up)
+        return [figure.zero_line(across, up, weights @ self.exact, figure.REFERENCE)]
 
     def _case_marks(self) -> tuple[list[Spec], list[Spec]]:
-        """A new case, at the prediction that descent ends with."""
         if self.case is None:
             return [], []
-        predicted = self._case_prediction()
-        x, y = float(self.case[0, 0]), predicted
-        if self.kind == "boundary":
-            y = float(self.case[0, 1])
-        elif self.kind == "dots":
-            x = 0.5 if self.logistic else min(max(predicted, self.across[0]), self.across[1])
-        colour = figure.colour(3)
-        guides = [
-            figure.line([self.across[0], x], [y, y], {"color": colour, "width": 1.5, "dash": "dot"})
+        (x, y, predicted), colour = self.case, figure.colour(3)
+        dotted = {"color": colour, "width": 1.5, "dash": "dot"}
+        marks = [
+            figure.line([self.across[0], x], [y, y], dotted),
+            figure.line([x, x], self.up, dotted),
+            figure.markers([x], [y], {"color": colour, "size": 13, "symbol": "square"}),
         ]
-        guides.append(figure.line([x, x], self.up, guides[0]["line"]))
-        mark = figure.markers([x], [y], {"color": colour, "size": 13, "symbol": "square"})
         text = f"new case: {'P = ' if self.logistic else ''}{number(predicted)}"
-        return [*guides, mark], [figure.label(x, 0.95, text, colour, yref="paper")]
+        return marks, [figure.label(x, 0.95, text, colour, yref="paper")]
 
     def _note(self) -> str:
         run, model = self.run, self.run.model
         best = "maximum-likelihood" if self.logistic else "least-squares"
         best = "best penalised" if run.settings.ridge else best
         exact = {
-            "curve": f"Dashed: the {best} {'line' if self.grip() else 'curve'}.",
+            "curve": f"Dashed: the {best} {'line' if shapes.is_line(run) else 'curve'}.",
             "boundary": f"Dashed: the {best} boundary.",
             "dots": f"Rings: the {best} predictions.",
         }[self.kind]
@@ -295,4 +213,6 @@ class FitChart:
             notes.append(f"A sample of {len(self.groups[0].y):,} rows is drawn.")
         if run.stochastic and run.problem.m <= SMALL:
             notes.append("Circled: the rows of the next update.")
+        if self.asked and self.case is None:
+            notes.append("The new case lies off the chart.")
         return sentences(*notes)

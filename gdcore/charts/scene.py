@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from gdcore.charts import fit, landscape, sliders
+from gdcore.charts import fit, landscape, shapes, sliders
 from gdcore.charts.cost import cost_panels, excess_floor
 from gdcore.charts.figure import Spec
 from gdcore.charts.frames import frames, most_frames
@@ -13,6 +13,7 @@ from gdcore.charts.history import Rival, frames_of, history, rival_history
 from gdcore.charts.landscape import Axes
 from gdcore.page import race
 from gdcore.run import Run
+from gdcore.solver.settings import Settings
 
 Remedies = Iterable[tuple[str, Mapping[str, Any]]]
 
@@ -48,7 +49,9 @@ def scene_of(
             [(each.terms, each.settings, each.least_cost) for each in runs],
             [(rival.label, rival.costs[-1]) for rival in others],
         ),
-        "apartFromStart": _identity(run.terms, run.settings.but(start=None), axes),
+        "apartFromStart": _identity(
+            run.terms, run.least_cost, run.settings.but(start=None), axes, len(runs), case
+        ),
         "asking": asking,
         "stale": False,
         "dragged": list(dragged),
@@ -69,11 +72,11 @@ def scene_of(
         if beside and landscape.shares_landscape(beside, each):
             on = "beside"
         most = 1 if asking else most_frames(each, bool(dragged) and index == 0)
-        fitted = fit.shares_chart(run, each)
+        fitted = shapes.shares_chart(run, each)
         scene[f"run{index}"] = _history(each, most, on, axes, fitted)
     for index, rival in enumerate(others, start=len(runs)):
-        scene[f"run{index}"] = rival_history(rival, run, axes, fit.kind_of(run) != "dots")
-    if dragged and "ridge" not in dragged:
+        scene[f"run{index}"] = rival_history(rival, run, axes, shapes.kind_of(run) != "dots")
+    if dragged and "ridge" not in dragged and not case:
         return scene
 
     drawing = fit.drawing(runs, asking, answers, case)
@@ -87,9 +90,19 @@ def changes(sent: Spec, scene: Spec) -> Spec:
     return {key: part for key, part in scene.items() if key not in sent or sent[key] != part}
 
 
-def refusal(text: str, remedies: Remedies = ()) -> Spec:
-    """For when there is no run: the reason takes the verdict's place, over the last charts."""
-    return {"verdict": _judgement(text, "bad", remedies), "stale": True, "dragged": []}
+def refusal(text: str, remedies: Remedies = (), settings: Settings | None = None) -> Spec:
+    """For when there is no run: the reason takes the verdict's place, over the last charts.
+
+    The sliders show the `settings` that were refused.
+    """
+    values = {key: getattr(settings, key, None) for key in ("alpha", "iterations", "ridge")}
+    refused = {
+        key: {"value": value, "text": sliders.typed(value)}
+        for key, value in values.items()
+        if value
+    }
+    verdict = _judgement(text, "bad", remedies)
+    return {"verdict": verdict, "stale": True, "refused": refused, "dragged": []}
 
 
 def method(run: Run) -> str:

@@ -163,6 +163,12 @@ def test_a_new_case_is_in_view_at_descents_prediction():
     assert y > layout["yaxis"]["range"][0]
 
 
+def test_a_case_that_overflows_is_said_to_be_off_the_chart():
+    scene = scene_of([fitted(degree=4)], case={"wt": 1e200})
+    assert is_finite(scene)
+    assert "off the chart" in scene["fit"]["note"]
+
+
 @pytest.mark.parametrize(("feature", "equal"), [("wt", True), ("hp", False)])
 def test_the_landscape_has_equal_axes_or_says_that_it_has_not(feature, equal):
     panel = scene_of([cars([feature], scale=False, iterations=10)])["landscape"]

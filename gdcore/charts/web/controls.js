@@ -1,4 +1,4 @@
-// The controls that set something: a box, a slider with its box, and the verdict's remedies.
+// The controls that set something: boxes, sliders, the verdict's remedies and the axis pickers.
 // Each calls `set({key: text}, dragging)`, and leaves checking the text to Python.
 
 const DOUBLE_CLICK = 500; // milliseconds
@@ -153,9 +153,59 @@ class Verdict {
     this.pressedAt = timeStamp;
     this.set(remedy.set, false);
   }
+}
 
-  // A verdict of another height can put some other control under a double click's second half.
-  guards(event) {
-    return event.detail > 1 && event.timeStamp - this.pressedAt < DOUBLE_CLICK;
+// The two θ that the landscape shows. Picking the other's θ swaps them.
+class AxisPickers {
+  constructor(root, set) {
+    this.root = root;
+    const pickers = (this.pickers = [...root.querySelectorAll("select")]);
+    pickers.forEach((picker, which) => {
+      picker.onchange = () => {
+        const other = pickers[1 - which];
+        if (other.value === picker.value) other.value = this.picked[which];
+        this.picked = pickers.map(({ value }) => value);
+        set({ axes: this.picked.join() }, false);
+      };
+    });
+  }
+
+  show(axes, pending) {
+    this.root.hidden = !axes;
+    if (!axes || pending) return;
+    this.picked = axes.chosen.map(String);
+    this.pickers.forEach((picker, which) => {
+      if (axes.options !== this.options) picker.replaceChildren(...axes.options.map((name, index) => new Option(name, index)));
+      if (picker.value !== this.picked[which]) picker.value = this.picked[which];
+    });
+    this.options = axes.options;
+  }
+}
+
+// A box for θ, which stays behind a hint until it is asked for or the start has been moved.
+class TypedStart {
+  constructor(parts, home, set) {
+    this.parts = parts;
+    const input = parts.typing.querySelector("input");
+    this.box = new Box(input, (text) => set({ start: text.trim() || "none" }, false));
+    parts.type.onclick = () => {
+      this.asked = true;
+      this.show(this.start, false);
+      input.focus();
+      input.select();
+    };
+    parts.reset.onclick = () => {
+      this.asked = false;
+      home.focus({ preventScroll: true });
+      set({ start: "none" }, false);
+    };
+  }
+
+  show(start, pending) {
+    const { typing, hint } = this.parts;
+    this.start = start;
+    typing.hidden = !(start && (this.asked || start.chosen));
+    hint.hidden = !start || !typing.hidden;
+    if (start && !pending) this.box.show(start.text);
   }
 }

@@ -30,17 +30,21 @@ class Handle {
   }
 }
 
-// What the two ways share. `onStart(theta, dragging, hand)` is told of each new start.
+// What the two ways share. `onStart(theta, dragging, hand)` is told of each new start,
+// once the pointer has moved by `slack` pixels.
 class Hand {
-  constructor(chart, onStart) {
-    Object.assign(this, { chart, onStart, enabled: false, busy: false });
+  constructor(chart, onStart, slack) {
+    Object.assign(this, { chart, onStart, slack, enabled: false, busy: false });
     chart.frame.addEventListener("pointerdown", (down) => {
       if (!this.enabled || this.busy || down.button || !this.takes(down)) return;
       down.preventDefault();
-      const gesture = this.grab(chart.locate(down));
+      const from = chart.locate(down);
+      const gesture = this.grab(from);
+      let moving = false;
       const move = (event) => {
         const { x, y } = chart.locate(event);
-        gesture.move(x, y);
+        moving ||= Math.hypot(x - from.x, y - from.y) >= this.slack;
+        if (moving) gesture.move(x, y);
       };
       move(down);
       follow(down, move, gesture.end);
@@ -65,7 +69,7 @@ class Hand {
         this.busy = false;
         chart.frame.classList.remove("gd-in-hand");
         chart.say(null);
-        this.onStart(theta, false, this);
+        if (theta) this.onStart(theta, false, this);
       },
     };
   }
@@ -73,7 +77,7 @@ class Hand {
 
 class StartHand extends Hand {
   constructor(chart, onStart) {
-    super(chart, onStart);
+    super(chart, onStart, 0);
     this.handle = new Handle(chart, "The start. Move it with the arrow keys", () => this.grab());
     this.handle.button.classList.add("gd-start-handle");
     // A finger away from the handle may be scrolling, so only its tap counts.
@@ -119,7 +123,7 @@ class StartHand extends Hand {
 // The line has a handle for each θ. Taken near one, it turns about the other; between them, it shifts.
 class LineHand extends Hand {
   constructor(chart, onStart) {
-    super(chart, onStart);
+    super(chart, onStart, 4); // a mere click must not move the start to where the run ends
     const names = ["The line's right end", "The line's left end"];
     this.handles = names.map((name) => new Handle(chart, `${name}. Move it with the arrow keys`, (handle) => this.grab(handle)));
     chart.frame.addEventListener("pointermove", (event) => chart.frame.classList.toggle("gd-near", this.enabled && this.takes(event)));

@@ -4,14 +4,6 @@ const NO_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 const SLIDERS = ["alpha", "iterations", "ridge"];
 const SECOND_GRIP = 2000; // milliseconds for which a line that was let go waits to be taken again
 
-function equation({ opening, terms, closing }, coefficients) {
-  const parts = terms.slice(0, 9).map((term, j) => {
-    const b = coefficients[j];
-    return (j ? `${b < 0 ? "−" : "+"}\u00a0${number(Math.abs(b))}` : number(b)) + (term && `·${term}`);
-  });
-  return `${opening}${parts.join(" ")}${terms.length > 9 ? " …" : ""}${closing}`;
-}
-
 // What lies above the charts keeps its height during a drag, so that nothing slides away under the hand.
 function keepHeight(part, keep) {
   if (!keep) part.style.height = "";
@@ -20,8 +12,15 @@ function keepHeight(part, keep) {
 
 function historyOf(packed) {
   const run = unpacked(packed);
-  const passes = Float64Array.from(run.steps, (step) => step / run.stepsPerPass);
-  return { ...run, passes, costs: Float64Array.from(run.excess, (excess) => excess + run.leastCost) };
+  const passes = new Float64Array(run.steps).map((step) => step / run.stepsPerPass);
+  return { ...run, passes, costs: new Float64Array(run.excess).map((excess) => excess + run.leastCost) };
+}
+
+// Every place at which some run has a frame, in order.
+function ticksOf(runs) {
+  const all = new Set();
+  for (const run of runs) for (const passes of run.passes) all.add(passes);
+  return Float64Array.from(all).sort();
 }
 
 class Player {
@@ -36,115 +35,38 @@ class Player {
     for (const part of root.querySelectorAll("[class]")) parts[part.classList[0].slice("gd-".length)] = part;
     Object.assign(this, { scene: {}, runs: [], pending: [], histories: new WeakMap() });
 
-    const set = (values, dragging) => this.set(values, dragging);
-    this.verdict = new Verdict(parts.judgement, root, set);
-    this.sliders = Object.fromEntries(SLIDERS.map((key) => [key, new Slider(parts.sliders, key, set)]));
     this.stage = new Stage(root, () => this.layOut());
     const { fit, cost, landscape } = this.stage.charts;
     cost.title.after(parts.log);
     landscape.caption.prepend(parts.pickers, parts.hint, parts.typing);
     fit.caption.append(parts.grip);
-    this.log = parts.log.querySelector("input");
-    this.pickers = [...parts.pickers.querySelectorAll("select")];
-    this.startBox = new Box(parts.typing.querySelector("input"), (start) => this.set({ start: start.trim() || "none" }, false));
+
+    const set = (values, dragging) => this.set(values, dragging);
+    this.verdict = new Verdict(parts.judgement, root, set);
+    this.sliders = Object.fromEntries(SLIDERS.map((key) => [key, new Slider(parts.sliders, key, set)]));
+    this.pickers = new AxisPickers(parts.pickers, set);
+    this.typedStart = new TypedStart(parts, root, set);
     const onStart = (theta, dragging, hand) => this.set({ start: theta.join() }, dragging, hand);
     this.hands = { landscape: new StartHand(landscape, onStart), fit: new LineHand(fit, onStart) };
-    this.clock = new Clock(() => this.render(), () => this.reportStep());
-    this.resize = growWithWindow(root, () => {
-      this.verdict.fit();
-      if (Object.values(this.stage.charts).filter((chart) => chart.measure()).length) this.layOut();
-    });
-    this.listen();
-  }
-
-  set(values, dragging, hand = null) {
-    clearTimeout(this.waiting);
-    this.placed = hand && { hand, among: this.scene.apartFromStart };
-    this.send({ set: values, dragging });
-  }
-
-  listen() {
-    const { clock, parts, root, pickers } = this;
-    const toggle = () => (clock.playing ? clock.pauseAt(clock.tick) : clock.play());
-    const step = (by) => clock.pauseAt(clock.tick + by);
-    parts.play.onclick = toggle;
-    parts.back.onclick = () => step(-1);
-    parts.forward.onclick = () => step(1);
-    parts.scrub.oninput = () => clock.pauseAt(indexAt(clock.positions, parts.scrub.valueAsNumber));
-    parts.speed.onchange = () => (clock.speed = Number(parts.speed.value));
+    this.log = parts.log.querySelector("input");
     this.log.onchange = () => {
       if (this.can("cost")) this.send({ set: { cost: this.log.checked ? "log" : "linear" }, dragging: false });
       this.showCharts();
     };
-    pickers.forEach((picker, which) => {
-      picker.onchange = () => {
-        const other = pickers[1 - which];
-        if (other.value === picker.value) other.value = this.picked[which];
-        this.picked = pickers.map(({ value }) => value);
-        this.set({ axes: this.picked.join() }, false);
-      };
-    });
-    parts.type.onclick = () => {
-      this.typing = true;
-      this.showControls();
-      this.startBox.input.focus();
-      this.startBox.input.select();
-    };
-    parts.reset.onclick = () => {
-      this.typing = false;
-      root.focus({ preventScroll: true });
-      this.set({ start: "none" }, false);
-    };
-    root.addEventListener("mousedown", (event) => this.verdict.guards(event) && event.preventDefault(), true);
 
-    const keys = {
-      " ": toggle,
-      ArrowLeft: () => step(-1),
-      ArrowRight: () => step(1),
-      Home: () => clock.pauseAt(0),
-      End: () => clock.pauseAt(Infinity),
-    };
-    document.addEventListener("keydown", (event) => {
-      const { target, key } = event;
-      if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-      if (!root.contains(target) && !(target.contains(root) && target.querySelectorAll(".gd-player").length === 1)) return;
-      if (key === "Escape") this.stage.choose(this.stage.chosen, false);
-      const native = key === " " ? "button:not(.gd-handle), [type=checkbox], [type=text], select" : ".gd-slider input, [type=text], select";
-      if (!keys[key] || target.matches(native) || !this.runs.length || this.scene.asking) return;
-      event.preventDefault();
-      keys[key]();
+    this.clock = new Clock(() => this.render(), () => this.reportStep());
+    this.playback = new Playback(root, parts, this.clock);
+    growWithWindow(root, () => {
+      this.verdict.fit();
+      if (this.stage.measure()) this.layOut();
     });
   }
 
-  // `patch` holds the keys of the scene that are new. `pending` are the link keys that await an answer.
-  show(patch, theme, pending = []) {
-    const before = this.scene;
-    const scene = (this.scene = { ...before, ...patch });
-    const { root } = this;
-    this.pending = pending;
-    setChanged(root, "data-theme", theme);
-    if (!root.dataset.width) this.resize();
-    this.runs = (scene.labels ?? []).map((_, index) => {
-      const packed = scene[`run${index}`];
-      if (!this.histories.has(packed)) this.histories.set(packed, historyOf(packed));
-      return this.histories.get(packed);
-    });
-    const states = { empty: !this.runs.length, racing: this.runs.length > 1, asking: scene.asking, stale: scene.stale, placing: this.placing };
-    for (const [name, holds] of Object.entries(states)) root.classList.toggle(`gd-${name}`, Boolean(holds));
-    const remedies = scene.verdict?.remedies.filter((remedy) => Object.keys(remedy.set).every(this.can));
-    for (const part of [this.parts.judgement, this.parts.legend]) keepHeight(part, this.dragged);
-    this.verdict.show(scene.verdict, remedies, this.dragged);
-    setText(this.parts.notice, scene.notice ?? "");
-    this.showControls();
-    if (!this.runs.length) return;
-
-    if (scene.labels !== before.labels) this.showLegend();
-    const followed = this.can("cost") ? !pending.includes("cost") : scene.logCost !== before.logCost;
-    if (followed) this.log.checked = scene.logCost;
-    this.ready = false; // until the layers match the clock
-    this.cue(before);
-    this.showCharts();
-    this.reportStep();
+  // `placed` remembers a start that a `hand` chose, for as long as nothing else changes.
+  set(values, dragging, hand = null) {
+    clearTimeout(this.waiting);
+    this.placed = hand && { hand, start: values.start, among: this.scene.apartFromStart };
+    this.send({ set: values, dragging });
   }
 
   get dragged() {
@@ -155,29 +77,53 @@ class Player {
     return Boolean(this.scene.dragged?.includes("start"));
   }
 
-  showControls() {
-    const { scene, parts, pending, pickers } = this;
-    const offered = (key) => (this.can(key) && !scene.asking && scene[key]) || null;
-    for (const key of SLIDERS) this.sliders[key].show(offered(key), pending.includes(key));
-    parts.sliders.hidden = !SLIDERS.some(offered);
-    for (const name of ["play", "back", "forward", "scrub"]) parts[name].disabled = Boolean(scene.asking);
-    setText(parts.method, scene.method ?? "");
-
-    const start = offered("start");
-    parts.typing.hidden = !(start && (this.typing || start.chosen));
-    parts.hint.hidden = !start || !parts.typing.hidden;
-    parts.grip.hidden = !(start && scene.grip);
-    if (start && !pending.includes("start")) this.startBox.show(start.text);
-
-    const axes = offered("axes");
-    parts.pickers.hidden = !axes;
-    if (!axes || pending.includes("axes")) return;
-    this.picked = axes.chosen.map(String);
-    pickers.forEach((picker, which) => {
-      if (axes.options.join() !== this.options) picker.replaceChildren(...axes.options.map((name, index) => new Option(name, index)));
-      if (picker.value !== this.picked[which]) picker.value = this.picked[which];
+  // `patch` holds the keys of the scene that are new. `pending` are the link keys that await an answer.
+  show(patch, theme, pending = []) {
+    const before = this.scene;
+    const scene = (this.scene = { ...before, ...patch });
+    const { root, placed } = this;
+    this.pending = pending;
+    this.runs = (scene.labels ?? []).map((_, index) => {
+      const packed = scene[`run${index}`];
+      if (!this.histories.has(packed)) this.histories.set(packed, historyOf(packed));
+      return this.histories.get(packed);
     });
-    this.options = axes.options.join();
+    setChanged(root, "data-theme", theme);
+    const states = { empty: !this.runs.length, racing: this.runs.length > 1, asking: scene.asking, stale: scene.stale, placing: this.placing };
+    for (const [name, holds] of Object.entries(states)) root.classList.toggle(`gd-${name}`, Boolean(holds));
+    if (!root.dataset.width) sizeToWindow(root);
+    this.showControls();
+    if (!this.runs.length) return;
+
+    if (scene.labels !== before.labels) this.showLegend();
+    const followed = this.can("cost") ? !pending.includes("cost") : scene.logCost !== before.logCost;
+    if (followed) this.log.checked = scene.logCost;
+    const startIsOurs = pending.includes("start") || placed?.hand.busy || placed?.start === scene.start.theta.join();
+    if (!startIsOurs || placed?.among !== scene.apartFromStart) this.placed = null;
+    this.ready = false; // until the layers match the clock
+    this.cue(before);
+    this.showCharts();
+    this.reportStep();
+  }
+
+  showControls() {
+    const { scene, parts, pending } = this;
+    for (const part of [parts.judgement, parts.legend]) keepHeight(part, this.dragged);
+    const remedies = scene.verdict?.remedies.filter((remedy) => Object.keys(remedy.set).every(this.can));
+    this.verdict.show(scene.verdict, remedies, this.dragged);
+    setText(parts.notice, scene.notice ?? "");
+    setText(parts.method, scene.method ?? "");
+    this.playback.enable(this.runs.length > 0 && !scene.asking);
+
+    const offered = (key) => (this.can(key) && !scene.asking && scene[key]) || null;
+    for (const key of SLIDERS) {
+      const spec = offered(key) && { ...scene[key], ...(scene.stale && scene.refused[key]) };
+      this.sliders[key].show(spec, pending.includes(key));
+    }
+    parts.sliders.hidden = !SLIDERS.some(offered);
+    parts.grip.hidden = !(offered("start") && scene.grip);
+    this.typedStart.show(offered("start"), pending.includes("start"));
+    this.pickers.show(offered("axes"), pending.includes("axes"));
   }
 
   showLegend() {
@@ -193,41 +139,50 @@ class Player {
   // Decides where playback stands in a new scene.
   cue(before) {
     const { clock, scene, runs } = this;
-    const renewed = runs.some((_, index) => scene[`run${index}`] !== before[`run${index}`]) || runs.length !== before.labels?.length;
-    if (renewed) clock.load(Float64Array.from(new Set(runs.flatMap((run) => [...run.passes]))).sort());
-    const letGo = before.dragged?.length && !this.dragged;
+    const renewed = runs.length !== before.labels?.length || runs.some((_, index) => scene[`run${index}`] !== before[`run${index}`]);
+    if (renewed) clock.load(ticksOf(runs));
     if (before.asking || this.placing) clock.pausedAt = null;
-    if (scene.seek && scene.seek.id !== before.seek?.id && before.labels) {
+    const letGo = before.dragged?.length && !this.dragged;
+    if (before.labels && scene.seek && scene.seek.id !== before.seek?.id) {
       clock.pauseAt(indexAt(clock.ticks, scene.seek.step / runs[0].stepsPerPass));
-    } else if (scene.id === before.id && scene.asking === before.asking && !this.dragged && !letGo) return;
-    else if (scene.asking || this.placing) clock.restAt(0);
+    } else if (scene.id !== before.id || scene.asking !== before.asking || this.dragged || letGo) {
+      this.begin(this.dragged || (letGo && !before.dragged.includes("start")));
+    }
+  }
+
+  // A run that was `watched` while a slider shaped it is not played again.
+  begin(watched) {
+    const { clock, scene } = this;
+    clearTimeout(this.waiting);
+    if (scene.asking || this.placing) clock.restAt(0);
     else if (clock.pausedAt !== null) clock.restAt(indexAt(clock.ticks, clock.pausedAt));
     else if (this.placed?.hand === this.hands.fit) {
       clock.restAt(0);
-      clearTimeout(this.waiting);
-      if (!NO_MOTION.matches) this.waiting = setTimeout(() => clock.pausedAt === null && clock.play(), SECOND_GRIP);
-    } else if (this.dragged || (letGo && !before.dragged.includes("start")) || NO_MOTION.matches) clock.restAt(Infinity);
+      const setOff = () => clock.pausedAt === null && !this.hands.fit.busy && clock.play();
+      if (!NO_MOTION.matches) this.waiting = setTimeout(setOff, SECOND_GRIP);
+    } else if (watched || NO_MOTION.matches) clock.restAt(Infinity);
     else {
       clock.position = 0;
       clock.play();
     }
   }
 
-  // Axes hold still under the hand. The chart on which a start was placed keeps them until something else changes.
+  // Axes hold still under the hand. The chart on which a start was placed keeps them afterwards too.
   showCharts() {
-    const { scene } = this;
-    if (this.placed?.among !== scene.apartFromStart || (!scene.start?.chosen && !this.pending.length && !this.placed?.hand.busy)) this.placed = null;
     let held = CHARTS.filter((name) => this.placed && this.hands[name] === this.placed.hand);
     if (this.dragged) held = CHARTS.filter((name) => name !== "cost" || this.placing);
-    this.stage.show(scene, this.log.checked, held);
+    this.stage.show(this.scene, this.log.checked, held);
     this.layOut();
+  }
+
+  get movable() {
+    return this.can("start") && !this.scene.asking && !this.scene.stale;
   }
 
   layOut() {
     const { scene, runs } = this;
     if (!runs.length) return;
     this.stage.layOut(scene, runs, this.log.checked);
-    this.movable = this.can("start") && !scene.asking && !scene.stale;
     this.hands.landscape.show(this.movable && scene.start, runs[0], this.pending.includes("start"));
     this.ready = true;
     this.render();
@@ -239,31 +194,18 @@ class Player {
 
   render() {
     if (!this.ready) return;
-    const { scene, clock, parts, stage } = this;
+    const { scene, clock, stage, runs } = this;
     const next = clock.ticks[clock.tick + 1];
     for (const layer of stage.layers.values()) {
-      const run = this.runs[layer.index];
+      const run = runs[layer.index];
       const frame = this.frameOf(run);
       layer.show(frame, run.passes[frame + 1] === next ? clock.blend : 0);
     }
+    this.playback.show(runs[0], this.frameOf(runs[0]), scene.equation);
     this.hands.fit.show(this.movable && scene.grip, stage.layers.get("fit 0"));
-
-    const [run] = this.runs;
-    const frame = this.frameOf(run);
-    const progress = `${WHOLE.format(run.steps[frame])} of ${WHOLE.format(run.lastStep)}`;
-    const epoch = Math.max(1, Math.ceil(run.passes[frame]));
-    const step = run.stepsPerPass > 1 ? `Update ${progress}, epoch ${WHOLE.format(epoch)}` : `Iteration ${progress}`;
-    const cost = `J = ${number(run.costs[frame])}`;
-    setText(parts.step, step);
-    setText(parts.j, run.heldOut ? `${cost}, held out ${number(run.heldOut[frame])}` : cost);
-    parts.j.classList.toggle("gd-both", Boolean(run.heldOut));
-    setText(parts.equation, equation(scene.equation, coefficientsAt(run, frame, 0)));
-    for (const hand of Object.values(this.hands)) if (hand.busy && this.placing) hand.chart.say(cost, hand.at);
-    parts.scrub.value = clock.position;
-    parts.scrub.style.setProperty("--gd-place", clock.position);
-    if (!clock.playing) setChanged(parts.scrub, "aria-valuetext", step);
-    setChanged(parts.play, "aria-label", clock.playing ? "Pause" : "Play");
-    parts.play.classList.toggle("gd-playing", clock.playing);
+    for (const hand of Object.values(this.hands)) {
+      if (hand.busy && this.placing) hand.chart.say(`J = ${number(runs[0].costs[0])}`, hand.at);
+    }
   }
 
   // Only while a tab shows this step's arithmetic, and only at rest, is the server told the step.

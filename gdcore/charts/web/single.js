@@ -5,7 +5,7 @@ class Single {
     this.send = send;
     this.root = document.createElement("div");
     this.root.className = "gd gd-single";
-    this.resize = growWithWindow(this.root, () => this.chart?.measure());
+    growWithWindow(this.root, () => this.chart?.measure());
   }
 
   show(panel, theme) {
@@ -32,6 +32,7 @@ class Single {
       const point = this.send && chart.panel.picks && chart.pointAt(event);
       if (point) this.send({ set: { [chart.panel.picks]: typed(point.trace.x[point.index], 12) }, dragging: false });
     });
-    this.resize();
+    sizeToWindow(this.root);
+    chart.measure();
   }
 }

@@ -18,6 +18,7 @@ class Stage {
     }
     this.layers = new Map();
     this.choose("fit", false);
+    root.addEventListener("keydown", ({ key }) => key === "Escape" && this.choose(this.chosen, false));
   }
 
   // The chosen chart is the one that a phone shows, and that any screen shows when `enlarged`.
@@ -31,6 +32,11 @@ class Stage {
       chart.figure.classList.toggle("gd-chosen", name === chosen);
       this.switches[name].setAttribute("aria-pressed", name === chosen);
     }
+  }
+
+  // Returns whether any chart had to be drawn again.
+  measure() {
+    return Object.values(this.charts).map((chart) => chart.measure()).includes(true);
   }
 
   // `held` names the charts whose axes must stay.
@@ -53,7 +59,6 @@ class Stage {
     this.layers = new Map();
     runs.forEach((run, index) => {
       const place = (name, chart, inputs, make) => {
-        if (!chart.plot) return;
         const [key, sources] = [`${name} ${index}`, [run, chart.plot, racing, ...inputs]];
         let layer = before.get(key);
         if (layer?.sources.every((source, i) => source === sources[i])) before.delete(key);

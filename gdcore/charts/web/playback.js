@@ -1,0 +1,65 @@
+// The buttons, keys and readout of playback.
+
+function equation({ opening, terms, closing }, coefficients) {
+  const parts = terms.slice(0, 9).map((term, j) => {
+    const b = coefficients[j];
+    return (j ? `${b < 0 ? "−" : "+"}\u00a0${number(Math.abs(b))}` : number(b)) + (term && `·${term}`);
+  });
+  return `${opening}${parts.join(" ")}${terms.length > 9 ? " …" : ""}${closing}`;
+}
+
+class Playback {
+  constructor(root, parts, clock) {
+    Object.assign(this, { root, parts, clock });
+    const toggle = () => (clock.playing ? clock.pauseAt(clock.tick) : clock.play());
+    const step = (by) => clock.pauseAt(clock.tick + by);
+    parts.play.onclick = toggle;
+    parts.back.onclick = () => step(-1);
+    parts.forward.onclick = () => step(1);
+    parts.scrub.oninput = () => clock.pauseAt(indexAt(clock.positions, parts.scrub.valueAsNumber));
+    parts.speed.onchange = () => (clock.speed = Number(parts.speed.value));
+
+    const keys = {
+      " ": toggle,
+      ArrowLeft: () => step(-1),
+      ArrowRight: () => step(1),
+      Home: () => clock.pauseAt(0),
+      End: () => clock.pauseAt(Infinity),
+    };
+    document.addEventListener("keydown", (event) => {
+      if (!keys[event.key] || !this.enabled || !this.isMeant(event)) return;
+      event.preventDefault();
+      keys[event.key]();
+    });
+  }
+
+  // A key is ours within the player, or anywhere round a lone one, unless a control has a use for it.
+  isMeant({ target, key, defaultPrevented, altKey, ctrlKey, metaKey }) {
+    if (defaultPrevented || altKey || ctrlKey || metaKey) return false;
+    const around = target.contains(this.root) && target.querySelectorAll(".gd-player").length === 1;
+    const users = key === " " ? "button:not(.gd-handle), [type=checkbox]" : ".gd-slider input";
+    return (around || this.root.contains(target)) && !target.matches(`${users}, [type=text], select`);
+  }
+
+  enable(enabled) {
+    this.enabled = enabled;
+    for (const name of ["play", "back", "forward", "scrub"]) this.parts[name].disabled = !enabled;
+  }
+
+  show(run, frame, words) {
+    const { clock, parts } = this;
+    const progress = `${WHOLE.format(run.steps[frame])} of ${WHOLE.format(run.lastStep)}`;
+    const epoch = Math.max(1, Math.ceil(run.passes[frame]));
+    const step = run.stepsPerPass > 1 ? `Update ${progress}, epoch ${WHOLE.format(epoch)}` : `Iteration ${progress}`;
+    const heldOut = run.heldOut ? `, held out ${number(run.heldOut[frame])}` : "";
+    setText(parts.step, step);
+    setText(parts.j, `J = ${number(run.costs[frame])}${heldOut}`);
+    parts.j.classList.toggle("gd-both", Boolean(heldOut));
+    setText(parts.equation, equation(words, coefficientsAt(run, frame, 0)));
+    parts.scrub.value = clock.position;
+    parts.scrub.style.setProperty("--gd-place", clock.position);
+    if (!clock.playing) setChanged(parts.scrub, "aria-valuetext", step);
+    setChanged(parts.play, "aria-label", clock.playing ? "Pause" : "Play");
+    parts.play.classList.toggle("gd-playing", clock.playing);
+  }
+}

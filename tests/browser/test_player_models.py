@@ -1,0 +1,125 @@
+"""Curves, classes and one parameter, held against pixels. The player stands alone in a page."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import gdcore
+from gdcore.charts import assets
+from gdcore.charts.courses import courses_panel
+from gdcore.charts.scene import refusal, scene_of
+from gdcore.charts.surface import surface_panel
+from tests.browser.looking import Panel, box, go_to, near
+from tests.support import AWKWARD, CARS, awkward_table, cars
+
+SHOW = """([shown, answered]) => {
+  window.view = new gdcore[shown.figure ? "Single" : "Player"](answered ? () => {} : undefined);
+  document.body.append(view.root);
+  view.show(shown, "light");
+}"""
+
+
+@pytest.fixture
+def show(browser):
+    page, faults = (
+        browser.new_page(viewport={"width": 1200, "height": 800}, reduced_motion="reduce"),
+        [],
+    )
+    page.on("pageerror", faults.append)
+    page.set_content("<!doctype html><body>")
+
+    def show(shown, answered=False):
+        page.add_script_tag(content=assets.script())
+        page.evaluate(SHOW, [shown, answered])
+        page.evaluate(
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+        return page
+
+    yield show
+    page.close()
+    assert not faults
+
+
+def gearbox(features, **settings):
+    return gdcore.fit(CARS, "am", features, loss="logistic", alpha=1, iterations=300, **settings)
+
+
+def test_a_curve_and_both_costs(show):
+    run = cars(degree=3, holdout=0.25, alpha=0.3, iterations=8)
+    page = show(scene_of([run]))
+    fit = Panel(page, "fit")
+    x = fit.values(fit.drawn("line"))[:, 0]
+    near(fit.drawn("line"), fit.pixels(x, np.polyval(run.coefficients[::-1], x)))
+    held = CARS.loc[run.held_out]
+    cost = np.mean((np.polyval(run.coefficients[::-1], held["wt"]) - held["mpg"]) ** 2) / 2
+    shown = page.locator(".gd-j").inner_text().split("held out ")[1]
+    assert float(shown) == pytest.approx(cost, rel=1e-3)
+    assert len(Panel(page, "cost").drawn("held-out-trail")) == 9
+
+
+def test_an_s_curve(show):
+    run = gearbox(["wt"])
+    fit = Panel(show(scene_of([run])), "fit")
+    x, (intercept, slope) = fit.values(fit.drawn("line"))[:, 0], run.coefficients
+    near(fit.drawn("line"), fit.pixels(x, 1 / (1 + np.exp(-intercept - slope * x))))
+
+
+@pytest.mark.parametrize("degree", [1, 3])
+def test_the_boundary_lies_where_the_classes_are_equally_likely(show, degree):
+    run = gearbox(["wt", "hp"], degree=degree)
+    fit = Panel(show(scene_of([run])), "fit")
+    assert run.predict(fit.values(fit.drawn("line"))) == pytest.approx(0.5, abs=0.01)
+
+
+def test_the_tangent_touches_the_parabola_at_the_dot(show):
+    page = show(scene_of([cars(intercept=False, scale=False, alpha=0.02, iterations=9)]))
+    go_to(page, 1)
+    x, y = CARS["wt"], CARS["mpg"]
+    theta = 0.02 * np.mean(x * y)
+    cost, slope = np.mean((theta * x - y) ** 2) / 2, np.mean((theta * x - y) * x)
+    landscape = Panel(page, "landscape")
+    near(landscape.drawn("marker"), landscape.pixels([theta], [cost]))
+    ends = landscape.values(landscape.drawn("tangent"))[:, 0]
+    near(landscape.drawn("tangent"), landscape.pixels(ends, cost + slope * (ends - theta)))
+
+
+def test_players_without_a_server_promise_nothing_and_keep_apart(show):
+    show(scene_of([cars(["wt", "hp"], alpha=9, iterations=50)]))
+    page = show(scene_of([cars(alpha=0.1, iterations=7)]))
+    text = page.locator("body").inner_text()
+    assert not any(promise in text for promise in ("Drag", "dragging", "Use α", "Learning rate"))
+    page.get_by_role("slider", name="Step").last.press("Home")
+    first, second = page.locator(".gd-step").all_inner_texts()
+    assert second == "Iteration 0 of 7"
+    assert not first.startswith("Iteration 0")
+
+
+def test_a_refusal_shows_what_was_asked_for(show):
+    run = cars(iterations=10)
+    page = show(scene_of([run]), answered=True)
+    refused = refusal("Too long.", [("Run 5", {"iterations": 5})], run.settings.but(iterations=999))
+    page.evaluate("(patch) => view.show(patch, 'light')", refused)
+    expect(box(page, "iterations")).to_have_value("999")
+    expect(page.locator(".gd-remedies")).to_have_text("Run 5")
+
+
+def test_names_stay_text(show):
+    run = gdcore.fit(awkward_table(), AWKWARD[1], AWKWARD[2:5], iterations=5)
+    for shown in (scene_of([run], (1, 2)), courses_panel(run), surface_panel([run], (2, 3))):
+        page = show(shown, answered=True)
+    assert page.locator("img").count() == 0
+    for chart in page.locator(".gd").all():
+        assert AWKWARD[3][:8] in chart.text_content()
+
+
+def test_the_surface_turns_by_hand_and_by_key(show):
+    page = show(surface_panel([cars(iterations=20)], (0, 1)))
+    path, seen = page.locator(".gd-descent").first, set()
+    page.mouse.move(600, 300)
+    page.mouse.down()
+    for turn in (lambda: page.mouse.move(700, 320), lambda: page.keyboard.press("ArrowLeft")):
+        seen.add(before := path.get_attribute("d"))
+        turn()
+        expect(path).not_to_have_attribute("d", before)
+    assert len(seen) == 2
