@@ -62,8 +62,8 @@ NUMPY = Language(
         "vector": "np.array([{values}], dtype=float)",
         "zeros": "np.zeros({n})",
         "penalised": "penalised = np.arange({n}) > 0  # all but the intercept",
-        "steps": "for t in range(1, {steps} + 1):",
-        "batch": "first = (t - 1) % steps_per_pass * batch_size\n"
+        "steps": "for step in range(1, {steps} + 1):",
+        "batch": "first = (step - 1) % steps_per_pass * batch_size\n"
         "X_batch, y_batch = X[first : first + batch_size], y[first : first + batch_size]",
         "print theta": "for term, value in zip(terms, theta):\n    print(value, ascii(term))",
         "print": 'print({value}, "{label}")',
@@ -111,8 +111,8 @@ R = Language(
         "vector": "c({values})",
         "zeros": "rep(0, {n})",
         "penalised": "penalised <- seq_len({n}) > 1  # all but the intercept",
-        "steps": "for (t in seq_len({steps})) {{",
-        "batch": "first <- (t - 1) %% steps_per_pass * batch_size\n"
+        "steps": "for (step in seq_len({steps})) {{",
+        "batch": "first <- (step - 1) %% steps_per_pass * batch_size\n"
         "batch <- (first + 1):min(first + batch_size, m)\n"
         "X_batch <- X[batch, , drop = FALSE]\ny_batch <- y[batch]",
         "print theta": "writeLines(paste(format(theta, digits = 15), encodeString(terms)))",

@@ -5,7 +5,6 @@ from html import escape
 
 from gdcore.arrays import Floats
 from gdcore.run import Run
-from gdcore.solver.scaling import SCALINGS
 from gdcore.wording import number
 
 TABLE_STYLE = """
@@ -18,7 +17,7 @@ TABLE_STYLE = """
 .gd-table tbody th { font-weight: 400; min-width: 6.5em; overflow-wrap: anywhere; }
 @media (max-width: 640px) {
   .gd-table { font-size: 0.85em; }
-  .gd-table :is(th, td) { padding-inline: 0.7em 0; }
+  .gd-table :is(th, td) { padding-inline: 0.7em 0; white-space: normal; }
 }
 """
 
@@ -52,7 +51,7 @@ def coefficients_table(run: Run, truth: Sequence[float] | None = None, answers: 
         columns[heading] = run.problem.scaling.coefficients(theta).tolist()
     if truth is not None and answers:
         columns["True"] = truth
-    columns[f"θ ({SCALINGS[run.settings.scale].label})"] = run.theta.tolist()
+    columns["θ (scaled)" if run.settings.scale else "θ (raw)"] = run.theta.tolist()
     return table("Coefficients", list(columns), zip(*columns.values(), strict=True))
 
 

@@ -20,6 +20,7 @@ _SCALINGS = {  # the lines for the shift and for the unit
     "range": ("mean", "range"),
     "min-max": ("least", "range"),
 }
+_RENAMED = {"g": "gradient", "t": "step"}
 _SCHEDULES = {
     "inverse-time": "first_alpha / (1 + decay * passes)",
     "exponential": "first_alpha * exp(-decay * passes)",
@@ -57,7 +58,7 @@ def _numbers(values: Floats) -> str:
 
 def _from_tex(line: str) -> str:
     """One line of a rule's formula, as code."""
-    names = {name: name for name in Template(line).get_identifiers()}
+    names = {name: name for name in Template(line).get_identifiers()} | _RENAMED
     code = Template(line).substitute(names).replace(r"\cdot", "*").replace(r"\sqrt", "sqrt")
     code = code.replace(r"\frac", "").replace("}{", "} / {").replace("{", "(").replace("}", ")")
     return re.sub(r"(?<!\w)\((\w+)\)", r"\1", code)
@@ -180,7 +181,7 @@ class _Writer:
         run, settings, body = self.run, self.settings, []
         if settings.schedule != "constant":
             body.append(
-                "passes <- (t - 1) / steps_per_pass" if run.stochastic else "passes <- t - 1"
+                "passes <- (step - 1) / steps_per_pass" if run.stochastic else "passes <- step - 1"
             )
             body.append(f"alpha <- {_SCHEDULES[settings.schedule]}")
         x, y, size = "X", "y", "m"
@@ -194,7 +195,7 @@ class _Writer:
             gradient += f" + {twice}ridge / m * {self.penalised}theta"
         body.append(f"gradient <- {gradient}")
         for name, line in self.rule.formula.items():
-            body.append(f"{name} <- " + re.sub(r"\bg\b", "gradient", _from_tex(line)))
+            body.append(f"{name} <- {_from_tex(line)}")
         return [
             self._line("steps", steps=run.steps[-1]),
             *(f"    {self._spelt(line)}" for line in body),

@@ -58,7 +58,7 @@ def test_a_script_follows_every_choice(language, tmp_path_factory, chosen):
 
 def test_the_plainest_script_is_the_textbooks():
     assert (
-        "for t in range(1, 50 + 1):\n"
+        "for step in range(1, 50 + 1):\n"
         "    error = X @ theta - y\n"
         "    gradient = X.T @ error / m\n"
         "    theta = theta - alpha * gradient\n"

@@ -26,10 +26,17 @@ from gdcore.wording import number, subscript
 
 MOST_ROWS, MOST_CELLS = 100, 4000  # in the table of errors
 
+_STYLE = """<style>
+.st-key-formulas { row-gap: 0; }
+.st-key-formulas > * { max-width: 100%; }
+@media (max-width: 640px) { .st-key-formulas .katex { font-size: 0.95em; } }
+</style>"""
+
 
 def show(shown: Shown) -> None:
     run = shown.run
     step = _step_control(run)
+    st.html(_STYLE)
     with st.container(), np.errstate(all="ignore"):  # one element, so that those below stay open
         try:
             update = _update_after(run, step)
@@ -37,9 +44,9 @@ def show(shown: Shown) -> None:
             st.info(plain(str(error)))
         else:
             _update(shown, update, step)
+            _errors(run, update)
             if run.settings.scale:
                 _unscaling(run, update)
-            _errors(run, update)
     _code(run)
     if len(run.problem.rows.names) > 1:
         stage.chart("courses", courses_panel(run, answers=not shown.withheld))
@@ -164,7 +171,7 @@ def _code(run: Run) -> None:
     chosen += [run.problem.loss.derivative, RULES[settings.rule].update]
     chosen += [] if settings.schedule == "constant" else [SCHEDULES[settings.schedule]]
     st.markdown("**The code**, as it runs: this run's `derivative` and `rule`")
-    st.code(_source(*chosen))
+    st.code(_source(*chosen), wrap_lines=True)
     with st.expander("The loop that calls them, in `solver/descent.py`"):
         st.code(_source(descent.predict, descent.gradient, descent.update, descent.descend))
 

@@ -14,7 +14,17 @@ from gdcore.ui import stage, state
 from gdcore.ui.widgets import plain
 from gdcore.wording import number
 
+_EMPTY = "An empty box takes the mean, or the commonest level."
 MOST_NAMED = 6  # features whose values are repeated beside the answer
+
+# While it is open it stands above the tables, so that the Fit chart is in view with it.
+_STYLE = """<style>
+:has(> .st-key-prediction) { order: -1; }
+.st-key-case > * { flex: 0 1 auto; }
+.st-key-case > :last-child { flex: 1 1 22rem; }
+.st-key-case .gd-tables { gap: 0.3rem; }
+.st-key-case .gd-tables p { margin: 0; }
+</style>"""
 
 
 def depends_on(shown: Shown) -> object:
@@ -30,7 +40,8 @@ def show(shown: Shown) -> None:
     )
     case: Case = ()
     if place.open:
-        with place:
+        st.html(_STYLE)
+        with place, st.container(horizontal=True, key="case"):
             case = _ask(shown)
             stage.live("predicted", _answer)
     if case != state.view().case:
@@ -40,12 +51,12 @@ def show(shown: Shown) -> None:
 def _ask(shown: Shown) -> Case:
     assert shown.dataset is not None, "there are runs"
     model, table = shown.run.model, shown.dataset.table
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", width="content"):
         typed = [_box(box, shown.dataset.name) for box in boxes_of(model)]
     try:
         return read_case(model, typed, table.reading if table else Reading())
     except InputError as error:
-        st.warning(plain(str(error)))
+        st.warning(plain(str(error)), width=480)
         return ()
 
 
@@ -65,7 +76,7 @@ def _box(box: Box, data_name: str) -> str:
 def _answer(shown: Shown) -> str:
     run, case = shown.run, shown.view.case
     if not case:
-        return "<div class=gd-tables><p>A box left empty takes the usual value in it.</p></div>"
+        return f"<div class=gd-tables><p>Type a value and press Enter. {_EMPTY}</p></div>"
     model, headings = run.model, markup.fits(run, not shown.withheld)
     values = [float(run.predict(dict(case), exact=name != "Descent")[0]) for name in headings]
     rows: list[list[object]] = [
