@@ -1,31 +1,23 @@
 """Logistic regression's J. It has no reduction, and its optimum is found by Newton's method."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from gdcore import progress
 from gdcore.arrays import Floats
 from gdcore.solver.bowl import Bowl
+from gdcore.solver.newton import Optimum, newton
 from gdcore.solver.problem import Problem
 from gdcore.solver.rows import Rows
 from gdcore.solver.settings import Settings
 from gdcore.solver.speed.lanes import LANES, empty_bundles, fill
 from gdcore.solver.speed.loops import add_log_losses
 
-NEWTON_STEPS = 100
-REHEARSAL = 20_000  # rows of a large table on which Newton's method first gets close
+REHEARSAL = 2000  # rows of a large table on which Newton's method first gets close
 LOSSES_AT_A_TIME = 10_000_000  # between reports of progress
-
-
-class _Optimum(NamedTuple):
-    theta: Floats
-    cost: float
-    hessian: Floats  # in the basis of _whitening
-    exists: bool
 
 
 class Logistic(Problem):
@@ -110,65 +102,20 @@ class Logistic(Problem):
         return (directions / sizes / lengths).T, directions * sizes * lengths
 
     @cached_property
-    def _optimum(self) -> _Optimum:
-        basis, start = self._whitening[0], np.zeros(self.n)
+    def _optimum(self) -> Optimum:
+        start = np.zeros(self.n)
         if self.m > 4 * REHEARSAL:
-            some = np.linspace(0, self.m - 1, REHEARSAL).astype(np.int64)
-            rehearsal = self._newton(start, self.scaling.seen(self.rows.block(some, REHEARSAL)))
+            size = max(REHEARSAL, self.m // 50)
+            some = self.rows.block(np.linspace(0, self.m - 1, size).astype(np.int64), size)
+            sample = [self.scaling.seen(some)]
+            rehearsal = newton(lambda: sample, self._whitening[0], self.penalty, start)
             if rehearsal.exists and self.costs(rehearsal.theta[None])[0] < self.typical_cost:
                 start = rehearsal.theta
-        small = self.m * basis.shape[1] < 1e6
-        return self._newton(start, self.every_row() if small else None)
 
-    def _newton(self, theta: Floats, rows: Floats | None) -> _Optimum:
-        """Over `rows` or, without them, over all the rows a block at a time."""
-        basis = self._whitening[0]
-        here = self._expand(theta, rows)
-        for index in range(NEWTON_STEPS):
-            progress.report(1 - 0.7**index)
-            if here.all_right and not self.ridge:  # doubling θ would lower J, for ever
-                return _Optimum(theta, 0.0, here.hessian, exists=False)
-            move = np.linalg.lstsq(here.hessian, here.gradient, rcond=1e-15)[0]
-            length, gain = float(np.linalg.norm(move)), float(move @ here.gradient) / 2
-            if length < 1e-7 or (gain < 1e-13 and length > 1e-4 and not self.ridge):
-                # Long steps that gain nothing: some rows can be made ever surer at no cost.
-                return _Optimum(theta - basis @ move, here.cost - gain, here.hessian, length < 1e-7)
-            for share in 0.5 ** np.arange(30):
-                there = self._expand(theta - share * basis @ move, rows)
-                if there.cost <= here.cost * (1 + 1e-13):
-                    break
-            theta, here = theta - share * basis @ move, there
-        return _Optimum(theta, here.cost, here.hessian, exists=bool(self.ridge or gain < 1e-13))
+        def blocks() -> list[Floats] | Iterator[Floats]:
+            return kept or (self.scaling.seen(block) for _, block in self.rows.blocks())
 
-    def _expand(self, theta: Floats, rows: Floats | None) -> "_Expansion":
-        basis = self._whitening[0]
-        blocks: Iterable[Floats] = (
-            (self.scaling.seen(block) for _, block in self.rows.blocks())
-            if rows is None
-            else [rows]
-        )
-        cost, all_right, m = 0.0, True, 0
-        gradient, hessian = np.zeros(basis.shape[1]), np.zeros((basis.shape[1],) * 2)
-        for block in blocks:
-            x, y, z = basis.T @ block[:, :-1].T, block[:, -1], block[:, :-1] @ theta
-            p = self.loss.link(z)
-            cost += float(self.loss.value(z, y).sum())
-            gradient += x @ (p - y)
-            hessian += (x * (p * (1 - p))) @ x.T
-            all_right = all_right and bool(np.all((2 * y - 1) * z > 1e-9))
-            m += len(y)
-        return _Expansion(
-            cost / m + float(self.penalty @ theta**2) / 2,
-            gradient / m + basis.T @ (self.penalty * theta),
-            hessian / m + (basis.T * self.penalty) @ basis,
-            all_right,
-        )
-
-
-class _Expansion(NamedTuple):
-    """J and its first two derivatives at one θ, and whether that θ has every row on its side."""
-
-    cost: float
-    gradient: Floats
-    hessian: Floats
-    all_right: bool
+        kept: list[Floats] = []
+        if self.m * self.n < 1e6:
+            kept = list(blocks())
+        return newton(blocks, self._whitening[0], self.penalty, start)

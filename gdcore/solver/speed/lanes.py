@@ -16,7 +16,7 @@ from numba.core.typeconv.castgraph import Conversion
 from numba.extending import intrinsic, lower_cast, models, overload, register_model
 
 from gdcore.arrays import Floats
-from gdcore.solver.speed.compiling import COMPILING, INLINE
+from gdcore.solver.speed.compiling import COMPILING, INLINE, compilable
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
@@ -120,29 +120,32 @@ _doubled, _clamped = _instruction(_emit_doubled), _instruction(_emit_clamped)
 _with_sign = _instruction(lambda builder, a, sign: _call(builder, "copysign", a, sign))
 _rounded = _instruction(lambda builder, a, b: _call(builder, "rint", builder.fmul(a, b)))
 
-_EXP_SERIES = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
-_ATANH_SERIES = tuple(2 / k for k in range(31, 0, -2))
+_EXP_SERIES = tuple(1 / math.factorial(k) for k in range(13))
+_ATANH_SERIES = tuple(2 / (2 * k + 1) for k in range(17))
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # the first is exact to multiply
+
+
+@compilable
+def _series(x: Any, terms: tuple[float, ...]) -> Any:
+    """Σ terms[k]·xᵏ, four terms at a time, so that few multiplications wait for another."""
+    square, total = x * x, terms[-1]
+    for k in range(len(terms) - 5, -1, -4):
+        four = terms[k] + terms[k + 1] * x + (terms[k + 2] + terms[k + 3] * x) * square
+        total = total * (square * square) + four
+    return total
 
 
 def _exp(x: Any) -> Any:
     """eˣ = 2ᵏ·eʳ, where r is small enough for a short series. NumPy's has no lanes."""
     x = _clamped(x, 700.0)
     k = _rounded(x, 1 / math.log(2))
-    r = x - k * _LN2_HIGH - k * _LN2_LOW
-    series = 0.0
-    for coefficient in _EXP_SERIES:
-        series = series * r + coefficient
-    return _doubled(series, k)
+    return _doubled(_series(x - k * _LN2_HIGH - k * _LN2_LOW, _EXP_SERIES), k)
 
 
 def _log1p(x: Any) -> Any:
     """log(1 + x) = 2·atanh(x / (2 + x)), for x from 0 to 1 only."""
     s = x / (2 + x)
-    square, series = s * s, 0.0
-    for coefficient in _ATANH_SERIES:
-        series = series * square + coefficient
-    return series * s
+    return s * _series(s * s, _ATANH_SERIES)
 
 
 _teach(np.exp, _exp)
