@@ -34,6 +34,8 @@ def take_up(file: File) -> None:
         file.dataset(reading)
     news = _kept(work, reading, file) if work else None
     held.current, held.incoming, held.first_row = file, None, 1
+    if work is None:
+        held.accepted.clear()
     _go_on(work, reading, news)
 
 

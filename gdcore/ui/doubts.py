@@ -66,7 +66,7 @@ def show(shown: Shown) -> None:
     if len(alike) > MOST_DOUBTS:
         st.caption(f"See {count(len(alike) - MOST_DOUBTS, 'more question')} {where}.")
     elif shown.runs and (names := _numbers_kept_as_text(shown)):
-        st.caption(plain(f"Read as text, but like numbers: {listed(names, 3)}. Choose {where}."))
+        st.caption(plain(f"Text that looks like numbers: {listed(names, 3)}. See the Data tab."))
 
 
 def _numbers_kept_as_text(shown: Shown) -> list[str]:
@@ -79,7 +79,7 @@ def _numbers_kept_as_text(shown: Shown) -> list[str]:
 def buttons(key: str, group: list[Doubt], may_accept: bool) -> None:
     # The message is in the key, so that a second click cannot answer the next question.
     key = f"{key} {hash(group[0].message)}"
-    with st.container(horizontal=True, gap="xsmall", width="content"):  # they wrap as one
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         for label, overrides in group[0].choices.items():
             st.button(plain(label), key=f"{key} {label}", on_click=action(reread, **overrides))
         if may_accept:

@@ -11,7 +11,7 @@ from gdcore.ui.changing import files, reread
 from gdcore.ui.widgets import action, control, plain, row
 from gdcore.wording import listed, quoted
 
-WIDTH = 220
+WIDTH = 175
 AS_FOUND = "As found"
 _FOUND = {"f": "numbers", "i": "numbers", "M": "dates", "b": "true or false"}
 
@@ -50,7 +50,7 @@ def file_controls(
         control(
             st.selectbox, answers.LABELS[key], f"{prefix} {key}", "" if value is None else value,
             lambda chosen: change(**{key: None if chosen == "" else chosen}),
-            options=list(words), format_func=words.get, width=WIDTH,
+            options=list(words), format_func=words.get, width=220,
         )  # fmt: skip
 
     def set_header(typed: str) -> None:
@@ -115,7 +115,7 @@ def column_controls(table: Table, given: Reading) -> None:
         own = f"column{list(names).index(column)}"
         control(
             st.selectbox, "Read it as", f"{own} type", given.types.get(column, ""),
-            set_own("types"), options=list(kinds), format_func=kinds.get, width=WIDTH,
+            set_own("types"), options=list(kinds), format_func=kinds.get, width=220,
         )  # fmt: skip
         control(
             st.text_input, "Name", f"{own} name", names[column], rename, max_chars=200, width=WIDTH

@@ -31,6 +31,7 @@ from .table import MAX_LISTED, Choices, Report, name_lines, quote, quote_all
 
 STRAY_SHARE = 0.2  # of a column's cells, that can be words among its numbers or dates
 FEW_LEVELS = 10  # a column with no more distinct values than this may be a set of categories
+REPEATS = 0.75  # likewise, as a share of its cells
 BOOLEANS = ("true", "false")
 ACCOUNTING_ZERO = " -   "  # only its padding tells it from the mark for a missing value
 
@@ -70,8 +71,7 @@ class Column:
             return self._numbers(raw, plain)
         text = pc.utf8_trim_whitespace(raw).combine_chunks()
         zeros = np.asarray(pc.equal(raw, ACCOUNTING_ZERO))
-        if self.zero_marks:
-            zeros |= _among(text, self.zero_marks)
+        zeros = zeros | _among(text, self.zero_marks) if self.zero_marks else zeros
         marked = _among(text, MARKS | self.own_marks) & ~zeros
         cells = pc.if_else(marked | zeros, None, text) if (marked | zeros).any() else text
         if cells.null_count == len(cells) or self.type == "category":
@@ -165,7 +165,7 @@ class Column:
         varied = len(set(sample)) > min(FEW_LEVELS, len(sample) / 2 + 1)
         for kind, looks_so in {"date": is_date, "number": holds_number}.items():
             alike = [cell for cell in sample if looks_so(cell)]
-            bare = [cell for cell in alike if not cell.strip("0123456789.,-")]
+            bare = [c for c in alike if re.match(r"\d" if len(set(alike)) > 3 else r"[\d.,]+$", c)]
             if len(alike if varied else bare) >= len(sample) / 2 and not self.report.doubts:
                 odd = next((c for c in sample if c not in alike), None) or max(sample, key=len)
                 self._doubt(
@@ -215,7 +215,9 @@ class Column:
         choices: Choices = {}
         if kind == "number" and any(map(holds_number, words)):
             choices["Take the numbers out"] = {"types": {self.name: "number"}}
-        if kind == "number" and len(pd.unique(values[:10_000])) <= min(FEW_LEVELS, len(values) / 2):
+        if kind == "number" and len(pd.unique(values[:10_000])) <= min(
+            FEW_LEVELS, REPEATS * len(values)
+        ):
             choices["Read as categories"] = {"types": {self.name: "category"}}
         if len(distinct) <= MAX_LISTED:
             choices["Treat as missing"] = self._also("missing_in", words)
@@ -262,7 +264,7 @@ def _are_strays(words: pa.Array, numbers: NDArray[Any]) -> bool:
     """Whether the words are slips in a column of numbers, rather than values in their own right."""
     distinct_words = len(words.unique())
     distinct_numbers = len(pd.unique(numbers[:: len(numbers) // 10_000 + 1]))
-    if distinct_numbers <= min(FEW_LEVELS, len(numbers) / 2) and len(words) > distinct_words:
+    if distinct_numbers <= min(FEW_LEVELS, REPEATS * len(numbers)) and len(words) > distinct_words:
         return False  # such as Studio, 1, 2, 3+
     if len(words) <= STRAY_SHARE * (len(words) + len(numbers)):
         return True

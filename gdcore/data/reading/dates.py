@@ -35,7 +35,7 @@ _SPELLINGS = [
     re.compile(r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?"),
     re.compile(r"(?P<year>\d{4})(?:[-/](?=\d\d)|M|年)(?P<month>\d\d?)月?"),
     re.compile(r"(?P<month>\d\d?)[-/.](?P<year>\d{4})"),
-    re.compile(r"(?P<year>\d{4})[-/ ]?[QqTK](?P<quarter>[1-4])"),
+    re.compile(r"(?P<year>\d{4})[-/. ]?[QqTK](?P<quarter>[1-4])"),
     re.compile(rf"(?P<quarter>[1-4])[QT][- ']?{_YEAR}"),
     re.compile(rf"[QqTK](?P<quarter>[1-4])[-/ ']+{_YEAR}"),
     re.compile(rf"(?P<day>\d\d?){_TH}[-/ ]?{_NAMED}\.?,?[-/ ]?{_YEAR}"),

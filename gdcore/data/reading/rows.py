@@ -12,7 +12,7 @@ from gdcore.errors import InputError
 from .cells import HEAD_ROWS, Body, Row, to_columns
 from .header import NO_ROWS, Header, Pattern, is_rule
 from .options import Reading
-from .table import Report, name_lines
+from .table import MAX_LISTED, Report, name_lines
 from .totals import find_totals
 
 REMARK = re.compile(r"(?i)[*(©]|(source|note|end)s?\b|.*[:：]|(\S+ ){4}")
@@ -54,7 +54,7 @@ def keep_data(body: Body, header: Header, pattern: Pattern, given: Reading, repo
         if len(totals):
             report.doubt(
                 None,
-                f"Skipped {name_lines(totals)}: totals or notes on the other rows, it seems.",
+                f"Skipped {name_lines(totals, MAX_LISTED)}: totals or notes, it seems, not data.",
                 {f"Keep {'it' if len(totals) == 1 else 'them'} as data": {"keep_totals": True}},
             )
     report.skipped(body.lines[np.isin(body.lines, given.leave_out)], "left out by you")

@@ -59,7 +59,7 @@ class Report:
 
     def skipped(self, lines: ArrayLike, reason: str) -> None:
         if np.size(lines):
-            self.note(f"Skipped {name_lines(lines)}: {reason}.")
+            self.note(f"Skipped {name_lines(lines, MAX_LISTED)}: {reason}.")
 
     def bounded_notes(self) -> list[str]:
         more = len(self.notes) - MAX_NOTES
@@ -68,11 +68,11 @@ class Report:
         )
 
 
-def name_lines(lines: ArrayLike) -> str:
+def name_lines(lines: ArrayLike, most: int = 3) -> str:
     """Ascending line numbers in words, such as "lines 1–3, 7"."""
     numbers = np.atleast_1d(lines)
-    *runs, rest = np.split(numbers, np.flatnonzero(np.diff(numbers) != 1)[:MAX_LISTED] + 1)
-    if len(runs) < MAX_LISTED:
+    *runs, rest = np.split(numbers, np.flatnonzero(np.diff(numbers) != 1)[:most] + 1)
+    if len(runs) < most:
         runs, rest = [*runs, rest], rest[:0]
     spans = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     more = f" and {len(rest):,} more" if len(rest) else ""

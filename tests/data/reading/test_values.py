@@ -161,6 +161,8 @@ def test_a_dash_and_a_century_are_asked_about():
 def test_a_cell_that_is_lost_can_be_won_back():
     assert settled(["78115 b", *map(str, range(11, 20))]) == [78115, None]
     assert settled(["Studio", *"123123123"]) == ["Studio", None]
+    assert settled(["1", "2", "3", "4", "10+"] * 9) == [1]
+    assert not read(["1st", "2nd", "3rd"] * 9).doubts
     assert settled(["29.65K", "1.2M", "800.5K"]) == [29650]
     assert settled(["007", "012", "130"]) == [7]
 
