@@ -57,13 +57,15 @@ def cost_panels(
         ends = np.array(across["range"])
         ends = 10**ends if across["type"] == "log" else ends
         traces = [figure.line(ends, [run.least_cost] * 2, figure.REFERENCE)]
+    turns = [_turning_point(run)] if answers and run.verdict.cause == "overfit" else []
     leaves = ""
     if not asking and records_shown(run) < len(run.steps):
         leaves = f"Only the take-off is played: J goes on to {number(run.cost, 2)}."
-    note = sentences(_held_out_note(runs) if held_out else "", least, leaves)
+    note = sentences(_held_out_note(runs, bool(turns)) if held_out else "", least, leaves)
     log_note = sentences(_log_note(runs, across), leaves)
     return (
-        figure.panel("Cost", note, alt, traces, xaxis=across, yaxis=upright) | {"space": "J"},
+        figure.panel("Cost", note, alt, traces + turns, xaxis=across, yaxis=upright)
+        | {"space": "J"},
         figure.panel("Cost", log_note, alt, [], xaxis=across, yaxis=above) | {"space": "excess"},
     )
 
@@ -98,8 +100,17 @@ def _in_steps(value: float, first: float) -> float:
     return first * ROOM**steps if steps < 100 else value
 
 
-def _held_out_note(runs: Sequence[Run]) -> str:
-    return "Orange: the held-out rows." if len(runs) == 1 else "Dotted: the held-out rows."
+def _turning_point(run: Run) -> Spec:
+    assert run.held_out_costs is not None
+    best = [int(run.held_out_costs.argmin())]
+    hover = f"least held-out cost, %{{y:.4~g}}, at {run.pass_name} %{{x:.4~g}}<extra></extra>"
+    x, y = run.passes[best], run.held_out_costs[best]
+    return figure.markers(x, y, figure.MINIMUM, hovertemplate=hover)
+
+
+def _held_out_note(runs: Sequence[Run], turned: bool) -> str:
+    look = "Orange" if len(runs) == 1 else "Dotted"
+    return f"{look}: the held-out rows, least at ×." if turned else f"{look}: the held-out rows."
 
 
 def _log_note(runs: Sequence[Run], across: Spec) -> str:
@@ -118,7 +129,9 @@ def _decades(low: float, high: float) -> list[float]:
 def _passes_axis(runs: Sequence[Run], end: float) -> Spec:
     per_pass = max(run.steps_per_pass for run in runs)
     title = runs[0].pass_name if len(runs) == 1 or per_pass == 1 else "passes over the data"
-    if per_pass >= 30 and end * per_pass > 2000:  # most of it happens in the first pass
+    # Most of it happens in the first pass; or held-out rows do best long before the end.
+    held_out = any(run.held_out_costs is not None for run in runs)
+    if (per_pass >= 30 and end * per_pass > 2000) or (held_out and end > 300):
         return figure.axis(title, [-math.log10(2 * per_pass), math.log10(2 * end)], log=True)
     ticks = {"dtick": 1} if end <= 6 and per_pass == 1 else {}
     return figure.axis(title, [-0.035 * end, 1.04 * end]) | ticks

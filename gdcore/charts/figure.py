@@ -43,6 +43,7 @@ INK, MUTED, GRID, PAPER, POINT, CONTOUR, WARN = (
     f"var(--gd-{name})" for name in ("ink", "muted", "grid", "paper", "point", "contour", "warn")
 )
 REFERENCE = {"color": INK, "width": 1.5, "dash": "dash"}  # the line for least squares' answer
+MINIMUM = {"color": INK, "symbol": "x-thin-open", "size": 12, "line": {"width": 2.5}}
 LONGEST_NAME = 44
 
 

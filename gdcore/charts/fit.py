@@ -43,7 +43,7 @@ def drawing(
     """The scene's parts for the Fit chart."""
     run = runs[0]
     chart = FitChart(run, asking, answers and run.problem.has_optimum, case)
-    panel = chart.panel()
+    panel = chart.panel(held_colour=figure.colour(1) if len(runs) == 1 else figure.INK)
     if not all(shares_chart(run, other) for other in runs):
         only = "run 1" if chart.kind == "dots" else "runs on these features"
         panel["note"] = sentences(panel["note"], f"Drawn for {only} only.")
@@ -115,7 +115,7 @@ class FitChart:
             heights += [float(y.mean()) - overshoot, float(y.mean()) + overshoot]
         return np.array([low, high, *heights])
 
-    def panel(self) -> Spec:
+    def panel(self, held_colour: str) -> Spec:
         run, model = self.run, self.run.model
         names, target = run.problem.rows.names, model.target
         predicted = probability_name(model) if self.logistic else f"predicted {target}"
@@ -130,7 +130,9 @@ class FitChart:
         traces = [
             trace
             for held, points in enumerate(self.groups)
-            for trace in self._point_traces(points, bool(held), literal(across), literal(up))
+            for trace in self._point_traces(
+                points, held_colour if held else None, literal(across), literal(up)
+            )
         ]
         marks, labels = self._case_marks()
         return figure.panel(
@@ -143,12 +145,14 @@ class FitChart:
             annotations=labels,
         ) | {"space": ascii((across, up))}
 
-    def _point_traces(self, points: Points, held: bool, across: str, up: str) -> list[Spec]:
+    def _point_traces(
+        self, points: Points, held_colour: str | None, across: str, up: str
+    ) -> list[Spec]:
         small = self.run.problem.m <= SMALL
         style: Spec = {"color": figure.POINT, "size": 8 if small else 4}
         style |= {"opacity": 1 if small else 0.6, "symbol": "circle"}
-        if held:
-            style |= {"color": figure.colour(1), "symbol": "diamond"}
+        if held_colour:
+            style |= {"color": held_colour, "symbol": "diamond"}
         x, y = shapes.places(self.run, points)
         hover = f"{across}: %{{x}}<br>{up}: %{{y}}"
         if self.kind == "dots":

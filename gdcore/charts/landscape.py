@@ -17,9 +17,9 @@ from gdcore.wording import number, subscript
 Axes = tuple[int, ...]  # which θ are shown: two, unless there is only one
 
 RINGS = np.array([0.03, 0.07, 0.14, 0.25, 0.4, 0.58, 0.78, 1, 1.3, 1.7, 2.2, 3, 4.2, 6, 8])
+FAR = 100  # times J at θ = 0: a slice that is higher there passes nowhere near the path
 FLATTEST = 8  # the longest shape, length to width, that equal axes still show well
 CONTOUR = {"color": figure.CONTOUR, "width": 1.2, "simplify": False}
-MINIMUM = {"color": figure.INK, "symbol": "x-thin-open", "size": 12, "line": {"width": 2.5}}
 
 
 def _j(run: Run) -> tuple[object, ...]:
@@ -54,10 +54,14 @@ def axis_title(run: Run, index: int) -> str:
 
 
 def cut_of(run: Run, axes: Axes) -> Slice:
-    """Through the minimum or, where there is none, through the run's lowest point."""
-    problem = run.problem
-    centre = run.optimum if problem.has_optimum else run.thetas[np.argmin(run.costs)]
-    return slice_of(problem, centre, list(axes))
+    """Through the minimum. If there is none, or it is far from all, through the run's best θ."""
+    problem, pair = run.problem, list(axes)
+    if problem.has_optimum:
+        cut = slice_of(problem, run.optimum, pair, at_minimum=True)
+        at_zero = problem.costs(np.zeros((1, problem.n)))[0] if problem.bowl else math.log(2)
+        if cut.heights(np.zeros((1, len(pair))))[0] <= FAR * at_zero:
+            return cut
+    return slice_of(problem, run.thetas[np.argmin(run.costs)], pair, at_minimum=False)
 
 
 def reference_radius(run: Run, cut: Slice) -> float:
@@ -117,11 +121,11 @@ def landscape_panel(
 
     alt = f"J over {' and '.join(theta_name(run, index) for index in axes)}."
     alt += f" The path starts at {_in_words(run.thetas[0, cut.pair])}."
-    if answers and run.problem.has_optimum:
+    if answers and cut.at_minimum:
         alt += f" The minimum is at {_in_words(cut.centre)}."
         x, y = cut.centre if len(axes) == 2 else (cut.centre[0], cut.least)
         hover = "minimum (%{x:.4~g}, %{y:.4~g})<extra></extra>"
-        traces.append(figure.markers([x], [y], MINIMUM, hovertemplate=hover))
+        traces.append(figure.markers([x], [y], figure.MINIMUM, hovertemplate=hover))
     panel = figure.panel("Landscape", sentences(*notes), alt, traces, **layout)
     return panel | {"space": ascii((run.terms, run.settings.scale, axes))}
 
@@ -129,7 +133,7 @@ def landscape_panel(
 def slice_notes(run: Run, cut: Slice) -> list[str]:
     notes = [f"J is estimated from {MOST_ROWS:,} rows."] if cut.sampled else []
     if run.problem.n > 2:
-        where = "at their best" if run.problem.has_optimum else "where the run ends"
+        where = "at their best" if cut.at_minimum else "where the run ends"
         notes.append(f"A slice with the other θ {where}; the path is its shadow on it.")
     return notes
 
@@ -161,7 +165,7 @@ def _contours(
     width, height = high - low
     if max(width / height, height / width) <= FLATTEST:
         up["scaleanchor"] = "x"
-    radii = radius * (RINGS if run.problem.has_optimum else RINGS[2:])
+    radii = radius * (RINGS[2:] if cut.searched and not cut.at_minimum else RINGS)
     rings = zip(*cut.contours(radii), strict=True)
     return [figure.line(x, y, CONTOUR) for x, y in rings], {"xaxis": across, "yaxis": up}
 

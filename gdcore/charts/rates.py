@@ -19,8 +19,8 @@ def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
     (tied,) = np.nonzero(heights == heights.min())
     best, off = tied[len(tied) // 2], excess >= ceiling
 
-    marks = [(now, "now", figure.colour(0), 0.9), (float(alphas[best]), "best", figure.INK, 0.8)]
-    marks += [] if limit is None else [(limit, "limit", figure.WARN, 0.7)]
+    marks = [(now, "now", figure.colour(0), 0.42), (float(alphas[best]), "best", figure.INK, 0.31)]
+    marks += [] if limit is None else [(limit, "limit", figure.WARN, 0.2)]
     across = figure.padded(math.log10(min(alphas[0], now)), math.log10(max(alphas[-1], now)), 0.03)
     upright = figure.padded(math.log10(heights.min()), math.log10(ceiling))
     length = count(run.iterations, run.pass_name)

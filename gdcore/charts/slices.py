@@ -1,4 +1,4 @@
-"""J over two of the θ, with the others held at their best: its contours, and heights on it.
+"""J over two of the θ, with the others held still: its contours, and heights on it.
 
 A *radius* r names the contour on which J is r²/2 above its value at the centre.
 """
@@ -9,6 +9,7 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.charts.points import sample
+from gdcore.solver.bowl import Bowl
 from gdcore.solver.problem import Problem
 
 MOST_ROWS = 1000  # of a logistic J, whose contours have to be searched for
@@ -22,10 +23,13 @@ class Slice:
 
     searched = sampled = False
 
-    def __init__(self, theta: Floats, pair: list[int], matrix: Floats, least: float) -> None:
+    def __init__(
+        self, theta: Floats, pair: list[int], matrix: Floats, least: float, at_minimum: bool
+    ) -> None:
         """`matrix` has a column for each of the pair: J = least + ‖matrix·(point − centre)‖²/2."""
         self.pair, self.matrix, self.least = pair, matrix, least
         self.centre: Floats = theta[pair]
+        self.at_minimum = at_minimum  # whether the centre is the minimum of all of J
         self.steepness: Floats = np.maximum(np.linalg.norm(matrix, axis=0), 1e-150)
         _, sizes, directions = np.linalg.svd(matrix / self.steepness, full_matrices=False)
         semi_axes = directions.T / np.maximum(sizes, 1e-7) / self.steepness[:, None]
@@ -52,7 +56,7 @@ class SearchedSlice(Slice):
 
     searched = True
 
-    def __init__(self, problem: Problem, theta: Floats, pair: list[int]) -> None:
+    def __init__(self, problem: Problem, theta: Floats, pair: list[int], at_minimum: bool) -> None:
         chosen = sample(problem.m, MOST_ROWS)
         rows = problem.scaling.seen(problem.rows.block(chosen, len(chosen)))
         x, self.y = rows[:, :-1], rows[:, -1]
@@ -61,11 +65,11 @@ class SearchedSlice(Slice):
         probabilities = self.loss.link(self.at_centre)
         weights = np.maximum(probabilities * (1 - probabilities), 1e-4) / len(x)
         matrix = np.vstack([self.columns * np.sqrt(weights)[:, None], np.diag(self.penalty**0.5)])
-        super().__init__(theta, pair, matrix, float(problem.costs(theta[None])[0]))
+        super().__init__(theta, pair, matrix, float(problem.costs(theta[None])[0]), at_minimum)
         # A sample's own minimum lies a little aside. Taking off its slope puts that right.
         self.sampled = len(x) < problem.m
         self.tilt = self.penalty * self.centre
-        if self.sampled and problem.has_optimum:
+        if self.sampled and at_minimum:
             self.tilt = -self.columns.T @ self.errors(self.at_centre) / len(x)
         self.base = float(self.loss.value(self.at_centre, self.y).mean())
         self.known: dict[bytes, Floats] = {}
@@ -86,7 +90,8 @@ class SearchedSlice(Slice):
         return self.least + self.rises(points - self.centre)
 
     def radii(self, points: Floats) -> Floats:
-        return np.sqrt(2 * np.maximum(self.rises(points - self.centre), 0))
+        radii: Floats = np.sqrt(2 * np.maximum(self.rises(points - self.centre), 0))
+        return radii
 
     def slopes(self, points: Floats) -> Floats:
         moves = points - self.centre
@@ -124,17 +129,24 @@ class SearchedSlice(Slice):
         return points.T.reshape(2, len(radii), -1)
 
 
-_slices: WeakKeyDictionary[Problem, tuple[object, Slice]] = WeakKeyDictionary()
+def _quadratic_slice(bowl: Bowl, theta: Floats, pair: list[int], at_minimum: bool) -> Slice:
+    matrix, centre = bowl.matrix[:, pair], theta.copy()
+    if not at_minimum:  # the slice has a lowest point of its own
+        centre[pair] -= np.linalg.lstsq(matrix, bowl.matrix @ (theta - bowl.optimum))[0]
+    return Slice(centre, pair, matrix, float(bowl.costs(centre[None])[0]), at_minimum)
 
 
-def slice_of(problem: Problem, theta: Floats, pair: list[int]) -> Slice:
-    """The slice through `theta`. Each problem keeps its last."""
-    wanted = (theta.tobytes(), pair)
-    made_for, cut = _slices.get(problem, (None, None))
+# Each problem keeps its last slice through the minimum, and its last through anywhere else.
+_slices: WeakKeyDictionary[Problem, dict[bool, tuple[object, Slice]]] = WeakKeyDictionary()
+
+
+def slice_of(problem: Problem, theta: Floats, pair: list[int], at_minimum: bool) -> Slice:
+    wanted, kept = (theta.tobytes(), pair), _slices.setdefault(problem, {})
+    made_for, cut = kept.get(at_minimum, (None, None))
     if cut is None or made_for != wanted:
         if problem.bowl is None:
-            cut = SearchedSlice(problem, theta, pair)
+            cut = SearchedSlice(problem, theta, pair, at_minimum)
         else:
-            cut = Slice(theta, pair, problem.bowl.matrix[:, pair], problem.least_cost)
-        _slices[problem] = (wanted, cut)
+            cut = _quadratic_slice(problem.bowl, theta, pair, at_minimum)
+        kept[at_minimum] = (wanted, cut)
     return cut

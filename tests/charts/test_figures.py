@@ -132,6 +132,19 @@ def test_contours_and_the_surface_are_true_to_j(model, axes, tolerance):
         np.testing.assert_allclose(heights, costs(across, up), rtol=1e-8)
 
 
+def test_a_minimum_far_from_the_path_gives_a_slice_where_the_run_ends():
+    run = fitted(degree=8, iterations=500)
+    panel = scene_of([run])["landscape"]
+    assert "where the run ends" in panel["note"]
+    assert np.ptp(panel["figure"]["layout"]["yaxis"]["range"]) < 100
+    powers = CARS[["mpg"]].assign(**{f"p{k}": CARS["wt"] ** k for k in range(1, 9)})
+    x, y = arrays(powers, "mpg", powers.columns[1:], True)
+    for ring in panel["figure"]["data"]:
+        places = zip(unpacked(ring["x"]), unpacked(ring["y"]), strict=True)
+        heights = [cost(x, y, [*place, *run.theta[2:]]) for place in places]
+        np.testing.assert_allclose(heights, heights[0], rtol=1e-6)
+
+
 def test_one_parameter_has_a_parabola_and_its_slope():
     scene = scene_of([fitted(intercept=False, scale=False, alpha=0.02)])
     x, y = CARS[["wt"]].to_numpy(), CARS["mpg"].to_numpy()
