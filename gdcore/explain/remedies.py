@@ -28,6 +28,7 @@ def remedy_for(run: Record, settings: Settings) -> Remedy:
     names = [field.name for field in fields(Settings)]
     changes = {name: getattr(settings, name) for name in names}
     changes = {name: new for name, new in changes.items() if new != getattr(run.settings, name)}
+    iterations = changes.get("iterations", run.iterations)
     noun, raw = work.pass_name(run.problem, settings), run.settings.scale is False
     words = {
         "degree": f"use degree {settings.degree}",
@@ -39,7 +40,7 @@ def remedy_for(run: Record, settings: Settings) -> Remedy:
         "decay": "let α decay only to 1%",
         "start": "start from 0",
         "alpha": f"use α = {number(settings.alpha)}" if settings.alpha else "find an α that works",
-        "iterations": f"run {count(settings.iterations or 0, noun)}",
+        "iterations": f"run {count(iterations, noun)}",
     }
     if "schedule" in changes:
         del words["decay"]
@@ -77,14 +78,14 @@ def remedies_of(trials: Trials) -> list[Remedy]:
     run, found, tried = trials.run, list[Remedy](), list[Trial]()
     for thorough in (False, True):
         for trial in _thorough(trials) if thorough else _simple(trials):
-            if trial is None:
+            if trial is None or trial.settings == run.settings:
                 continue
             tried.append(trial)
             remedy = remedy_for(run, trial.settings)
             adds_to_another = any(each.changes.keys() <= remedy.changes.keys() for each in found)
             # Where descent can converge outright, only a new α may settle for less.
             enough = trial.converged or run.noisy or remedy.changes.keys() == {"alpha"}
-            if remedy.changes and mends(run, trial) and enough and not adds_to_another:
+            if mends(run, trial) and enough and not adds_to_another:
                 found.append(remedy)
             if len(found) == (1 if thorough else 2):
                 break

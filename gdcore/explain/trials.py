@@ -27,7 +27,6 @@ REMEMBERED = 300  # trials for each problem: most do not depend on α, so a drag
 class Trial:
     settings: Settings
     alpha: float
-    iterations: int
     theta: Floats
     excess: float  # the mean near its end
     near: bool  # within 1% of the least cost, and staying there
@@ -54,7 +53,7 @@ class Trials:
         lengths = [lead * 10**power for power in range(1, 8) for lead in (1, 3)]
         lengths = [n for n in lengths if 2 <= n / self.run.iterations <= most_times]
         if theory.is_predictable(problem, settings):
-            alpha = settings.alpha or theory.safe_alpha(problem, settings)
+            alpha = theory.batch_alpha(problem, settings)
             needed = self.needed(problem, settings, alpha)
             lengths = [] if needed is None else [max(round_up(needed + 1), self.run.iterations)]
         most = min(MOST_ITERATIONS, work.most_iterations(problem, settings))
@@ -95,14 +94,13 @@ class Trials:
         )
 
     def _try(self, problem: Problem, settings: Settings) -> Trial | None:
-        iterations = settings.iterations or self.run.iterations
         seconds = _seconds(problem, settings, problem is self.run.problem)
         if (problem, settings) not in self._paid:
             if seconds > min(SECONDS_EACH, self._seconds_left):
                 return None
             self._seconds_left -= seconds
             self._paid.add((problem, settings))
-        trial: Trial = _remembered(problem, settings, lambda: _make(problem, settings, iterations))
+        trial: Trial = _remembered(problem, settings, lambda: _make(problem, settings))
         return trial
 
 
@@ -127,16 +125,18 @@ def _seconds(problem: Problem, settings: Settings, solved: bool) -> float:
     return one + search + problem.m * problem.n * (copying + newton)
 
 
-def _make(problem: Problem, settings: Settings, iterations: int) -> Trial:
+def _make(problem: Problem, settings: Settings) -> Trial:
+    iterations = settings.iterations
+    assert iterations is not None, "a variation on a run has a length"
     if theory.is_predictable(problem, settings):
-        alpha = settings.alpha or theory.safe_alpha(problem, settings)
+        alpha = theory.batch_alpha(problem, settings)
         thetas, excess = np.full((1, problem.n), np.inf), np.array([np.inf])
         if alpha * problem.steepest <= 2:
             thetas = theory.foresee(problem, settings, alpha)(np.array([float(iterations)]))
             excess = problem.excess(thetas)
     else:
         walk = Walk(problem, settings)
-        alpha = settings.alpha or tuning.choose_alpha(walk, iterations)
+        alpha = tuning.choose_alpha(walk, iterations)
         steps = iterations * walk.steps_per_pass
         thetas, excess = tuning.ending(walk.begin(alpha, iterations), steps, after=0.74, looks=150)
     limit = theory.stability_limit(problem, settings)
@@ -147,4 +147,4 @@ def _make(problem: Problem, settings: Settings, iterations: int) -> Trial:
     converged = stable and problem.mismatch(thetas[-1]) <= TOLERANCE
     settled = settings.but(alpha=alpha)
     mean = float(excess.mean()) if stable else np.inf
-    return Trial(settled, alpha, iterations, thetas[-1], mean, bool(near), bool(converged and near))
+    return Trial(settled, alpha, thetas[-1], mean, bool(near), bool(converged and near))

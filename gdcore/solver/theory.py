@@ -31,6 +31,11 @@ def safe_alpha(problem: Problem, settings: Settings) -> float:
     return round_down(share / problem.steepest)
 
 
+def batch_alpha(problem: Problem, settings: Settings) -> float:
+    """The α that was given, or else a safe one."""
+    return safe_alpha(problem, settings) if settings.alpha is None else settings.alpha
+
+
 def is_predictable(problem: Problem, settings: Settings) -> bool:
     """Plain batch descent on a bowl, at a constant α: every step of it has a formula."""
     return settings.rule == "plain" and stability_limit(problem, settings) is not None

@@ -31,8 +31,7 @@ def solve(problem: Problem, settings: Settings, make: Callable[[Walk, float, int
     walk = Walk(problem, settings)
 
     def run(iterations: int) -> Made:
-        alpha = choose_alpha(walk, iterations) if settings.alpha is None else settings.alpha
-        return make(walk, alpha, iterations)
+        return make(walk, choose_alpha(walk, iterations), iterations)
 
     if settings.iterations is not None:
         return run(settings.iterations)
@@ -53,7 +52,7 @@ def solve(problem: Problem, settings: Settings, make: Callable[[Walk, float, int
 
 
 def _enough(problem: Problem, settings: Settings) -> int:
-    alpha = theory.safe_alpha(problem, settings) if settings.alpha is None else settings.alpha
+    alpha = theory.batch_alpha(problem, settings)
     most = work.most_iterations(problem, settings)
     for tolerance in (THOROUGH, TOLERANCE / 2):
         needed = theory.iterations_needed(problem, settings, alpha, tolerance)
@@ -76,8 +75,10 @@ def largest_useful_alpha(walk: Walk) -> float:
 
 
 def choose_alpha(walk: Walk, iterations: int) -> float:
-    """By theory where there is one, and otherwise by short trial runs, from large α to small."""
+    """Unless given: by theory if there is one, or by short trials, from large α to small."""
     problem, settings = walk.problem, walk.settings
+    if settings.alpha is not None:
+        return settings.alpha
     stochastic = work.is_stochastic(problem, settings)
     if RULES[settings.rule].limit is not None and not stochastic:
         return theory.safe_alpha(problem, settings)
