@@ -4,6 +4,7 @@ import weakref
 
 import pandas as pd
 import pytest
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from gdcore.ui import files
 
@@ -137,3 +138,14 @@ def test_a_partial_or_unfitting_link_gets_a_fit_or_a_reason(page, link, words):
     )
     page = page(f"data=upload&{link}").upload("a.csv", f"kind,day,on,gap,x,y\n{rows}".encode())
     assert words in page.text
+
+
+def test_streamlits_copy_is_freed_when_a_file_is_replaced_or_removed(page, monkeypatch):
+    freed, remove = [], MemoryUploadedFileManager.remove_file
+    monkeypatch.setattr(
+        MemoryUploadedFileManager, "remove_file", lambda *given: freed.append(remove(*given))
+    )
+    page = page().upload("homes.csv", HOMES)
+    assert len(freed) == 0
+    page.upload("plants.csv", PLANTS).click("Remove")
+    assert len(freed) == 2
