@@ -1,7 +1,8 @@
 """A new case to predict: its values as people type them, and how far it lies from the data."""
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,13 @@ class Box:
     high: float = 0
 
     def written(self, code: float) -> str:
+        """With enough digits to place it within the feature's range."""
+        span = self.high - self.low
         if isinstance(origin := self.feature.origin, pd.Timestamp):
-            return f"{origin + pd.Timedelta(days=code):%Y-%m-%d}"
-        return number(code, 6).replace(",", "")
+            moment = origin + pd.Timedelta(days=code)
+            return f"{moment:%Y-%m-%d}" if span > 2 else f"{moment:%Y-%m-%d %H:%M:%S}"
+        digits = 4 + int(math.log10(1 + abs(code) / span)) if span else 6
+        return number(code, min(digits, 15)).replace(",", "")
 
     def read(self, typed: str, reading: Reading) -> Any:
         text = typed.strip()
@@ -95,8 +100,8 @@ def boxes_of(model: Model) -> list[Box]:
             boxes.append(Box(feature, term, str(commonest)))
             term += len(shares)
         else:
-            usual = Box(feature, term, "").written(float(rows.means[term]))
-            boxes.append(Box(feature, term, usual, float(rows.lows[term]), float(rows.highs[term])))
+            box = Box(feature, term, "", float(rows.lows[term]), float(rows.highs[term]))
+            boxes.append(replace(box, usual=box.written(float(rows.means[term]))))
             term += 1
     return boxes
 

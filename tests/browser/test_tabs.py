@@ -45,6 +45,11 @@ def test_a_new_case_is_drawn_follows_the_run_and_goes_when_closed(visit):
     predict(page, "wt", "2,5")
     expect(answer).to_contain_text("23.9239")  # R's lm
     expect(fit).to_contain_text("new case: 23.92")
+    assert answer.bounding_box()["y"] + 100 - fit.bounding_box()["y"] < 768  # both on one screen
+    predict(page, "wt", "heavy")
+    expect(page.get_by_role("alert")).to_contain_text("must be a number")
+    expect(fit).not_to_contain_text("new case")
+    predict(page, "wt", "2,5")
     type_into(page, "iterations", "1")
     expect(answer).to_contain_text("16.929")  # 2.00906 + 5.96798 × 2.5
 

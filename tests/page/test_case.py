@@ -42,7 +42,7 @@ def test_dates_and_levels_are_read_and_an_empty_box_takes_the_usual_value(typed)
     assert case == {
         "site": "west",
         "day": "2024-03-14",
-        "a": pytest.approx(mixed_table().a.mean(), 1e-5),
+        "a": pytest.approx(mixed_table().a.mean(), 1e-3),
     }
     assert dict(read_case(MIXED, ["", "", "1"], Reading()))["site"] == "north"
     assert read_case(MIXED, ["", " ", ""], Reading()) == ()
@@ -72,3 +72,11 @@ def test_an_unseen_level_is_told_the_levels():
 )
 def test_a_case_outside_the_data_is_called_that(wt, disp, words):
     assert " ".join(cautions(cars(["wt", "disp"]).model, (("wt", wt), ("disp", disp)))) == words
+
+
+@pytest.mark.parametrize("first", [1_700_000_123, pd.Timestamp("2024-03-01 09:00")])
+def test_an_empty_box_lies_within_a_narrow_range(first):
+    steps = pd.Series([0, 10, 20, 50])
+    when = first + (steps if isinstance(first, int) else pd.to_timedelta(steps, "min"))
+    model = fit_all(pd.DataFrame({"when": when, "a": [1, 3, 2, 2], "y": [1, 3, 4, 4]})).model
+    assert cautions(model, read_case(model, ["", "2"], Reading())) == []

@@ -151,7 +151,7 @@ def _unscaling(run: Run, update: Update) -> None:
     }
     if run.problem.intercept:
         pairs = zip(b[1:], scaling.shift, strict=True)
-        products = [f"({number(slope, 6)})·({number(shift, 6)})" for slope, shift in pairs]
+        products = [f"({number(slope, 6)}) · ({number(shift, 6)})" for slope, shift in pairs]
         total = (
             products[0] if len(products) == 1 else f"({number(float(b[1:] @ scaling.shift), 6)})"
         )

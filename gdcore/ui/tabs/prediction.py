@@ -15,11 +15,10 @@ from gdcore.ui.widgets import plain
 from gdcore.wording import number
 
 _EMPTY = "An empty box takes the mean, or the commonest level."
-MOST_NAMED = 6  # features whose values are repeated beside the answer
 
 # While it is open it stands above the tables, so that the Fit chart is in view with it.
 _STYLE = """<style>
-:has(> .st-key-prediction) { order: -1; }
+:has(> .st-key-predicting) { order: -1; }
 .st-key-case > * { flex: 0 1 auto; }
 .st-key-case > :last-child { flex: 1 1 22rem; }
 .st-key-case .gd-tables { gap: 0.3rem; }
@@ -35,8 +34,9 @@ def depends_on(shown: Shown) -> object:
 
 
 def show(shown: Shown) -> None:
-    place = st.expander(
-        "Predict a new case", bool(shown.view.case), key="prediction", on_change="rerun"
+    st.session_state.setdefault("prediction", bool(shown.view.case))  # on coming back to the tab
+    place = st.container(key="predicting").expander(
+        "Predict a new case", key="prediction", on_change="rerun"
     )
     case: Case = ()
     if place.open:
@@ -87,9 +87,8 @@ def _answer(shown: Shown) -> str:
         rows.append([model.target, *(str(model.classes[value > 0.5]) for value in values)])
     named = [
         f"{name} = {number(value, 12) if isinstance(value, float) else value}"
-        for name, value in case[:MOST_NAMED]
+        for name, value in case
     ]
-    named += ["…"] if len(case) > MOST_NAMED else []
     whose = "Run 1's" if len(shown.runs) > 1 else "Descent's"
     note = f"For {', '.join(named)}. {whose} answer is from its last step, and is on the Fit chart."
     warnings = "".join(f"<br><b>{escape(caution)}</b>" for caution in cautions(model, case)[:3])
