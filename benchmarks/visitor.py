@@ -132,20 +132,28 @@ class Visitor:
             answer.raise_for_status()
 
 
-def _connect(url: str, path: str) -> connect:
+def _connect(url: str, path: str, cookie: str) -> connect:
     address = f"ws{url.removeprefix('http')}/{path}"
-    return connect(address, max_size=None, proxy=None, open_timeout=TIMEOUT, ping_interval=None)
+    return connect(
+        address,
+        additional_headers={"Cookie": cookie},
+        max_size=None,
+        proxy=None,
+        open_timeout=TIMEOUT,
+        ping_interval=None,
+    )
 
 
 @asynccontextmanager
 async def visiting(url: str, link: str = "") -> AsyncIterator[Visitor]:
-    async with _connect(url, "_stcore/stream") as socket:
+    cookie = f"gdcore={uuid.uuid4().hex}"  # by which a proxy keeps a browser to one server
+    async with _connect(url, "_stcore/stream", cookie) as socket:
         visitor = Visitor(url, socket, link)
         await visitor.rerun()
         if not visitor.token:
             yield visitor
             return
-        async with _connect(url, "gdcore-channel") as visitor.channel:
+        async with _connect(url, "gdcore-channel", cookie) as visitor.channel:
             hello = {"token": visitor.token, "link": link, "actions": []}
             await visitor.channel.send(json.dumps(hello))
             listening = asyncio.create_task(visitor.listen(visitor.channel))
