@@ -116,7 +116,12 @@ def test_remedies_for_other_methods_lower_the_cost(frame, scale, rule, size, pow
         ("diverged", "Unstable", ["wt"], {"batch_size": 1, "rule": "momentum", "alpha": 0.1}),
         ("diverged", "at step 132", ["wt"], {**RAW, "alpha": 0.3, "schedule": "exponential"}),
         ("hovering", "about 7.2% above", TEN, {"batch_size": 1, "alpha": 0.02}),
-        ("correlated", "are correlated", TEN, {"rule": "nesterov", "alpha": 0.1, "iterations": 20}),
+        (
+            "correlated",
+            "are correlated",
+            TEN,
+            {"rule": "momentum", "momentum": 0.1, "iterations": 100},
+        ),
         ("scales", "about 3.6 million more", ["disp"], {**RAW, "alpha": 1e-5}),
     ],
 )
