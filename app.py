@@ -5,7 +5,7 @@ Streamlit's controls rerun `page`. The player's own go by gdcore/ui/channel.py, 
 
 import streamlit as st
 
-from gdcore.ui import frame, hosts, notices, server, sidebar, stage, startup, state, tabs, widgets
+from gdcore.ui import frame, notices, server, sidebar, stage, startup, state, tabs, widgets
 
 
 def page() -> None:
@@ -23,4 +23,4 @@ def page() -> None:
 
 
 startup.open_class()
-app = st.App(page, routes=server.routes(), middleware=hosts.middleware(), lifespan=server.lifespan)
+app = st.App(page, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)

@@ -41,8 +41,8 @@ async def own_millions(url: str) -> list[str]:
         await asyncio.sleep(seat / 2)
         async with visiting(url, f"{link}&tab=learning-rate") as visitor:
             await visitor.upload(f"{seat}.csv", content)
-            await visitor.set(alpha=0.002)
             told = any("memory" in alert for alert in visitor.alerts)
+            await visitor.set(alpha=0.002)
             outcomes.append("told why not" if told else "drawn" if visitor.drawn else "failed")
             await everyone.wait()
 

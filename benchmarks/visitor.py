@@ -4,9 +4,8 @@ import asyncio
 import json
 import time
 import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
-from itertools import chain
 from typing import Any
 
 import requests
@@ -16,6 +15,19 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
 TIMEOUT = 300
+
+
+class _Parts:
+    """A body of known length. Joining it would stall this process, and so the others' timings."""
+
+    def __init__(self, parts: list[bytes]) -> None:
+        self.parts = parts
+
+    def __iter__(self) -> Iterator[bytes]:
+        return iter(self.parts)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.parts))
 
 
 class Visitor:
@@ -118,12 +130,10 @@ class Visitor:
         with requests.Session() as http:
             http.trust_env = False  # loopback needs no proxy
             token = http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
-            # Sent in parts: joining them would stall this process, and so the others' timings.
             head = f'--part\r\nContent-Disposition: form-data; name="f"; filename="{name}"\r\n\r\n'
-            blocks = (content[first : first + 2**20] for first in range(0, len(content), 2**20))
             answer = http.put(
                 f"{self.url}/_stcore/upload_file/{self.session}/{file_id}",
-                data=chain([head.encode()], blocks, [b"\r\n--part--\r\n"]),
+                data=_Parts([head.encode(), content, b"\r\n--part--\r\n"]),
                 headers={
                     "X-Xsrftoken": token,
                     "Content-Type": "multipart/form-data; boundary=part",

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from gdcore import progress
 from gdcore.errors import InputError
 
-SERVER_BYTES = 3_000_000_000  # held and in use, by all visitors together
+SERVER_BYTES = 2_800_000_000  # held and in use, by all visitors together
 WORKING_BYTES = 500_000_000  # of those, never held, so that what is held can still be worked on
-VISITOR_BYTES = 1_200_000_000  # for the runs on one page, or for one piece of work
+VISITOR_BYTES = 1_000_000_000  # for the runs on one page, or for one piece of work
 
 LIGHT_SECONDS, LIGHT_BYTES = 0.05, 5_000_000  # work below both never waits
 LONG_SECONDS = 2  # long work has its own queue, so that short work is never behind it
@@ -43,14 +43,17 @@ def held() -> int:
     return sum(list(_held.values()))  # copied first, since a finalizer may remove one at any time
 
 
-def hold(owner: object, nbytes: int) -> None:
-    """Counts `nbytes` against the server's bound for as long as `owner` lives, or raises NoRoom."""
+def hold(owner: object, nbytes: int) -> Callable[[], object]:
+    """Counts `nbytes` against the server's bound, or raises NoRoom.
+
+    They count for as long as `owner` lives, or until the function that this returns is called.
+    """
     entry = object()
     with _lock:
         if nbytes > LIGHT_BYTES and held() + nbytes > SERVER_BYTES - WORKING_BYTES:
             raise _full()
         _held[entry] = nbytes
-    weakref.finalize(owner, _held.pop, entry)
+    return weakref.finalize(owner, _held.pop, entry)
 
 
 def check_visitor(nbytes: float) -> None:

@@ -36,7 +36,7 @@ class Picture:
         rest = (view.experiment.but(**_UNDRAGGED), view.pins, view.axes, shown.model)
         dragged, self.rest = dragged if rest == self.rest else (), rest
         source = (
-            *shown.runs, str(shown.fault), view.axes, view.log_cost, view.asking,
+            *shown.runs, str(shown.fault), view.experiment, view.axes, view.log_cost, view.asking,
             view.answers_hidden, view.case, *map(id, view.rivals), dragged,
         )  # fmt: skip
         visit.has_charts = bool(shown.runs) or player_refuses(visit, shown)
@@ -64,7 +64,8 @@ def _scene(shown: Shown, dragged: tuple[str, ...]) -> dict[str, Any]:
     view = shown.view
     if isinstance(shown.fault, TooMuchWork):
         most = shown.fault.iterations
-        return refusal(str(shown.fault), [(f"Run {most:,}", {"iterations": most})] if most else [])
+        remedies = [(f"Run {most:,}", {"iterations": most})] if most else []
+        return refusal(str(shown.fault), remedies, view.experiment.settings)
     return scene_of(
         shown.runs, view.axes, view.log_cost, asking=view.asking, answers=not view.answers_hidden,
         case=dict(view.case) or None, rivals=view.rivals, dragged=dragged,

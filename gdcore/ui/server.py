@@ -12,13 +12,14 @@ from itertools import product
 import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from gdcore.page.datasets import mtcars
 from gdcore.page.evaluate import evaluate
 from gdcore.page.view import OPENING, View
 from gdcore.solver.rules import RULES
-from gdcore.ui import channel, private, script
+from gdcore.ui import arrivals, channel, hosts, private, script
 
 TIDY_SECONDS = 10
 FIRST_PAGE_SECONDS = 2  # for which the first visitor has the cores to herself
@@ -31,6 +32,10 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/{script.name()}", script.serve),
         WebSocketRoute(f"{base}/gdcore-channel", channel.serve),
     ]
+
+
+def middleware() -> list[Middleware]:
+    return [*hosts.middleware(), Middleware(arrivals.InTurn)]
 
 
 def _warm_up() -> None:

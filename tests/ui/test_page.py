@@ -103,7 +103,7 @@ def test_the_arithmetic_can_be_checked_by_hand(page):
     page = page("tab=arithmetic")
     assert r"\theta_{0} &\gets 0 - 0.1 \cdot (-20.0906) = 2.00906" in page.text
     assert r"\theta_{1} &\gets 0 - 0.1 \cdot (-59.6798) = 5.96798" in page.text
-    assert "theta - alpha * g" in page.text
+    assert "return theta - step.alpha * g" in page.text
     assert "From step 7 to step 8" in page.set("step", 7).text
     assert page.scene["seek"]["step"] == 7
     assert "/ 0.978457" in page.set("scale", True).text
