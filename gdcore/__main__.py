@@ -6,6 +6,8 @@ from pathlib import Path
 
 from streamlit.web import cli
 
+from gdcore.ui import startup
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(
@@ -19,6 +21,7 @@ def main() -> None:
     own, flags = parser.parse_known_args()
     if own.folder is not None:
         os.environ["GDCORE_CLASS"] = own.folder
+        startup.open_class()  # so that a mistake is not reported after "You can now view"
 
     package = Path(__file__).parent
     packaged = package / "dashboard" / "app.py"  # where a wheel has it

@@ -13,7 +13,8 @@ from gdcore.page import class_folder
 
 @cache
 def open_class() -> None:
-    st.secrets.load_if_toml_exists()  # where Streamlit Community Cloud keeps its variables
+    if "GDCORE_CLASS" not in os.environ:
+        st.secrets.load_if_toml_exists()  # where Streamlit Community Cloud keeps its variables
     if not (folder := os.environ.get("GDCORE_CLASS")):
         return
     try:
