@@ -1,108 +1,106 @@
-"""Servers behind nginx, set up as in docs/serving.md, and the load that one and two can bear."""
+"""A proxy on loopback that stands in for a school's network, or for JupyterHub."""
 
 import asyncio
 import re
-import shutil
-import socket
-import subprocess
-import tempfile
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import Any
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
-from benchmarks.harness import ROOT, Server, serving
+_REQUEST = re.compile(rb"(GET|PUT|POST|DELETE) (/\S*) HTTP/1")
 
-NGINX = ("nginx", "/usr/sbin/nginx")
-PREFIX = "gd"
-VISITORS, DRAGGERS = 300, 30
 
-# What Debian's own nginx.conf would give, but for one user and with nothing outside one folder.
-_AROUND = """
-daemon off; master_process off; pid nginx.pid;
-events { worker_connections 4096; }
-http {
-    access_log off;
-    client_body_temp_path temp; proxy_temp_path temp;
-    fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
-    include site.conf;
-}
-"""
+class Proxy:
+    """Adds `delay` seconds each way, and strips `prefix` from paths, refusing those without it."""
+
+    def __init__(self, url: str, delay: float, prefix: str) -> None:
+        self.port, self.delay, self.prefix = urlsplit(url).port, delay, prefix.encode()
+        self.loop = asyncio.new_event_loop()
+        self.listener = self.loop.run_until_complete(asyncio.start_server(self._serve, "127.0.0.1"))
+        self.url = f"http://127.0.0.1:{self.listener.sockets[0].getsockname()[1]}{prefix}"
+        self.downloaded = 0  # bytes
+        self.down = False
+        self._ends: set[asyncio.StreamWriter] = set()
+
+    def cut(self) -> None:
+        """Drops every connection, and refuses new ones until `down` is False again."""
+        self.down = True
+        for end in list(self._ends):
+            self.loop.call_soon_threadsafe(end.transport.abort)
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        ends = {writer}
+        with suppress(OSError, asyncio.CancelledError):
+            if not self.down:
+                answers, server = await asyncio.open_connection("127.0.0.1", self.port)
+                self._ends |= (ends := {writer, server})
+                await asyncio.gather(
+                    self._carry(reader, server, self._stripped),
+                    self._carry(answers, writer, self._counted),
+                )
+        self._ends -= ends
+        for end in ends:
+            end.transport.abort()
+
+    async def _carry(
+        self,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        change: Callable[[bytes], bytes],
+    ) -> None:
+        last: asyncio.Task[None] | None = None
+
+        async def deliver(data: bytes, before: asyncio.Task[None] | None) -> None:
+            await asyncio.sleep(self.delay)
+            if before:
+                await before
+            if not writer.is_closing():
+                writer.write(data)
+
+        while data := await reader.read(2**20):
+            last = asyncio.create_task(deliver(change(data), last))
+        if last:
+            await last
+        writer.close()
+
+    def _stripped(self, data: bytes) -> bytes:
+        request = _REQUEST.match(data)
+        if request is None or not self.prefix:
+            return data
+        if not request[2].startswith(self.prefix + b"/"):
+            raise ConnectionRefusedError
+        return data.replace(self.prefix, b"", 1)
+
+    def _counted(self, data: bytes) -> bytes:
+        self.downloaded += len(data)
+        return data
+
+    async def close(self) -> None:
+        self.listener.close()
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
 
 
 @contextmanager
-def cluster(count: int, *flags: str, **options: Any) -> Iterator[tuple[str, list[Server]]]:
-    """The proxy's address on loopback, and the servers behind it."""
-    with ExitStack() as stack:
-        flags = (*flags, f"--server.baseUrlPath={PREFIX}")
-        servers = [stack.enter_context(serving("app.py", *flags, **options)) for _ in range(count)]
-        yield f"http://127.0.0.1:{stack.enter_context(_nginx(servers))}/{PREFIX}", servers
+def proxying(url: str, delay: float = 0, prefix: str = "") -> Iterator[Proxy]:
+    """In front of the server at `url`, which is on loopback too."""
+    made: list[Proxy] = []
+    ready = threading.Event()
 
+    def run() -> None:  # in a thread of its own, since Playwright has this one's event loop
+        made.append(Proxy(url, delay, prefix))
+        ready.set()
+        made[0].loop.run_forever()
+        made[0].loop.close()
 
-@contextmanager
-def _nginx(servers: Sequence[Server]) -> Iterator[int]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    upstream = "".join(f"server {server.url.removeprefix('http://')};\n" for server in servers)
-    site = (ROOT / "docs" / "nginx.conf").read_text(encoding="utf-8")
-    site, found = re.subn(r"( *server 127.0.0.1:\d+;\n)+", upstream, site)
-    assert found == 1 and "listen 80;" in site
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "site.conf").write_text(
-            site.replace("listen 80;", f"listen 127.0.0.1:{port};")
-        )
-        Path(folder, "nginx.conf").write_text(_AROUND)
-        program = next(filter(None, map(shutil.which, NGINX)))
-        process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
-        try:
-            while not Path(folder, "nginx.pid").exists():  # it is written once the port is open
-                assert process.poll() is None, "nginx did not start"
-                time.sleep(0.02)
-            yield port
-        finally:
-            process.kill()
-            process.wait()
-
-
-def _lectures() -> Iterator[Sequence[object]]:
-    import psutil  # which the browser tests need not install
-
-    from benchmarks.load import ARRIVING, SECONDS, lecture
-
-    async def loads(servers: Sequence[Server]) -> str:
-        processes = [psutil.Process(server.pid) for server in servers]
-        for wait in (ARRIVING, SECONDS):
-            await asyncio.sleep(wait)
-            percents = [process.cpu_percent() for process in processes]
-        return " + ".join(f"{percent:.0f}%" for percent in percents)
-
-    async def measure(url: str, servers: Sequence[Server], draggers: int) -> list[object]:
-        hall = lecture(Server(url, servers[0].pid), draggers, visitors=VISITORS)
-        (*figures, _), load = await asyncio.gather(hall, loads(servers))
-        return [*figures, load]
-
-    for count in (1, 2):
-        with cluster(count) as (url, servers):
-            for server in servers:
-                server.wait_until_idle()
-            for draggers in (0, DRAGGERS):
-                yield count, draggers, *asyncio.run(measure(url, servers, draggers))
-
-
-def main() -> None:
-    from benchmarks.timing import print_table
-
-    print_table(
-        f"{VISITORS} visitors behind nginx, each changing something every 1–3 s or dragging "
-        "(ms to the picture)",
-        [
-            "Servers", "Dragging", "Changes", "Median", "95th percentile", "Slowest",
-            "Pictures a second for each who drags", "Errors", "Each server's CPU",
-        ],
-        _lectures(),
-    )  # fmt: skip
-
-
-if __name__ == "__main__":
-    main()
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    ready.wait()
+    try:
+        yield made[0]
+    finally:
+        asyncio.run_coroutine_threadsafe(made[0].close(), made[0].loop).result()
+        made[0].loop.call_soon_threadsafe(made[0].loop.stop)
+        thread.join()

@@ -11,8 +11,8 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
+from benchmarks.cluster import NGINX, cluster
 from benchmarks.harness import ROOT
-from benchmarks.proxy import NGINX, cluster
 from tests.browser.acting import address, settle, upload
 from tests.browser.looking import along, type_into
 from tests.support import program
