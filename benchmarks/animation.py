@@ -9,7 +9,6 @@ from playwright.sync_api import Page
 
 from benchmarks.harness import PROJECTOR, ROOT, chromium, serving
 
-HEIGHT = 700
 MOVING, RESTING = 90, 1300  # milliseconds
 SCRUB = "(bar, place) => { bar.value = place; bar.dispatchEvent(new Event('input')); }"
 POINTER = np.array([(0, 0), (0, 22), (6, 17), (10, 26), (14, 24), (10, 16), (17, 16)])
@@ -20,7 +19,7 @@ Frames = Iterator[tuple[Image.Image, int]]
 
 def picture(page: Page, pointer: Place | None = None) -> Image.Image:
     page.wait_for_function("gdcorePage.channel.pending.length === 0")
-    shot = page.screenshot(clip={"x": 0, "y": 0, "width": PROJECTOR["width"], "height": HEIGHT})
+    shot = page.screenshot()
     image = Image.open(io.BytesIO(shot)).convert("RGB")
     if pointer:  # a screenshot leaves the real one out
         ImageDraw.Draw(image).polygon((POINTER + pointer).ravel().tolist(), "black", "white")
@@ -57,7 +56,7 @@ def film(page: Page, url: str) -> Frames:
     slider = "[data-key=alpha] [type=range]"
     yield from drag(page, [within(page, slider, at) for at in np.linspace(0.38, 0.83, 28)])
 
-    visit("scale=true&alpha=0.2&iterations=30")
+    visit("scale=true&alpha=0.2&iterations=50")
     landscape, turns = "[data-panel=landscape] .gd-frame", np.linspace(np.pi, 2.2 * np.pi, 18)
     round_about = [
         within(page, landscape, 0.6 + 0.3 * np.cos(t), 0.45 + 0.3 * np.sin(t)) for t in turns
@@ -65,7 +64,7 @@ def film(page: Page, url: str) -> Frames:
     yield from drag(page, round_about)
     yield from play(page, 10)
 
-    visit("target=am&features=wt,hp&loss=logistic&alpha=1&iterations=300&axes=1,2")
+    visit("target=am&features=wt,hp&loss=logistic&alpha=4&iterations=1000&axes=1,2")
     yield from play(page, 14)
 
 

@@ -132,6 +132,20 @@ def test_contours_and_the_surface_are_true_to_j(model, axes, tolerance):
         np.testing.assert_allclose(heights, costs(across, up), rtol=1e-8)
 
 
+def test_contours_from_a_sample_are_close_to_the_whole_tables():
+    frame = gdcore.simulate(20_000, 1, noise=3)
+    frame["y"] = frame["y"] > frame["y"].quantile(0.3)
+    panel = scene_of([fit_all(frame, loss="logistic", iterations=5)])["landscape"]
+    assert "estimated from 1,000 rows" in panel["note"]
+    x, y = arrays(frame, "y", ["x1"], True)
+    *rings, minimum = panel["figure"]["data"]
+    least = log_loss(x, y, [unpacked(minimum[name])[0] for name in "xy"])
+    for ring in rings[:8]:
+        places = np.column_stack([unpacked(ring[name])[::6] for name in "xy"])
+        rises = np.array([log_loss(x, y, place) for place in places]) - least
+        np.testing.assert_allclose(rises, rises.mean(), rtol=0.2)
+
+
 def test_a_minimum_far_from_the_path_gives_a_slice_where_the_run_ends():
     run = fitted(degree=8, iterations=500)
     panel = scene_of([run])["landscape"]

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from gdcore.charts import assets
 from gdcore.charts.history import Rival
 from gdcore.charts.scene import changes, scene_of
 from gdcore.solver.rules import RULES
@@ -30,6 +31,13 @@ def test_withheld_answers_are_in_no_words_or_marks(withheld):
     for name in ("fit", "cost", "landscape"):
         assert len(kept[name]["figure"]["data"]) == len(told[name]["figure"]["data"]) - 1
     assert kept["verdict"] is kept["alpha"]["limit"] is None
+
+
+def test_the_script_is_small_and_avoids_what_older_browsers_lack():
+    script = assets.script()
+    assert len(script) < 150_000
+    for feature in ("light-dark(", "color-mix(", ":has(", "@container", "(?<", ".toSorted("):
+        assert feature not in script
 
 
 def test_a_dragged_picture_is_small_and_leaves_the_other_runs_alone():
