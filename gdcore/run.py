@@ -11,6 +11,7 @@ import pandas as pd
 from gdcore.arrays import Floats
 from gdcore.data.model import Model
 from gdcore.explain import summary
+from gdcore.explain.check import Finding, Function, check
 from gdcore.explain.verdict import Verdict, verdict_of
 from gdcore.solver.record import MAX_COST, Record
 from gdcore.solver.settings import Settings
@@ -132,6 +133,17 @@ class Run(Record):
     @cached_property
     def verdict(self) -> Verdict:
         return verdict_of(self.model, self, self.held_out_costs)
+
+    def check(
+        self,
+        theta: Any = None,
+        costs: Any = None,
+        *,
+        gradient: Function | None = None,
+        cost: Function | None = None,
+    ) -> Finding:
+        """Whether your own numbers, or functions of (X, y, theta), are right, and if not, why."""
+        return check(self.model, self, theta, costs, gradient, cost)
 
     @property
     def method(self) -> str:

@@ -1,9 +1,122 @@
-"""Checks a student's own numbers against the run."""
+"""Checks a student's own numbers against the run. What she pastes is only ever read as numbers."""
+
+import weakref
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from gdcore.charts.history import Rival
+from gdcore.errors import InputError
+from gdcore.explain.check import Finding, bytes_needed, seconds, warm_up
+from gdcore.page import limits
 from gdcore.page.evaluate import Shown
+from gdcore.page.view import Experiment, View
+from gdcore.run import Run
+from gdcore.solver.scaling import SCALINGS
+from gdcore.ui import state
+from gdcore.ui.widgets import action, busy, control, plain
+from gdcore.wording import joined, number
+
+BOXES = {
+    "theta": ("Your θ", "[-3.6303  1.1664]"),
+    "costs": ("Your costs: the first, the last or several", "Iteration 100: cost 5.4764"),
+}
+
+
+@dataclass
+class _Sheet:
+    """Outlives the boxes, so that her text is still there after a look at another tab."""
+
+    texts: dict[str, str] = field(default_factory=lambda: dict.fromkeys(BOXES, ""))
+    question: object = None
+    finding: Finding | None = None
+    rivals: tuple[Rival, ...] = ()
+
+
+def depends_on(shown: Shown) -> object:
+    return shown.view.experiment, id(shown.run)
 
 
 def show(shown: Shown) -> None:
-    st.caption("Nothing to check yet.")
+    sheet: _Sheet = st.session_state.setdefault("check", _Sheet())
+    asking, answering = st.columns([2, 3], gap="medium")
+    with asking:
+        for name, (label, example) in BOXES.items():
+            control(
+                st.text_area, label, f"your-{name}", sheet.texts[name],
+                partial(sheet.texts.__setitem__, name), placeholder=example, height=68,
+            )  # fmt: skip
+        st.button("Check my numbers")  # pressing it leaves the box, which sends the text
+    with answering:
+        try:
+            _find(sheet, shown.run)
+        except InputError as error:
+            sheet.rivals = ()
+            st.error(plain(str(error)))
+        else:
+            _answer(sheet.finding)
+    if state.view().rivals != sheet.rivals:
+        state.act(_racing, shown.view.experiment, sheet.rivals)
+    if sheet.question is None:
+        warm_up(shown.run)  # while she is still pasting
+
+
+def _find(sheet: _Sheet, run: Run) -> None:
+    given = {name: text for name, text in sheet.texts.items() if text.strip()}
+    question = (weakref.ref(run), given) if given else None
+    if question == sheet.question:
+        return
+    finding, course = None, None
+    if given:
+        with busy("Trying mistakes…"), limits.turn(seconds(run), bytes_needed(run)):
+            finding = run.check(given.get("theta"), given.get("costs"))
+            course = finding.course()
+    sheet.question = question
+    sheet.finding = finding and replace(finding, course=lambda: None)  # which lets go of the table
+    sheet.rivals = (Rival("Your run", *course),) if course else ()
+
+
+def _answer(finding: Finding | None) -> None:
+    if finding is None:
+        st.caption(
+            "Wrote gradient descent yourself? Set up the run that you were asked for, and paste "
+            "your numbers as Python, R, Octave or a spreadsheet printed them. If they differ, "
+            "this looks for the mistake that gives exactly yours."
+        )
+        return
+    tone = st.success if finding.matches else st.info if finding.convention else st.warning
+    for index, (words, code) in enumerate(finding.parts):
+        (st.markdown if index else tone)(plain(words))
+        if code:
+            st.code(code, language=None, wrap_lines=True)
+    if finding.changes:
+        words = joined([_setting(key, value) for key, value in finding.changes.items()])
+        st.button(f"Do it my way: {words}", on_click=action(state.act, _adopted, finding.changes))
+
+
+def _setting(key: str, value: Any) -> str:
+    match key:
+        case "scale":
+            return f"features {SCALINGS[value].label}"
+        case "loss":
+            return "MSE" if value == "mse" else "half MSE"
+        case "alpha" | "ridge":
+            return f"{'α' if key == 'alpha' else 'λ'} = {number(value, 6)}"
+        case "iterations":
+            return f"{value:,} iterations"
+        case "intercept":
+            return "an intercept" if value else "no intercept"
+        case "shuffle":
+            return "rows in order"
+    return "the same start as mine"
+
+
+def _adopted(view: View, changes: dict[str, Any]) -> View:
+    """Unlike a remedy, this keeps the start: her program began there too."""
+    return view.showing(view.experiment.but(**changes))
+
+
+def _racing(view: View, experiment: Experiment, rivals: tuple[Rival, ...]) -> View:
+    return replace(view, rivals=rivals) if view.experiment == experiment else view

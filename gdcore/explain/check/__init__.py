@@ -1,0 +1,58 @@
+"""Why a student's numbers differ from a run's. docs/check.md describes the method.
+
+catalogue.py has the mistakes, each as a change to a Program. bench.py runs programs, search.py
+chooses which, and answer.py holds what they print against what pasted.py has read.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gdcore.data.model import Model
+from gdcore.errors import InputError
+from gdcore.explain.check.bench import Bench, bytes_needed
+from gdcore.explain.check.finding import Finding
+from gdcore.explain.check.functions import Function, check_function
+from gdcore.explain.check.numbers import check_numbers
+from gdcore.explain.check.search import PATIENT, QUICK
+from gdcore.solver.record import Record
+
+__all__ = ["Finding", "Function", "bytes_needed", "check", "seconds", "warm_up"]
+
+
+@np.errstate(all="ignore")  # many mistakes overflow
+def check(
+    model: Model,
+    run: Record,
+    theta: Any = None,
+    costs: Any = None,
+    gradient: Function | None = None,
+    cost: Function | None = None,
+) -> Finding:
+    findings = []
+    if theta is not None or costs is not None:
+        findings.append(check_numbers(model, run, theta, costs))
+    for kind, function in (("gradient", gradient), ("cost", cost)):
+        if function is not None:
+            findings.append(check_function(run, kind, function))
+    if not findings:
+        raise InputError("Give something to check: theta, costs, gradient or cost.")
+    return replace(
+        findings[0],
+        matches=all(finding.matches for finding in findings),
+        causes=list(dict.fromkeys(cause for finding in findings for cause in finding.causes)),
+        parts=[part for finding in findings for part in finding.parts],
+    )
+
+
+def seconds(run: Record) -> float:
+    """An estimate for checking numbers, which takes some hundreds of runs at the most."""
+    bench = Bench(run)
+    one = bench.seconds(bench.asked, np.array([run.iterations]), costs=False)
+    return min(max(500 * one, QUICK), PATIENT)
+
+
+@np.errstate(all="ignore")
+def warm_up(run: Record) -> None:
+    Bench(run).warm_up()

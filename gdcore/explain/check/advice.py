@@ -1,0 +1,153 @@
+"""What to say of numbers that are right, and of those that nothing explains."""
+
+import numpy as np
+
+from gdcore.explain.arithmetic import update_after
+from gdcore.explain.check.answer import Answer, Comparison, Target
+from gdcore.explain.check.finding import Part, conditions, figure, theta_name, vector
+from gdcore.explain.check.search import Match
+from gdcore.solver.record import Record
+from gdcore.solver.rules import RULES
+from gdcore.wording import count, number
+
+MORE = "Paste more digits, or your first few costs as well."
+
+
+def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[Part]:
+    """`hidden` are the mistakes that would print the same."""
+    run = answer.bench.run
+    if not any(target.finite.any() for target in answer.targets):
+        return [Part("Right: this run overflows too, so the fault is in α and not in your code.")]
+    said = []
+    if answer.theta:
+        units = ", in the data's own units" if comparison.own_units else ""
+        said.append(f"Your θ is right{units}, to the {_digits(answer.theta)} that you gave.")
+    if answer.costs:
+        subject = "cost is" if len(comparison.passes) == 1 else "costs are"
+        said.append(f"Your {subject} right for {_span(run, comparison)}.")
+    parts = [Part(" ".join(said))]
+    if not answer.theta and not comparison.passes.any():
+        return [*parts, Part("That is before any update. Paste later costs or θ to check those.")]
+
+    unseen = [
+        match.mistakes
+        for match in hidden
+        if match.causes[0] not in ("order", "log-of-zero")
+        and (answer.theta or match.causes[0] != "iterations")
+    ]
+    if unseen:
+        if run.status == "converged" and comparison.passes.min(initial=np.inf) > run.iterations / 2:
+            why = "But a run that has converged hides some mistakes"
+            ask = "Paste your first few costs too, or compare after 10 iterations."
+        else:
+            why, ask = "But so few digits hide some mistakes", MORE
+        parts.append(Part(f"{why}: you would get the same if {conditions(unseen[0])}. {ask}"))
+    return parts
+
+
+def _digits(target: Target) -> str:
+    return count(max(min(target.numbers.digits, 17), 1), "digit")
+
+
+def _span(run: Record, comparison: Comparison) -> str:
+    first, last = comparison.passes.min(), comparison.passes.max()
+    if first == last:
+        return _moment(run, first)
+    whole = not (comparison.passes % 1).any()
+    noun, unit = (run.pass_name, 1) if whole else ("update", run.steps_per_pass)
+    return f"{noun}s {round(first * unit):,} to {round(last * unit):,}"
+
+
+def _moment(run: Record, passes: float) -> str:
+    if passes == 0:
+        return "the start"
+    if passes % 1:
+        return f"update {round(passes * run.steps_per_pass):,}"
+    return f"{run.pass_name} {round(passes):,}"
+
+
+def unexplained(answer: Answer, right: Comparison, cut_short: bool) -> list[Part]:
+    run, said = answer.bench.run, []
+    if answer.theta and len(answer.theta.values) not in (run.problem.n, answer.bench.n):
+        order = "θ₀ and then one" if run.problem.intercept else "one"
+        words = (
+            f"You gave {count(len(answer.theta.values), 'number')} for θ, and this model has "
+            f"{run.problem.n}: {order} for each term. Paste just those, or choose your features."
+        )
+        return [Part(words), first_step(run)]
+    said.append("No known mistake, alone or with another, gives these numbers.")
+    if cut_short:
+        said[0] = "This run is too long to try every mistake, and none that was tried fits."
+    if answer.theta:
+        said.append("Your θ is right." if right.theta_fits else _theta_off(answer, right))
+    if answer.costs:
+        said.append("Your costs are right." if right.costs_fit else _costs_off(answer, right))
+    return [Part(" ".join([*said, *_other_reasons(answer, right)])), first_step(run)]
+
+
+def _theta_off(answer: Answer, right: Comparison) -> str:
+    assert answer.theta
+    hers, sizes = answer.theta.values, abs(right.theta)
+    wrong = abs(answer.theta.gaps(right.theta)) > 1
+    worst = int(
+        np.where(wrong, abs(hers - right.theta) / (sizes + 1e-9 * sizes.max()), -1).argmax()
+    )
+    name = theta_name(worst + answer.bench.n - len(hers))
+    units = "In the data's own units, your" if right.own_units else "Your"
+    return f"{units} {name} is furthest off: {_off(hers[worst], right.theta[worst])}."
+
+
+def _costs_off(answer: Answer, right: Comparison) -> str:
+    assert answer.costs
+    first = int((abs(answer.costs.gaps(right.costs)) > 1).argmax())
+    moment = _moment(answer.bench.run, right.passes[first])
+    off = _off(answer.costs.values[first], right.costs[first])
+    if len(right.costs) == 1:
+        return f"Your cost is nearest to that of {moment}: {off}."
+    return f"Your costs part from the right ones at {moment}: {off}."
+
+
+def _off(hers: float, right: float) -> str:
+    share = abs(hers / right - 1)
+    digits = 7 if not 0 < share < 1e-5 else 3 - int(np.log10(share))
+    both = f"{figure(hers, digits)} where this run has {figure(right, digits)}"
+    return f"{both}, {number(100 * share, 2)}% away" if share < 10 else both
+
+
+def _other_reasons(answer: Answer, right: Comparison) -> list[str]:
+    run = answer.bench.run
+    hers = np.concatenate([target.values for target in answer.targets])
+    tolerances = np.concatenate([target.tolerances for target in answer.targets])
+    errors = abs(hers - right.printed)
+    if (errors <= 2 * tolerances).all():
+        return ["Only the last digit differs: was it cut off, and not rounded? Paste more digits."]
+    if (errors <= 1e-5 * abs(hers).max()).all():
+        return ["So small a difference can come from single precision, or from rounded data."]
+    if answer.bench.asked.shuffle:
+        return ["Your shuffle will differ from this one. Turn shuffling off in both to compare."]
+    if run.settings.holdout:
+        return ["You may have set aside other rows. Hold out none in both to compare."]
+    if RULES[run.settings.rule].adaptive and run.status == "hovering":
+        return ["A hovering run magnifies rounding errors. Compare a shorter one."]
+    return []
+
+
+def first_step(run: Record) -> Part:
+    update = update_after(run, 0)
+    gradient = "first batch's gradient" if run.stochastic else "gradient"
+    lines = {
+        "θ at the start": vector(update.before["theta"]),
+        "cost": figure(run.costs[0]),
+        gradient: vector(update.gradient),
+        "θ after one update": vector(update.after["theta"]),
+        "its cost": figure(run.problem.costs(update.after["theta"][None])[0]),
+    }
+    table = "\n".join(f"{name:<{max(map(len, lines))}}  {value}" for name, value in lines.items())
+    return Part("Print your first step, and compare it with the right one:", table)
+
+
+def other_nans(answer: Answer) -> Part:
+    words = "NaN also comes from a missing value in your data"
+    if answer.bench.asked.scale:
+        words += ", or from scaling the column of ones, whose deviation is 0"
+    return Part(f"{words}.")

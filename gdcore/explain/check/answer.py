@@ -1,0 +1,209 @@
+"""Her numbers, held against what a Program would print."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gdcore.arrays import Floats, Ints
+from gdcore.explain.check.bench import Bench
+from gdcore.explain.check.pasted import Numbers
+from gdcore.explain.check.program import Program
+
+STRIDES = (10, 100, 1000, 10_000, 5, 20, 25, 50, 200, 250, 500)  # between printed costs
+HUGE = 1e300  # what is this large may as well have overflowed
+NEAREST = 0.03  # numbers that are only wrong are taken to be spread at least this widely
+
+
+class Comparison(NamedTuple):
+    """`gaps` has a row for each way to read her θ or, without one, her costs."""
+
+    gaps: Floats  # in tolerances
+    theta: Floats  # the program's, in the nearest reading
+    costs: Floats
+    theta_fits: bool
+    costs_fit: bool
+    own_units: bool
+    passes: Floats  # after which her costs were printed
+
+    @property
+    def fits(self) -> bool:
+        return self.theta_fits and self.costs_fit
+
+    @property
+    def printed(self) -> Floats:
+        return np.concatenate([self.theta, self.costs])
+
+
+class Target:
+    def __init__(self, numbers: Numbers, floor: float) -> None:
+        self.numbers, self.values = numbers, numbers.values
+        self.finite = np.isfinite(self.values)
+        self._overflowed = not self.finite.all()
+        sizes = np.where(self.finite, abs(self.values), 0)
+        self.tolerances = numbers.halves + numbers.rounding * (sizes + floor)
+
+    def gaps(self, printed: Floats, which: slice = slice(None)) -> Floats:
+        gaps: Floats = (printed - self.values[which]) / self.tolerances[which]
+        if self._overflowed:
+            overflows = np.where(abs(printed) < HUGE, np.inf, 0)
+            gaps = np.where(self.finite[which], gaps, overflows)
+        return np.fmin(gaps, np.inf)  # NaN is as far off as can be
+
+    def chance(self, right: Floats) -> float:
+        """That numbers as wrong as these, but made up, would hit a given program's."""
+        sizes = abs(self.values[self.finite])
+        if len(right) != len(self.values):
+            spread = 1.0
+        else:
+            off = abs(right[self.finite] - self.values[self.finite]) / sizes
+            spread = float(np.clip(np.fmax.reduce(off, initial=0), NEAREST, 1))
+        return float(np.fmin(2 * self.tolerances[self.finite] / (spread * sizes), 1).prod())
+
+
+class Answer:
+    """With `most`, only that many of a long list of costs are looked at."""
+
+    def __init__(
+        self, bench: Bench, theta: Numbers | None, costs: Numbers | None, most: int | None = None
+    ) -> None:
+        self.bench, self.theta, self.costs = bench, None, None
+        if theta is not None:
+            largest = abs(theta.values[np.isfinite(theta.values)]).max(initial=0)
+            self.theta = Target(theta, 0.01 * largest)
+        if costs is not None:
+            self._places = np.array(list(_places(costs, bench)))
+            if most and len(costs) > most:
+                kept = _spread_out(len(costs), most)
+                self._places = self._places[:, :, kept]
+                costs = replace(costs, values=costs.values[kept], halves=costs.halves[kept])
+            self.costs = Target(costs, 1e-6 * bench.problem.typical_cost)
+        self._schedules: dict[int, tuple[Floats, Floats, Ints]] = {}
+
+    @property
+    def targets(self) -> list[Target]:
+        return [target for target in (self.theta, self.costs) if target]
+
+    def passes(self, program: Program) -> Floats:
+        """Where the program must be looked at."""
+        return self._schedule(program.iterations)[0]
+
+    def _schedule(self, last: int) -> tuple[Floats, Floats, Ints]:
+        if last not in self._schedules:
+            places = np.empty((1, 0))
+            if self.costs:
+                places = self._places[:, 0] + last * self._places[:, 1]
+                places = places[(places >= 0).all(axis=1) | (np.arange(len(places)) == 0)].clip(0)
+            passes = np.unique(np.append(places, [last] if self.theta else []))
+            self._schedules[last] = passes, places, passes.searchsorted(places)
+        return self._schedules[last]
+
+    def compare(self, program: Program) -> Comparison:
+        passes, places, index = self._schedule(program.iterations)
+        thetas = self.bench.thetas(program, passes)
+        theta = costs = np.empty(0)
+        theta_fits = costs_fit = True
+        reading = place = 0
+        if self.costs:
+            printed = self.bench.costs(program, thetas)[index]
+            gaps = self.costs.gaps(printed)
+            place, costs_fit = _nearest(gaps)
+            costs = printed[place]
+        if self.theta:
+            last = passes.searchsorted(program.iterations)
+            printed = self.readings(program, thetas[last : last + 1])[:, 0]
+            gaps = self.theta.gaps(printed)
+            reading, theta_fits = _nearest(gaps)
+            theta = printed[reading]
+        return Comparison(gaps, theta, costs, theta_fits, costs_fit, reading > 0, places[place])
+
+    def readings(self, program: Program, thetas: Floats) -> Floats:
+        """Each θ as she may have given it: as it was descended, and in the data's own units."""
+        assert self.theta
+        readings, given = thetas[None], len(self.theta.values)
+        if program.scale:
+            readings = np.array([thetas, self.bench.data(program).scaling.coefficients(thetas)])
+        if given == self.bench.n - 1 and not program.intercept:
+            return readings[..., 1:]
+        if given != self.bench.n:
+            return np.full((1, len(thetas), given), np.nan)
+        return np.roll(readings, -1, axis=-1) if program.intercept_last else readings
+
+    def could_end(self, program: Program, counts: Ints) -> Ints:
+        """Those numbers of iterations after which the program gives her θ, or her last cost."""
+        thetas = self.bench.thetas(program, counts.astype(float))
+        if self.theta:
+            gaps = self.theta.gaps(self.readings(program, thetas))
+            return counts[(abs(gaps) <= 1).all(axis=2).any(axis=0)]
+        assert self.costs
+        gaps = self.costs.gaps(self.bench.costs(program, thetas)[:, None], slice(-1, None))
+        return counts[abs(gaps[:, 0]) <= 1]
+
+
+def _nearest(gaps: Floats) -> tuple[int, bool]:
+    """The first row that fits or, if none does, the one that is nearest for longest."""
+    fitting = (abs(gaps) <= 1).all(axis=1)
+    first = int(fitting.argmax())
+    if fitting[first] or len(gaps) == 1:
+        return first, bool(fitting[first])
+    return int(np.log1p(np.fmin(abs(gaps), HUGE)).sum(axis=1).argmin()), False
+
+
+def _spread_out(length: int, most: int) -> Ints:
+    early = np.geomspace(1, length, most - 2).astype(np.int64) - 1
+    return np.unique(np.append(early, [length - 2, length - 1]))
+
+
+def _places(costs: Numbers, bench: Bench) -> Iterator[Floats]:
+    """Each way in which her costs may lie along a run, likeliest first.
+
+    A way is two rows: the passes before each cost, and 1 where those count from the run's end.
+    A cost may be printed before its update or after it, and counted from 0 or from 1.
+    """
+    run, length = bench.run, len(costs)
+    units = [1.0, 1 / run.steps_per_pass] if run.stochastic else [1.0]
+
+    def place(head: Floats, unit: float, short: int = 0) -> Floats:
+        tail = np.arange(len(head) + 1 - length, 1) - short
+        return np.array([np.append(head, tail) * unit, np.arange(length) >= len(head)])
+
+    for unit in units:
+        last = round(run.iterations / unit)
+        if costs.labels is not None:
+            if unit == units[-1] or costs.labels.max() <= 10 * last:
+                for offset in (0, 1, -1):
+                    yield place(costs.labels + float(offset), unit)
+                    yield place(costs.labels + float(offset), unit, short=1)
+            continue
+        if unit != units[-1] and length > 10 * last:
+            continue
+        if costs.gap is not None:
+            for first, short in ((0, 0), (1, 0), (0, 1)):
+                yield place(np.arange(first, first + costs.gap, dtype=float), unit, short)
+            continue
+        counting = np.arange(length, dtype=float)
+        yield from (place(counting + first, unit) for first in (0, 1))
+        yield from (place(counting[:0], unit, short) for short in (0, 1))
+        if length == 1:
+            continue
+        for first, short in ((0, 0), (1, 0), (0, 1)):  # the first ones, and then the last
+            yield place(counting[:-1] + first, unit, short)
+        shares = (last // 10, -(-last // 10), last // length, last // (length - 1))
+        for stride in dict.fromkeys((*shares, *STRIDES)):
+            if stride > 1 and stride * (length - 2) < last:
+                for first in (0, 1, stride - 1, stride):
+                    if first + stride * (length - 1) <= last + 1:
+                        yield place(counting * stride + first, unit)
+                    if first < 2 and length > 2 and stride * (length - 1) >= last:
+                        yield place(counting[:-1] * stride + first, unit, short=1 - first)
+
+    if costs.labels is None and length > 1:
+        if length == len(run.steps):
+            yield place(run.passes, 1.0)
+        middle = run.steps[np.argmin(abs(run.costs - costs.values[0]))]
+        if abs(run.costs - costs.values[0]).min() <= costs.halves[0] + 1e-9 * costs.values[0]:
+            for unit in units:
+                first = middle / run.steps_per_pass / unit
+                if (first + length - 1) * unit <= run.iterations:
+                    yield place(first + np.arange(length), unit)

@@ -1,0 +1,308 @@
+"""The mistakes. Each is a change to the Program that was asked for, with its words.
+
+To add one, write a function under `@mistakes`. Of two that are the same program, the earlier is
+named, unless its odds are longer.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from gdcore.explain.check.mistake import (
+    LESS_USUAL,
+    RARE,
+    SOURCES,
+    USUAL,
+    Mistake,
+    made,
+    mistakes,
+    other_alpha,
+    other_iterations,
+)
+from gdcore.explain.check.program import Program
+from gdcore.solver.record import Record
+from gdcore.solver.scaling import SCALINGS
+
+Forms = Iterator[Mistake]
+
+SCALED = {
+    False: "are not scaled",
+    True: "are divided by the deviation with n − 1, as in R, pandas and Octave",
+    "population": "are divided by the deviation with n, as in NumPy and scikit-learn",
+    "range": "are centred and divided by their range",
+    "min-max": "are scaled from 0 to 1",
+    "matrix": "share one mean and one deviation, those of the whole matrix",
+    "matrix-population": "share one mean and one deviation, those of the whole matrix",
+    "centred": "are centred but not divided",
+    "max": "are divided by their largest values",
+}
+SCALING_LINES = {
+    True: "X = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)",
+    "population": "X = (X - X.mean(axis=0)) / X.std(axis=0, ddof=0)",
+    "range": "X = (X - X.mean(axis=0)) / np.ptp(X, axis=0)",
+    "min-max": "X = (X - X.min(axis=0)) / np.ptp(X, axis=0)",
+}
+
+
+def possible(asked: Program, run: Record) -> list[Mistake]:
+    """Every mistake that would change this run."""
+    distinct: dict[Program, Mistake] = {}
+    for source in SOURCES:
+        for mistake in source(asked, run):
+            distinct.setdefault(made(asked, [mistake]), mistake)
+    distinct.pop(asked, None)
+    return list(distinct.values())
+
+
+def gradient_line(asked: Program) -> str:
+    h = "sigmoid(X @ theta)" if asked.sigmoid else "X @ theta"
+    return f"gradient = {'2 * ' if asked.weight == 2 else ''}X.T @ ({h} - y) / len(y)"
+
+
+def cost_line(asked: Program) -> str:
+    if asked.sigmoid:
+        return "cost = np.mean(np.logaddexp(0, X @ theta) - y * (X @ theta))"
+    return f"cost = np.mean((X @ theta - y) ** 2){'' if asked.weight == 2 else ' / 2'}"
+
+
+def _with_and_without_penalty(mistake: Mistake, asked: Program) -> Forms:
+    yield mistake
+    if asked.ridge:
+        yield replace(
+            mistake,
+            change=mistake.change | {"penalty_alike": False},
+            when=f"{mistake.when}, in all but the penalty's part",
+            convention=False,
+            adopt={},
+        )
+
+
+@mistakes
+def sequential_update(asked: Program, run: Record) -> Forms:
+    n, line = len(asked.start), "theta = theta - alpha * gradient  # every entry at once"
+    second, first = ("θ₁", "θ₀") if asked.intercept else ("θ₂", "θ₁")
+    for turns, when, odds in (
+        (range(n), f"{second} is updated with the new {first}", USUAL),
+        ([1] + [0] * (n - 1), "θ₀ is updated with the new slopes", USUAL),
+        ([0] + [1] * (n - 1), "the slopes are updated with the new θ₀", LESS_USUAL),
+        ([n - 1, *range(n - 1)], "each θ is updated with those before it, and θ₀ last", LESS_USUAL),
+    ):  # fmt: skip
+        change, remedy = {"turns": tuple(turns)}, "Compute the whole gradient first."
+        yield Mistake("sequential-update", change, when, remedy, line, odds)
+
+
+@mistakes
+def mse_gradient(asked: Program, run: Record) -> Forms:
+    doubled = asked.weight == 1
+    mistake = Mistake(
+        "mse-gradient",
+        {"weight": 2.0 if doubled else 1.0},
+        "the gradient has MSE's factor 2" if doubled else "the gradient lacks MSE's factor 2",
+        "To get this run's numbers, " + ("leave the 2 out." if doubled else "multiply it by 2."),
+        gradient_line(asked),
+        convention=not asked.sigmoid,
+        adopt={} if asked.sigmoid else {"loss": "mse" if doubled else "half-mse"},
+    )
+    yield from _with_and_without_penalty(mistake, asked)
+
+
+@mistakes
+def summed_gradient(asked: Program, run: Record) -> Forms:
+    when, remedy = "the gradient is summed over the rows", "Divide it by their number."
+    mistake = Mistake("summed-gradient", {"summed": True}, when, remedy, gradient_line(asked))
+    if run.settings.batch_size != 1:
+        yield from _with_and_without_penalty(mistake, asked)
+
+
+@mistakes
+def wrong_sign(asked: Program, run: Record) -> Forms:
+    remedy = "The error is the prediction minus y, and the step is subtracted."
+    line = f"{gradient_line(asked)}\ntheta = theta - alpha * gradient"
+    mistake = Mistake("wrong-sign", {"sign": -1}, "the sign is reversed", remedy, line)
+    yield from _with_and_without_penalty(mistake, asked)
+
+
+@mistakes
+def missing_x(asked: Program, run: Record) -> Forms:
+    when, remedy = "the errors are not multiplied by x", "Each θⱼ's gradient needs its own xⱼ."
+    yield Mistake("missing-x", {"missing_x": True}, when, remedy, gradient_line(asked))
+
+
+@mistakes
+def gradient_not_reset(asked: Program, run: Record) -> Forms:
+    size = min(run.settings.batch_size or run.problem.m, run.problem.m)
+    when, remedy = "each gradient is added to the last one", "Set it to 0 in every step."
+    line = "gradient = np.zeros(len(theta))  # inside the loop; in PyTorch, zero_grad()"
+    for carry in (1.0, 1 / size):  # the second, if the running sum is divided by m in place
+        yield Mistake("gradient-not-reset", {"carry": carry}, when, remedy, line)
+
+
+@mistakes
+def intercept(asked: Program, run: Record) -> Forms:
+    start = None if run.settings.start is None else asked.start
+    if not asked.intercept:
+        change, adopt = {"intercept": True, "shifts": True}, {"intercept": True, "start": start}
+        when, remedy = "the model has an intercept", "Leave out the column of ones."
+        yield Mistake("extra-intercept", change, when, remedy, convention=True, adopt=adopt)
+        return
+    missing = partial(
+        Mistake,
+        "no-intercept",
+        when="the model has no intercept",
+        remedy="Put a column of ones first in X, and update θ₀ too.",
+        line="X = np.column_stack([np.ones(len(X)), X])",
+    )
+    without = {"intercept": False, "start": (0.0, *asked.start[1:])}
+    if asked.scale:
+        yield missing(without)
+    uncentred = without | {"shifts": False} if asked.scale else without
+    yield missing(uncentred, adopt={"intercept": False, "start": start and start[1:]})
+
+
+@mistakes
+def scaling(asked: Program, run: Record) -> Forms:
+    remedy = "To get this run's numbers, " + (
+        "scale each column as it does." if asked.scale else "leave them as they are."
+    )
+    line = SCALING_LINES[asked.scale] if asked.scale and asked.intercept else ""
+    for scale, words in SCALED.items():
+        if str(scale).startswith("matrix") and len(asked.start) == 2:
+            continue  # the matrix is one column
+        odds = LESS_USUAL if scale in ("centred", "max") else USUAL
+        adopt = {"scale": scale} if scale in SCALINGS else {}
+        convention, when = not str(scale).startswith("matrix"), f"the features {words}"
+        yield Mistake("scaling", {"scale": scale}, when, remedy, line, odds, convention, adopt)
+    if asked.scale:
+        when = f"the features are {'not ' if asked.shifts else ''}shifted before they are divided"
+        yield Mistake("scaling", {"shifts": not asked.shifts}, when, remedy, line, LESS_USUAL, True)
+
+
+@mistakes
+def scaled_target(asked: Program, run: Record) -> Forms:
+    when, remedy = "y is scaled too", "To get θ in y's own units, scale only X."
+    if not asked.sigmoid:
+        for scale in (None, True, "population", "min-max"):
+            odds = LESS_USUAL if scale == "min-max" else USUAL
+            yield Mistake("scaled-target", {"target_scale": scale}, when, remedy, "", odds, True)
+
+
+@mistakes
+def lost_row(asked: Program, run: Record) -> Forms:
+    remedy = f"It was probably taken for a header: there should be {run.problem.m:,} rows."
+    line = "data = pd.read_csv(path, header=None)"
+    if run.problem.m > 2:
+        yield Mistake("lost-row", {"lost_rows": 1}, "the first row is missing", remedy, line)
+
+
+@mistakes
+def order(asked: Program, run: Record) -> Forms:
+    when, remedy = "the intercept comes last", "Here it comes first."
+    if asked.intercept:
+        line = "theta = np.roll(theta, 1)"
+        yield Mistake("order", {"intercept_last": True}, when, remedy, line, convention=True)
+
+
+@mistakes
+def other_start(asked: Program, run: Record) -> Forms:
+    for value in (0.0, 1.0):
+        start = (value if asked.intercept else 0.0, *[value] * (len(asked.start) - 1))
+        when, remedy = f"every θ starts at {value:g}", "Start where this run does."
+        adopt = {"start": start[-run.problem.n :]}
+        yield Mistake("start", {"start": start}, when, remedy, "", LESS_USUAL, True, adopt)
+
+
+@mistakes
+def unshuffled(asked: Program, run: Record) -> Forms:
+    when, remedy = "the rows are taken in order", "This run shuffles them in each epoch."
+    change = {"shuffle": False}
+    yield Mistake("unshuffled", change, when, remedy, convention=True, adopt=change)
+
+
+@mistakes
+def no_bias_correction(asked: Program, run: Record) -> Forms:
+    when, remedy = "Adam's averages are not corrected for bias", "Correct both, with t from 1."
+    line = "v_hat, s_hat = v / (1 - beta1**t), s / (1 - beta2**t)"
+    if run.settings.rule == "adam":
+        yield Mistake("no-bias-correction", {"bias_correction": False}, when, remedy, line)
+
+
+@mistakes
+def missing_sigmoid(asked: Program, run: Record) -> Forms:
+    when, remedy = "the prediction is Xθ, with no sigmoid", "Make it a probability first."
+    yield Mistake("missing-sigmoid", {"sigmoid": False}, when, remedy, gradient_line(asked))
+
+
+@mistakes
+def penalty(asked: Program, run: Record) -> Forms:
+    if not asked.ridge:
+        return
+    factor, first = "2 * " if asked.weight == 2 else "", "1:" if asked.intercept else ":"
+    line = f"gradient[{first}] += {factor}lam / len(y) * theta[{first}]"
+    if asked.intercept:
+        when, remedy = "the intercept is penalised too", "Leave θ₀ out of the penalty."
+        yield Mistake("penalised-intercept", {"penalised_intercept": True}, when, remedy, line)
+    for times, when, odds in (
+        (0, "the penalty is left out", USUAL),
+        (run.problem.m, "λ is not divided by m", USUAL),
+        (2, "the penalty is doubled", LESS_USUAL),
+        (0.5, "the penalty is halved", LESS_USUAL),
+    ):
+        change, remedy = {"ridge": asked.ridge * times}, "The penalty here is λ/m times θⱼ."
+        yield Mistake("penalty", change, when, remedy, line, odds, times != 0, change)
+    when, remedy = "the cost leaves out the penalty", "Add λ/2m · Σθⱼ² to it."
+    yield Mistake("cost-without-penalty", {"cost_has_penalty": False}, when, remedy)
+
+
+@mistakes
+def cost_factor(asked: Program, run: Record) -> Forms:
+    factors = (
+        (1, 0, "is half the mean squared error", USUAL),
+        (2, 0, "is the whole mean squared error", USUAL),
+        (1, 1, "is not divided by m", USUAL),
+        (2, 1, "is the sum of the squared errors", USUAL),
+        (1, 2, "is multiplied by m, as 1/2*m does for 1/(2*m)", USUAL),
+        (0.5, 0, "is halved twice", RARE),
+    )
+    logistic = (
+        (1, 1, "is not divided by m", USUAL),
+        (-1, 0, "lacks its minus sign", USUAL),
+        (0.5, 0, "is divided by 2m, as squared error is", USUAL),
+        (2, 0, "is doubled", LESS_USUAL),
+        (1, 2, "is multiplied by m", LESS_USUAL),
+        (1 / math.log(2), 0, "uses logarithms to base 2", LESS_USUAL),
+        (1 / math.log(10), 0, "uses logarithms to base 10", LESS_USUAL),
+    )
+    for weight, rows, words, odds in logistic if asked.sigmoid else factors:
+        loss = None if rows or asked.sigmoid else {1.0: "half-mse", 2.0: "mse"}.get(weight)
+        change, adopt = {"cost_weight": weight, "cost_rows": rows}, {"loss": loss} if loss else {}
+        when, remedy = f"the cost {words}", "That changes only what is printed, and not θ."
+        yield Mistake(
+            "cost-factor", change, when, remedy, cost_line(asked), odds, bool(loss), adopt
+        )
+
+
+@mistakes
+def log_of_zero(asked: Program, run: Record) -> Forms:
+    when = "the cost takes log(1 − p) where p has rounded to 1"
+    if asked.sigmoid:
+        remedy = "Compute it from Xθ instead."
+        yield Mistake("log-of-zero", {"naive_log": True}, when, remedy, cost_line(asked))
+
+
+@mistakes
+def one_iteration_off(asked: Program, run: Record) -> Forms:
+    for iterations in (asked.iterations - 1, asked.iterations + 1):
+        if iterations:
+            yield other_iterations(iterations, run)
+
+
+@mistakes
+def round_alphas(asked: Program, run: Record) -> Forms:
+    """The search looks between these, and at other numbers of iterations."""
+    decade = math.floor(math.log10(asked.alpha))
+    alphas = {float(f"{d}e{decade + k}") for d in (1, 2, 3, 5) for k in range(-3, 4)}
+    alphas |= {float(f"{d}e{decade + k}") for d in range(1, 10) for k in (-1, 0)}
+    multiples = (0.01, 0.1, 0.2, 0.3, 0.5, 2, 3, 5, 10, 100)
+    alphas |= {float(f"{asked.alpha * times:.12g}") for times in multiples}
+    yield from (other_alpha(alpha, run) for alpha in sorted(alphas))

@@ -1,0 +1,89 @@
+"""The answer to a check, and the sentences that name mistakes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from html import escape
+from textwrap import indent
+from typing import Any, NamedTuple
+
+from gdcore.arrays import Floats, Ints
+from gdcore.explain.check.mistake import Mistakes
+from gdcore.wording import number, printable, subscript
+
+MOST_SHOWN = 6  # entries of a θ
+
+
+class Part(NamedTuple):
+    words: str
+    code: str = ""
+
+
+class Course(NamedTuple):
+    """Her run, or as much as is known of it, in the θ of the right one."""
+
+    steps: Ints
+    thetas: Floats | None
+    costs: Floats | None  # None if they are the true costs of `thetas`
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    matches: bool
+    causes: list[str]
+    parts: list[Part]
+    convention: bool = False  # whether all that differs is a convention
+    changes: dict[str, Any] = field(default_factory=dict)  # keywords of `fit` that adopt hers
+    course: Callable[[], Course | None] = field(default=lambda: None, compare=False)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(
+            f"{words}\n{indent(code, '    ')}" if code else words for words, code in self.parts
+        )
+
+    def __repr__(self) -> str:
+        return printable(self.text)
+
+    def _repr_html_(self) -> str:
+        parts = (
+            f"<p>{escape(words)}</p>" + (f"<pre>{escape(code)}</pre>" if code else "")
+            for words, code in self.parts
+        )
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def conditions(these: Mistakes) -> str:
+    return ", and ".join(mistake.when for mistake in these)
+
+
+def either(options: Iterable[Mistakes]) -> str:
+    return "; or if ".join(map(conditions, options))
+
+
+def named(these: Mistakes, opening: str = "These are the numbers that you get if") -> list[Part]:
+    """The mistakes in one sentence, and then what to do about each."""
+    first = f"{opening} {conditions(these)}."
+    parts = [Part(first)] if len(these) > 1 else []
+    for mistake, which in zip(these, ("The first", "The second"), strict=False):
+        lead = "" if parts else f"{first} "
+        if mistake.convention:
+            kind = "setting" if mistake.cause in ("alpha", "iterations") else "convention"
+            lead += f"{which if parts else 'That'} is a different {kind}, not a bug. "
+        parts.append(Part(lead + mistake.remedy, mistake.line))
+    return parts
+
+
+def vector(values: Floats) -> str:
+    shown = [figure(value) for value in values[:MOST_SHOWN]]
+    return f"({', '.join(shown)}{', …' if len(values) > MOST_SHOWN else ''})"
+
+
+def figure(value: float, digits: int = 7) -> str:
+    """Without commas between thousands, as her program prints it."""
+    if value != value:
+        return "NaN"
+    return number(value, digits).replace(",", "") if abs(value) < 1e300 else "infinite"
+
+
+def theta_name(index: int) -> str:
+    return f"θ{subscript(index)}"

@@ -1,0 +1,206 @@
+"""Calls her own gradient or cost function, and names its fault. Only Python's API comes here."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+from typing import Any, ClassVar
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.errors import InputError
+from gdcore.explain.check.bench import Bench
+from gdcore.explain.check.catalogue import cost_line, gradient_line, possible
+from gdcore.explain.check.finding import Finding, Part, figure, named, vector
+from gdcore.explain.check.mistake import Mistakes, made, odds_of
+from gdcore.explain.check.program import Program
+from gdcore.solver.losses import sigmoid
+from gdcore.solver.record import Record
+
+Function = Callable[[Any, Any, Any], Any]
+
+PROBES = 3
+MOST_TO_SQUARE = 2000  # rows, since her function may make an m × m array of them
+TOLERANCE = 1e-6  # which allows for single precision, and for a small number added inside a log
+_PENALTY = {"ridge", "penalised_intercept"}
+FIELDS = {  # of a Program, that each kind of function can get wrong
+    "gradient": {"weight", "sign", "summed", "penalty_alike", "missing_x", "sigmoid"}
+    | {"intercept_last", *_PENALTY},
+    "cost": {"cost_weight", "cost_rows", "cost_has_penalty", *_PENALTY},
+}
+COST_SLIPS = {  # for predictions z, in the place of each row's loss
+    "missing-square": ("the errors are not squared", lambda z, y: (z - y) / 2),
+    "absolute-error": ("the errors are made positive, not squared", lambda z, y: abs(z - y) / 2),
+    "square-of-sum": (
+        "the errors are summed before they are squared",
+        lambda z, y: (z - y).sum() ** 2 / 2 / len(y),
+    ),
+}
+LOGISTIC_SLIPS = {
+    "missing-sigmoid": (
+        "the prediction has no sigmoid",
+        lambda z, y: -y * np.log(z) - (1 - y) * np.log(1 - z),
+    ),
+    "squared-error": ("the loss is squared error", lambda z, y: (sigmoid(z) - y) ** 2 / 2),
+}
+
+
+def check_function(run: Record, kind: str, function: Function) -> Finding:
+    if not callable(function):
+        other = "theta" if kind == "gradient" else "costs"
+        raise InputError(f"{kind} must be a function of (X, y, theta). Give numbers as {other}.")
+    return _Examination(run, kind, function).finding()
+
+
+class _Examination:
+    def __init__(self, run: Record, kind: str, function: Function) -> None:
+        self.bench, self.kind, self.function = Bench(run), kind, function
+        self.asked, self.n = self.bench.asked, run.problem.n
+        self.rows = self.bench.data(self.asked).every_row
+        self.x, self.y = self.rows[:, -1 - self.n : -1], self.rows[:, -1]
+        # Every term then counts alike in the prediction, and no sigmoid saturates.
+        size = 1 if self.asked.sigmoid else np.sqrt(np.mean(self.y**2))
+        sizes = size / np.sqrt(np.mean(self.x**2, axis=0) * self.n)
+        self.probes = np.zeros((PROBES, self.bench.n))
+        self.probes[:, -self.n :] = (
+            np.random.default_rng(0).uniform(-1, 1, (PROBES, self.n)) * sizes
+        )
+        self.line = (gradient_line if kind == "gradient" else cost_line)(self.asked)
+
+    def finding(self) -> Finding:
+        errors = []
+        for columns, ones in ((False, True), (True, True), (False, False), (True, False)):
+            try:
+                squares = self._broadcasts(columns, ones)
+                if squares and len(self.y) > MOST_TO_SQUARE:
+                    return self._broadcast()
+                hers = [
+                    self._call(theta, columns, ones) for theta in [*self.probes, self.probes[0]]
+                ]
+            except Exception as error:  # hers may want other shapes, or add the ones itself
+                errors.append(error)
+            else:
+                return self._judge(np.array(hers[:-1]), hers[-1], squares)
+        words = (
+            f"Your {self.kind} function raised {type(errors[0]).__name__}: {errors[0]}. It was "
+            f"called as f(X, y, theta), with shapes {self.x.shape}, {self.y.shape} and ({self.n},)."
+        )
+        return self._broadcast() if self._squared else Finding(False, [], [Part(words, self.line)])
+
+    _squared = False
+
+    def _call(
+        self,
+        theta: Floats,
+        columns: bool,
+        ones: bool,
+        kind: type = np.ndarray,
+        m: int | None = None,
+    ) -> Floats:
+        x = self.x[:m] if ones or not self.asked.intercept else self.x[:m, 1:]
+        y, theta = self.y[:m], theta[-self.n :]
+        arguments = (x, y[:, None], theta[:, None]) if columns else (x, y, theta)
+        result = self.function(*(each.copy().view(kind) for each in arguments))
+        if result is None:
+            raise TypeError("it returned nothing")
+        parts = result if isinstance(result, tuple) else [result]
+        return np.concatenate([np.array(part, dtype=float).ravel() for part in parts])
+
+    def _broadcasts(self, columns: bool, ones: bool) -> bool:
+        """Whether it makes an m × m array, as a column minus a flat array does."""
+        m = min(len(self.y), MOST_TO_SQUARE)
+        m -= m == self.n  # or X itself would be one
+
+        class Watched(np.ndarray):
+            shapes: ClassVar[set[tuple[int, ...]]] = set()
+
+            def __array_finalize__(self, source: object) -> None:
+                self.shapes.add(self.shape)
+
+        try:
+            size = len(self._call(self.probes[0], columns, ones, Watched, m))
+        except Exception:
+            size = 0  # the real call will tell
+        squares = (m, m) in Watched.shapes or size in (m * m, m * self.n)
+        self._squared |= squares and not columns
+        return squares
+
+    def _broadcast(self) -> Finding:
+        words = (
+            f"Your {self.kind} function makes an m × m array: a column of shape (m, 1) and a flat "
+            "array of shape (m,) broadcast, so every prediction meets every y. Keep both flat."
+        )
+        return Finding(
+            False, ["broadcast"], [Part(words, "errors = (X @ theta).ravel() - y.ravel()")]
+        )
+
+    def _judge(self, hers: Floats, again: Floats, squares: bool) -> Finding:
+        right, opening = self._expected(self.asked), f"Your {self.kind} is what you get if"
+        if _same(hers, right):
+            return Finding(True, [], [Part(f"Your {self.kind} function is right.")])
+        if squares:
+            return self._broadcast()
+        if self.kind == "gradient" and not np.allclose(hers[0], again, equal_nan=True):
+            these = possible(self.asked, self.bench.run)
+            kept = next(each for each in these if each.cause == "gradient-not-reset")
+            return Finding(False, [kept.cause], named((kept,), opening))
+        for mistakes in self._candidates():
+            if _same(hers, self._expected(made(self.asked, mistakes))):
+                causes = [mistake.cause for mistake in mistakes]
+                convention = all(mistake.convention for mistake in mistakes)
+                return Finding(False, causes, named(mistakes, opening), convention)
+        for cause, when, values in self._slips(right):
+            if _same(hers, values):
+                return Finding(
+                    False, [cause], [Part(f"{opening} {when}. It should be:", self.line)]
+                )
+        return Finding(False, [], [Part(self._how_far(hers, right), self.line)])
+
+    def _candidates(self) -> list[Mistakes]:
+        these = possible(self.asked, self.bench.run)
+        these = [each for each in these if each.change.keys() <= FIELDS[self.kind]]
+        if self.kind == "cost":
+            these = [each for each in these if each.change != {"ridge": 0}]  # has a name of its own
+        pairs = [(a, b) for a, b in combinations(these, 2) if a.cause != b.cause]
+        return sorted([*((each,) for each in these), *pairs], key=odds_of)
+
+    def _expected(self, program: Program) -> Floats:
+        if self.kind == "cost":
+            return self.bench.costs(program, self.probes)[:, None]
+        gradients = self.bench.gradients(program, self.probes)[:, -self.n :]
+        return np.roll(gradients, -1, axis=1) if program.intercept_last else gradients
+
+    def _slips(self, right: Floats) -> Iterator[tuple[str, str, Floats]]:
+        """Faults that only a function shows, each with what it would return."""
+        thetas = self.probes[:, -self.n :]
+        if self.kind == "gradient":
+            stepped = thetas - self.asked.alpha * right
+            yield "returns-theta", "it returns the next θ, and not the gradient", stepped
+            yield "no-intercept", "θ₀'s entry is left out", right[:, 1:]
+            return
+        for cause, (when, loss) in (LOGISTIC_SLIPS if self.asked.sigmoid else COST_SLIPS).items():
+            values = np.array([[np.mean(loss(self.x @ theta, self.y))] for theta in thetas])
+            yield from ((cause, when, values * weight) for weight in (1, 2))
+
+    def _how_far(self, hers: Floats, right: Floats) -> str:
+        if hers.shape != right.shape:
+            return (
+                f"Your {self.kind} function returns {hers.shape[1]:,} numbers, and should return "
+                f"{right.shape[1]:,}:"
+            )
+        ratio = hers[0, 0] / right[0, 0]
+        if np.isfinite(ratio) and _same(hers, ratio * right):
+            return f"Your {self.kind} is always {figure(ratio, 5)} times the right one:"
+        show = vector if self.kind == "gradient" else lambda values: figure(values[0])
+        return (
+            f"No known mistake gives your {self.kind}. At θ = {vector(self.probes[0, -self.n :])} "
+            f"it is {show(hers[0])}, and should be {show(right[0])}:"
+        )
+
+
+def _same(hers: Floats, right: Floats) -> bool:
+    """Each entry is held to its own size, or a large one would hide a slip in a small one."""
+    if hers.shape != right.shape:
+        return False
+    sizes = np.fmax.reduce(abs(right), axis=0, initial=0)
+    close = abs(hers - right) <= TOLERANCE * sizes
+    return bool(np.all(close | (np.isnan(hers) & np.isnan(right))))

@@ -1,0 +1,88 @@
+"""What a mistake is, and how unlikely each is held to be."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from gdcore.explain.check.program import Program
+from gdcore.solver.record import Record
+from gdcore.wording import count, number
+
+# The odds against a mistake. They set the order of trying, and the digits needed to believe it.
+USUAL, LESS_USUAL, RARE = 3, 10, 40
+ANOTHER = 2  # two mistakes have the product of their odds, times this
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    cause: str
+    change: dict[str, Any]  # fields of a Program
+    when: str  # "These are the numbers that you get if …"
+    remedy: str
+    line: str = ""  # the right code
+    odds: float = USUAL
+    convention: bool = False  # another way to do it, and no bug
+    adopt: dict[str, Any] = field(default_factory=dict)  # keywords of `fit` that do it her way
+
+
+Mistakes = tuple[Mistake, ...]
+Source = Callable[[Program, Record], Iterator[Mistake]]
+SOURCES: list[Source] = []
+
+
+def mistakes(source: Source) -> Source:
+    """Registers a function that yields the forms that a mistake can take in a given run."""
+    SOURCES.append(source)
+    return source
+
+
+def made(program: Program, these: Iterable[Mistake]) -> Program:
+    for mistake in these:
+        program = program._replace(**mistake.change)
+    return program
+
+
+def odds_of(these: Mistakes) -> float:
+    return math.prod(ANOTHER * mistake.odds for mistake in these) / ANOTHER
+
+
+def digits_in(value: float) -> int:
+    return len(f"{value:.11e}".split("e")[0].replace(".", "").rstrip("0"))
+
+
+def other_alpha(alpha: float, run: Record) -> Mistake:
+    """People type round numbers, mostly near the one that they were given."""
+    decades = abs(math.log10(alpha / run.alpha))
+    digits = min(digits_in(alpha), digits_in(alpha / run.alpha), digits_in(run.alpha / alpha))
+    favourite = f"{alpha:e}"[0] in "1235" or abs(decades - round(decades)) < 1e-9
+    return Mistake(
+        "alpha",
+        {"alpha": alpha},
+        f"α is {number(alpha, 6)}, not {number(run.alpha, 6)}",
+        "Set the learning rate that was asked for.",
+        f"alpha = {run.alpha:g}",
+        odds=10**digits * (5 if decades > 2.01 else 0.8 if favourite and decades < 1.01 else 2),
+        convention=True,
+        adopt={"alpha": alpha},
+    )
+
+
+def other_iterations(iterations: int, run: Record) -> Mistake:
+    off, noun = iterations - run.iterations, run.pass_name
+    when = f"the loop makes {count(iterations, noun)}, not {run.iterations:,}"
+    line, change = f"for i in range({run.iterations}):", {"iterations": iterations}
+    if abs(off) == 1:
+        remedy = "range(1, n) is one short, and both 0:n and i <= n from 0 are one too many."
+        return Mistake("iterations", change, when, f"Check its bounds: {remedy}", line)
+    odds = count_odds(iterations, run.iterations)
+    remedy = f"Run the {noun}s that were asked for, with no early stop."
+    return Mistake("iterations", change, when, remedy, line, odds, convention=True, adopt=change)
+
+
+def count_odds(iterations: int, asked: int) -> float:
+    if abs(iterations - asked) <= 5:
+        return min(USUAL * (iterations - asked) ** 2, RARE)
+    in_proportion = iterations * 10 == asked or iterations * 2 == asked or iterations == 2 * asked
+    digits = len(str(iterations).rstrip("0"))
+    return LESS_USUAL if in_proportion else 10.0**digits

@@ -1,0 +1,193 @@
+"""Judges pasted numbers: right, explained, or not explained."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.data.model import Model
+from gdcore.errors import InputError
+from gdcore.explain.check import advice
+from gdcore.explain.check.answer import Answer, Comparison
+from gdcore.explain.check.bench import Bench
+from gdcore.explain.check.finding import Course, Finding, Part, conditions, either, named
+from gdcore.explain.check.mistake import LESS_USUAL, USUAL, Mistakes, made
+from gdcore.explain.check.pasted import Numbers, read_costs, read_theta
+from gdcore.explain.check.program import Program
+from gdcore.explain.check.search import QUICK, Match, Search
+from gdcore.solver import work
+from gdcore.solver.record import Record
+from gdcore.solver.rules import RULES
+
+# An explanation's odds times the chance of hitting it by luck must be below these.
+TO_NAME, TO_MENTION = 0.005, 0.2
+ENOUGH_DIGITS = 8  # NumPy prints this many, so more are not asked for
+SEARCHED_COSTS = 16
+MOST_FRAMES = 2000
+OVERFLOW_CAUSES = ("scaling", "mse-gradient", "summed-gradient", "wrong-sign", "log-of-zero")
+
+
+def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
+    bench = Bench(run)
+    if theta is not None:
+        names = model.rows.names
+        readings = read_theta(theta, ["(Intercept)", *names] if run.problem.intercept else names)
+        theta = min(readings, key=partial(_unlike_theta, run))
+    if costs is not None:
+        costs = min(read_costs(costs), key=partial(_unlike_costs, run))
+    whole, answer = Answer(bench, theta, costs), Answer(bench, theta, costs, SEARCHED_COSTS)
+    passes = whole.passes(bench.asked)
+    longer = passes[-1] > run.iterations + 1
+    if longer and bench.seconds(bench.asked, passes, costs is not None) > work.MAX_SECONDS / 2:
+        raise InputError("These costs go far beyond the end of this run. Paste earlier ones.")
+
+    right = whole.compare(bench.asked)
+    if right.fits:
+        hidden = Search(answer, QUICK / 2).alone(USUAL)
+        return Finding(True, [], advice.right(whole, right, hidden))
+    search = Search(answer)
+    if not any(target.finite.any() for target in whole.targets):
+        return _overflow(model, search)
+
+    nearest = answer.compare(bench.asked)
+    chance = answer.theta.chance(nearest.theta) if answer.theta else 1.0
+    chance *= answer.costs.chance(nearest.costs) if answer.costs else 1.0
+    matches = search.likeliest(TO_MENTION / max(chance, 1e-300))
+    if costs is not None and len(costs) > SEARCHED_COSTS:
+        matches = [m for m in matches[:4] if whole.compare(made(bench.asked, m.mistakes)).fits]
+    if matches and matches[0].odds * chance <= TO_MENTION:
+        return _explained(whole, matches, sure=matches[0].odds * chance <= TO_NAME, right=right)
+    parts = advice.unexplained(whole, right, search.cut_short)
+    return Finding(False, [], parts, course=partial(_as_pasted, whole, right))
+
+
+def _unlike_theta(run: Record, theta: Numbers) -> tuple[int, float]:
+    sizes = abs(run.theta).max(), abs(run.problem.scaling.coefficients(run.theta)).max()
+    decades = abs(np.log10(abs(theta.values).max() / np.array(sizes))).min()
+    return abs(len(theta) - run.problem.n), float(decades)
+
+
+def _unlike_costs(run: Record, costs: Numbers) -> int:
+    """By how many hundredfolds they lie outside the run's own."""
+    outside = max(abs(costs.values[0]) / run.costs.max(), run.costs.min() / abs(costs.values[0]), 1)
+    return int(np.fmin(np.log10(outside), 300) / 2)
+
+
+def _explained(answer: Answer, matches: list[Match], sure: bool, right: Comparison) -> Finding:
+    best, rivals = matches[0], _distinct(matches)[1:]
+    digits = max(target.numbers.digits for target in answer.targets)
+    told_apart = [
+        rival
+        for rival in rivals
+        if not np.allclose(
+            rival.comparison.printed, best.comparison.printed, 1e-9, 0, equal_nan=True
+        )
+    ]
+    if not sure or (told_apart and digits < ENOUGH_DIGITS):
+        options = either(match.mistakes for match in [best, *told_apart][:3])
+        parts = [
+            Part(f"These numbers are not right, and have too few digits to say why. {advice.MORE}"),
+            Part(f"So far they fit if {options}."),
+        ]
+        return Finding(False, [], parts, course=partial(_as_pasted, answer, right))
+    finding = _naming(answer, best.mistakes, named(best.mistakes))
+    if rivals:
+        others = either(rival.mistakes for rival in rivals[:2])
+        finding.parts.append(Part(f"The same numbers come out if {others}."))
+    return finding
+
+
+def _distinct(matches: list[Match]) -> list[Match]:
+    """Without those that only add to an earlier one, or are another form of it."""
+    kept: list[Match] = []
+    for match in matches:
+        if not any(set(earlier.causes) <= set(match.causes) for earlier in kept):
+            kept.append(match)
+    return kept
+
+
+def _naming(answer: Answer, these: Mistakes, parts: list[Part]) -> Finding:
+    program = made(answer.bench.asked, these)
+    return Finding(
+        False,
+        [mistake.cause for mistake in these],
+        parts,
+        all(mistake.convention for mistake in these),
+        _adopting(answer, these, program),
+        partial(_course, answer.bench, program),
+    )
+
+
+def _adopting(answer: Answer, these: Mistakes, program: Program) -> dict[str, Any]:
+    settings = answer.bench.settings
+    changes = {key: value for mistake in these for key, value in mistake.adopt.items()}
+    if "loss" in changes and answer.costs and program.cost_weight in (1, 2):
+        # Her cost decides the loss, and α makes up for a gradient that belongs to the other.
+        changes["loss"] = "mse" if program.cost_weight == 2 else "half-mse"
+        if not RULES[settings.rule].adaptive:
+            changes["alpha"] = program.alpha * program.weight / program.cost_weight
+    return {key: value for key, value in changes.items() if value != getattr(settings, key)}
+
+
+def _overflow(model: Model, search: Search) -> Finding:
+    """NaN has no digits to tell causes apart, so they are ranked by how often they are met."""
+    answer = search.answer
+    if model.kept is not None:
+        words = (
+            "The likely cause is the table's missing values: a single NaN spreads to every θ. "
+            "This run leaves those rows out."
+        )
+        return Finding(False, ["missing-values"], [Part(words, "data = data.dropna()")])
+    ranking = list(OVERFLOW_CAUSES)
+    if answer.theta and np.isinf(answer.theta.values).all():
+        ranking.insert(0, "wrong-sign")  # swinging from side to side soon makes ∞ − ∞, or NaN
+
+    def rank(match: Match) -> tuple[float, bool]:
+        (mistake,) = match.mistakes
+        place = ranking.index(mistake.cause) if mistake.cause in ranking else math.inf
+        unlikely = mistake.cause == "scaling" and mistake.change != {"scale": False}
+        return math.inf if unlikely else place, mistake.cause != "alpha"
+
+    matches = _distinct(sorted(search.alone(2 * LESS_USUAL), key=rank))
+    other = advice.other_nans(answer)
+    if not matches:
+        opening = Part("This run stays finite, and no known mistake makes it overflow.")
+        return Finding(False, [], [opening, other, advice.first_step(answer.bench.run)])
+    likeliest = tuple(replace(each, convention=False, adopt={}) for each in matches[0].mistakes)
+    parts = named(likeliest, "Your numbers have overflowed. The likely cause is that")
+    if matches[1:]:
+        others = "; or if ".join(conditions(match.mistakes) for match in matches[1:4])
+        parts.append(Part(f"They also overflow if {others}. Your first few costs would tell."))
+    return _naming(answer, likeliest, [*parts, other])
+
+
+def _in_right_theta(bench: Bench, coefficients: Floats) -> Floats:
+    return bench.problem.scaling.theta(coefficients[:, -bench.problem.n :])
+
+
+@np.errstate(all="ignore")
+def _course(bench: Bench, program: Program) -> Course:
+    per_pass = bench.run.steps_per_pass
+    most = min(MOST_FRAMES, work.most_costs(bench.problem, program.iterations))
+    steps = work.kept_steps(program.iterations * per_pass, most)
+    thetas = bench.thetas(program, steps / per_pass)
+    lines = _in_right_theta(bench, bench.data(program).scaling.coefficients(thetas))
+    printing = program._replace(intercept_last=False)
+    prints_otherwise = printing != printing.descent._replace(cost_weight=bench.asked.cost_weight)
+    return Course(steps, lines, bench.costs(program, thetas) if prints_otherwise else None)
+
+
+def _as_pasted(answer: Answer, right: Comparison) -> Course | None:
+    """With no program to run, there are only her costs, or the way from the start to her θ."""
+    run = answer.bench.run
+    if answer.costs and len(answer.costs.values) > 1 and not right.costs_fit:
+        steps, first = np.unique(np.rint(right.passes * run.steps_per_pass), return_index=True)
+        return Course(steps.astype(np.int64), None, answer.costs.values[first])
+    if answer.theta and len(answer.theta.values) == run.problem.n and not right.theta_fits:
+        theta = answer.theta.values[None]
+        theta = _in_right_theta(answer.bench, theta) if right.own_units else theta
+        return Course(np.array([run.last_step]), theta, None)
+    return None
