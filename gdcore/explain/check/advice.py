@@ -29,6 +29,8 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
     if not answer.theta and not comparison.passes.any():
         return [*parts, Part("That is before any update. Paste later costs or θ to check those.")]
 
+    if not answer.theta and list(comparison.passes) == [run.iterations - 1] != [1]:
+        parts.append(Part("If you computed it after your last update, your loop is one short."))
     unseen = [
         match.mistakes
         for match in hidden
@@ -43,6 +45,20 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
             why, ask = "But so few digits hide some mistakes", MORE
         parts.append(Part(f"{why}: you would get the same if {conditions(unseen[0])}. {ask}"))
     return parts
+
+
+def at_optimum(answer: Answer) -> list[Part]:
+    """Any run that goes far enough ends there, so it says little about the way."""
+    bench, problem = answer.bench, answer.bench.problem
+    if not answer.theta or not problem.has_optimum:
+        return []
+    optimum = np.append(np.zeros(bench.n - problem.n), problem.optimum)
+    gaps = answer.theta.gaps(answer.readings(bench.asked, optimum[None])[:, 0])
+    words = (
+        "Your θ is the exact optimum, which this run does not reach. Any faster or longer run ends "
+        "there, so only your first few costs can tell how yours differs."
+    )
+    return [Part(words)] if abs(gaps).max(axis=1).min() <= 1 else []
 
 
 def _digits(target: Target) -> str:
@@ -119,6 +135,8 @@ def _other_reasons(answer: Answer, right: Comparison) -> list[str]:
     hers = np.concatenate([target.values for target in answer.targets])
     tolerances = np.concatenate([target.tolerances for target in answer.targets])
     errors = abs(hers - right.printed)
+    if answer.theta and np.array_equal(answer.theta.values, run.thetas[0]):
+        return ["Your θ has not moved. Is the new θ kept, and is it an array of floats?"]
     if (errors <= 2 * tolerances).all():
         return ["Only the last digit differs: was it cut off, and not rounded? Paste more digits."]
     if (errors <= 1e-5 * abs(hers).max()).all():

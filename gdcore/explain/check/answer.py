@@ -143,7 +143,7 @@ class Answer:
 
 def _nearest(gaps: Floats) -> tuple[int, bool]:
     """The first row that fits or, if none does, the one that is nearest for longest."""
-    fitting = (abs(gaps) <= 1).all(axis=1)
+    fitting = abs(gaps).max(axis=1) <= 1
     first = int(fitting.argmax())
     if fitting[first] or len(gaps) == 1:
         return first, bool(fitting[first])
@@ -173,8 +173,8 @@ def _places(costs: Numbers, bench: Bench) -> Iterator[Floats]:
         if costs.labels is not None:
             if unit == units[-1] or costs.labels.max() <= 10 * last:
                 for offset in (0, 1, -1):
-                    yield place(costs.labels + float(offset), unit)
-                    yield place(costs.labels + float(offset), unit, short=1)
+                    yield place(costs.labels.astype(float) + offset, unit)
+                    yield place(costs.labels.astype(float) + offset, unit, short=1)
             continue
         if unit != units[-1] and length > 10 * last:
             continue

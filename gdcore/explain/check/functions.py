@@ -27,7 +27,8 @@ FIELDS = {  # of a Program, that each kind of function can get wrong
     | {"intercept_last", *_PENALTY},
     "cost": {"cost_weight", "cost_rows", "cost_has_penalty", *_PENALTY},
 }
-COST_SLIPS = {  # for predictions z, in the place of each row's loss
+Slips = dict[str, tuple[str, Callable[[Floats, Floats], Any]]]
+COST_SLIPS: Slips = {  # for predictions z, in the place of each row's loss
     "missing-square": ("the errors are not squared", lambda z, y: (z - y) / 2),
     "absolute-error": ("the errors are made positive, not squared", lambda z, y: abs(z - y) / 2),
     "square-of-sum": (
@@ -35,7 +36,7 @@ COST_SLIPS = {  # for predictions z, in the place of each row's loss
         lambda z, y: (z - y).sum() ** 2 / 2 / len(y),
     ),
 }
-LOGISTIC_SLIPS = {
+LOGISTIC_SLIPS: Slips = {
     "missing-sigmoid": (
         "the prediction has no sigmoid",
         lambda z, y: -y * np.log(z) - (1 - y) * np.log(1 - z),
@@ -175,8 +176,15 @@ class _Examination:
         if self.kind == "gradient":
             stepped = thetas - self.asked.alpha * right
             yield "returns-theta", "it returns the next θ, and not the gradient", stepped
-            yield "no-intercept", "θ₀'s entry is left out", right[:, 1:]
+            if self.asked.intercept:
+                yield "missing-x", "it returns only the mean error, with no x", right[:, :1]
+                for without in (right[:, 1:], right * (np.arange(self.n) > 0)):
+                    yield "no-intercept", "θ₀'s entry is left out", without
             return
+        z, m = thetas @ self.x.T, len(self.y)
+        crossed = (z**2).mean(axis=1) - 2 * z.mean(axis=1) * self.y.mean() + np.mean(self.y**2)
+        when = "a column and a flat array broadcast to m × m"  # unseen, if she made new arrays
+        yield from (("broadcast", when, crossed[:, None] * k) for k in (0.5, 1, m / 2, m))
         for cause, (when, loss) in (LOGISTIC_SLIPS if self.asked.sigmoid else COST_SLIPS).items():
             values = np.array([[np.mean(loss(self.x @ theta, self.y))] for theta in thetas])
             yield from ((cause, when, values * weight) for weight in (1, 2))

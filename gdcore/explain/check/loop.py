@@ -33,7 +33,9 @@ def move(
     for j in range(len(flaws.turns)):
         if flaws.turns[j] == turn:
             slope = state[2, 0] if flaws.missing_x else state[2, j]
-            g = plan.weight * slope + plan.penalty[j] * state[0, j] + flaws.carry * state[1, j]
+            g = plan.weight * slope + flaws.carry * state[1, j]
+            if plan.penalty is not None:
+                g = g + plan.penalty[j] * state[0, j]
             state[0, j], state[1, j] = rule(state[0, j], g, memories[j], step), g
 
 

@@ -60,7 +60,7 @@ def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
         matches = [m for m in matches[:4] if whole.compare(made(bench.asked, m.mistakes)).fits]
     if matches and matches[0].odds * chance <= TO_MENTION:
         return _explained(whole, matches, sure=matches[0].odds * chance <= TO_NAME, right=right)
-    parts = advice.unexplained(whole, right, search.cut_short)
+    parts = advice.at_optimum(whole) + advice.unexplained(whole, right, search.cut_short)
     return Finding(False, [], parts, course=partial(_as_pasted, whole, right))
 
 
@@ -92,11 +92,13 @@ def _explained(answer: Answer, matches: list[Match], sure: bool, right: Comparis
             Part(f"These numbers are not right, and have too few digits to say why. {advice.MORE}"),
             Part(f"So far they fit if {options}."),
         ]
+        parts += advice.at_optimum(answer)
         return Finding(False, [], parts, course=partial(_as_pasted, answer, right))
     finding = _naming(answer, best.mistakes, named(best.mistakes))
     if rivals:
         others = either(rival.mistakes for rival in rivals[:2])
         finding.parts.append(Part(f"The same numbers come out if {others}."))
+        finding.parts.extend(advice.at_optimum(answer))
     return finding
 
 

@@ -23,10 +23,11 @@ _COUNTER = r"(?:iterations?|iters?|it|epochs?|steps?|i)"
 _COST = r"(?:cost|loss|j|mse|error)"
 _LABEL = re.compile(
     rf"\b{_COUNTER}\b['\"\s#:=\[]{{0,12}}(\d{{1,12}})(?!\.?\d)(?:\s?(?:/|of)\s?\d+)?"
-    rf"|(?<![\w.])(\d{{1,12}}) {_COUNTER}\b(?!\s*[:=]?\s*\d+[\s:,])",
+    rf"|(?<![\w.])(\d{{1,12}})(?: {_COUNTER}\b(?!\s*[:=]?\s*\d+[\s:,])|: ?(?={_COST}\b))",
     _FLAGS,
 )
 _NAMED_COST = re.compile(rf"(?<![a-z]){_COST}\b[^\d\n]{{0,30}}?(?<![\w.])({_NUMBER})", _FLAGS)
+_ASSIGNED_COST = re.compile(rf"(?<![a-z]){_COST}\b[a-z ]{{0,20}}[:=] ?({_NUMBER}) *$", _FLAGS)
 _LAST_IS_INTERCEPT = re.compile(
     rf"\b(?:b|bias|intercept|const|theta_?0|θ_?0)(?:_\w*)?\b\W{{1,8}}?{_NUMBER}\W*\Z", _FLAGS
 )
@@ -39,7 +40,7 @@ _NOISE = re.compile(
       | \bcolumns?[ ]\d+(?:[ ](?:through|and|to)[ ]\d+|(?=:?[ ]*$))   # Octave
       | ^name:.*$ | \blength:[ ]\d+ | \[\d+[ ]rows[ ]x[ ]\d+[ ]columns\]   # pandas
       | \bshape=\([\d, ]*\) | <[^<>\n]{0,80}>           # NumPy and PyTorch
-      | (?<![\w.])(?:theta|θ|w|beta|out|in|j\w{0,9}|costs?)[ ]?[\[(]-?\d+(?:,[ ]?\d+)?[\])](?=[ ]*[:=])
+      | \b(?:theta|θ|w|beta|out|j\w{0,9}|costs?)[ ]?[\[(]-?\d+(?:,[ ]?\d+)?[\])](?=[ ]*[:=])
       | \b(?:theta|θ|beta)[ ]\d+(?=[ ]*[:=])""",
     _FLAGS | re.VERBOSE,
 )
@@ -152,12 +153,12 @@ def _counts(tokens: Sequence[str]) -> bool:
 
 def _labelled(text: str) -> tuple[list[int], list[str]] | None:
     """From lines such as "Iteration 100: cost 4.5, w 1.2". One more after them is the last cost."""
-    labels, tokens, final = [], [], []
+    labels, tokens = [], []
+    final: list[str] = []
     for line in text.split("\n"):
-        found = list(_LABEL.finditer(line))
-        cuts = [0, *(label.start() for label in found[1:]), len(line)]
-        for label, (start, end) in zip(found or [None], pairwise(cuts), strict=True):
-            rest = _LABEL.sub(" ", line[start:end])
+        cuts = [label.start() for label in _LABEL.finditer(line)]
+        for start, end in pairwise([0, *cuts[1:], len(line)]):
+            label, rest = _LABEL.search(line[start:end]), _LABEL.sub(" ", line[start:end])
             named = _NAMED_COST.search(rest)
             costs = [named[1]] if named else [each for each in _tokens(rest) if each != "..."]
             if label and costs:
@@ -180,6 +181,8 @@ def _in_columns(text: str) -> tuple[list[int], list[str]]:
         first = [row[counters[0] - len(heading) if counters else 0] for row in rows]
         costs = [row[named[0] - len(heading)] for row in rows]
         return [int(each) for each in first] if _counts(first) else [], costs
+    if assigned := _ASSIGNED_COST.findall(text):
+        return [], assigned
     flat = [token for row in rows for token in row]
     paired = len(flat) % 2 == 0 and _counts(flat[::2])
     if paired and (len(flat) > 2 and (len(rows) > 1 or not "".join(flat).isdecimal())):
@@ -202,7 +205,7 @@ def _from_tokens(tokens: list[str], given: str, text: str, what: str) -> Numbers
 def _half_unit(token: str) -> float:
     mantissa, _, exponent = token.lower().partition("e")
     place = float(exponent or 0) - len(mantissa.partition(".")[2])
-    return 0.5 * 10.0 ** min(max(place, -300), 300)
+    return float(0.5 * 10.0 ** min(max(place, -300), 300))
 
 
 def _from_values(given: Any, name: str) -> Numbers:

@@ -150,7 +150,9 @@ class Search:
             if below is not None and above is not None:
                 # How near the line from one to the other comes to her numbers, for its length.
                 turn = _cosines(below, above)
-                brackets += [(turn[way], way, low, high) for way in np.flatnonzero(turn < 0)]
+                brackets += [
+                    (turn[way], way, low, high) for way in np.flatnonzero(turn < 0).tolist()
+                ]
         for _, way, low, high in sorted(brackets)[: 2 if these else 8]:
             self._narrow(these, way, low, high)
 

@@ -82,7 +82,7 @@ def data(seed, rows=30, features=2, logistic=False):
     x = random.normal(size=(rows, features)) + 0.7 * random.normal(size=(rows, 1))
     y = 1 + x @ random.normal(0, 1.5, features) + random.normal(size=rows)
     x = (x + random.uniform(0.3, 1, features)) * random.uniform(0.5, 1.5, features)
-    return x, (y > np.median(y)).astype(float) if logistic else y
+    return x, (y > np.quantile(y, 0.6)).astype(float) if logistic else y
 
 
 def printed(values, digits=9):

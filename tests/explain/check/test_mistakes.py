@@ -1,0 +1,221 @@
+"""Each wrong answer comes from student.py, which shares no code with the check."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gdcore
+from gdcore.explain.check.bench import Bench
+from gdcore.explain.check.catalogue import possible
+from gdcore.explain.check.mistake import made
+from tests.explain.check.student import SLIPS, data, descend, printed
+from tests.support import cars
+
+X, Y = data(0)
+PLAIN = {"alpha": 0.01, "iterations": 60, "scale": False}
+METHODS = {
+    "raw": PLAIN,
+    "scaled": PLAIN | {"scale": True},
+    "mse and ridge": PLAIN | {"scale": "population", "loss": "mse", "ridge": 3},
+    "logistic": PLAIN | {"loss": "logistic", "ridge": 3},
+    "momentum": PLAIN | {"rule": "momentum", "alpha": 0.001, "batch_size": 8, "shuffle": False},
+}
+SEEDED = settings(max_examples=3, derandomize=True, deadline=None)
+
+
+def check(slips, method=PLAIN, seed=0, digits=10, **hers):
+    x, y = data(seed, logistic=method.get("loss") == "logistic")
+    theta, _, costs = descend(x, y, slips, **method, **hers)
+    assert np.isfinite(costs).all()
+    costs = printed(costs[-1:], digits) if "cost-factor" in slips else None
+    return gdcore.fit(x, y, **method).check(printed(theta, digits), costs)
+
+
+def slips_of(method):
+    if method.get("loss") == "logistic":
+        return [*sorted(set(SLIPS) - {"scaled-target"}), "missing-sigmoid", "penalised-intercept"]
+    return [*SLIPS, "penalised-intercept"] if "ridge" in method else SLIPS
+
+
+@pytest.mark.parametrize("name", METHODS)
+@SEEDED
+@given(seed=st.integers(1, 10_000))
+def test_every_mistake_is_found_on_random_data(name, seed):
+    assert check((), METHODS[name], seed).matches
+    for slip in slips_of(METHODS[name]):
+        finding = check([slip], METHODS[name], seed)
+        assert (finding.matches, finding.causes) == (False, [slip])
+
+
+def test_every_pair_is_found():
+    one_mistake = [{"alpha", "mse-gradient"}, {"alpha", "summed-gradient"}, {"missing-x", "order"}]
+    one_mistake += [{"mse-gradient", "summed-gradient"}, {"missing-x", "scaled-target"}]
+    pairs = [set(pair) for pair in combinations(SLIPS, 2) if set(pair) not in one_mistake]
+    assert [pair for pair in pairs if set(check(pair).causes) != pair] == []
+
+
+def test_powers_and_adam_have_their_mistakes_too():
+    method = {"alpha": 0.02, "iterations": 40, "rule": "adam"}
+    powers = np.column_stack([X, X[:, 0] ** 2, X[:, 0] * X[:, 1], X[:, 1] ** 2])
+    run = gdcore.fit(X, Y, degree=2, **method)
+    for slip in ("sequential-update", "gradient-not-reset", "lost-row", "scaling"):
+        assert run.check(descend(powers, Y, [slip], **method)[0]).causes == [slip]
+
+
+@pytest.mark.parametrize("spread", [0.02, 0.3, 3])
+def test_random_numbers_of_four_digits_seldom_get_a_cause(spread):
+    random, named = np.random.default_rng(0), 0
+    run = cars(scale=False, alpha=0.01, iterations=1500)
+    for _ in range(35):
+        theta = run.theta * (1 + spread * random.normal(size=2))
+        cost = run.cost * np.exp(spread * random.normal(size=1))
+        named += bool(run.check(printed(theta, 4)).causes)
+        named += bool(run.check(costs=printed(cost, 4)).causes)
+    assert named == 0
+
+
+@pytest.mark.parametrize("alpha", [0.001, 0.004, 0.015, 0.0123, 1e-5])
+def test_her_alpha_is_found(alpha):
+    assert check(["alpha"], her_alpha=alpha).changes == {"alpha": alpha}
+
+
+@pytest.mark.parametrize("iterations", [1, 6, 37, 100, 600, 777])
+def test_her_iterations_are_found(iterations):
+    assert check(["iterations"], her_iterations=iterations).changes == {"iterations": iterations}
+
+
+def test_a_doubled_alpha_is_named_beside_the_mse_gradient():
+    finding = check(["alpha"], her_alpha=0.02)
+    assert finding.causes == ["mse-gradient"]
+    assert "The same numbers come out if α is 0.02" in finding.text
+
+
+def test_too_few_digits_to_tell_alpha_from_iterations_asks_for_more():
+    method = {"alpha": 0.0001, "iterations": 1000, "scale": False}
+    few = check(["iterations"], method, digits=3, her_iterations=2000)
+    assert (few.matches, few.causes, "more digits" in few.text) == (False, [], True)
+    assert check(["iterations"], method, digits=7, her_iterations=2000).causes == ["iterations"]
+
+
+def test_a_converged_run_says_what_it_hides():
+    method = {"alpha": 0.3, "iterations": 2000}
+    finding = check(["sequential-update"], method)
+    assert finding.matches
+    assert "converged hides" in finding.text
+    costs = descend(X, Y, ["sequential-update"], **method)[2]
+    assert gdcore.fit(X, Y, **method).check(costs=costs[:4]).causes == ["sequential-update"]
+
+
+def test_own_units_are_right_and_show_mistakes_too():
+    method = METHODS["scaled"]
+    run = gdcore.fit(X, Y, **method)
+    assert "own units" in run.check(descend(X, Y, **method)[1]).text
+    assert run.check(descend(X, Y, ["scaling"], **method)[1]).changes == {"scale": "min-max"}
+
+
+@pytest.mark.parametrize(
+    "slips", [["scaling"], ["mse-gradient"], ["alpha", "scaling"], ["no-intercept"]]
+)
+@pytest.mark.parametrize("with_costs", [False, True])
+def test_adopting_her_convention_makes_her_numbers_right(slips, with_costs):
+    theta, _, costs = descend(X, Y, slips, **PLAIN)
+    run, hers = gdcore.fit(X, Y, **PLAIN), (theta, costs if with_costs else None)
+    assert run.refit(**run.check(*hers).changes).check(*hers).matches
+
+
+def test_a_bug_is_not_offered_for_adoption():
+    finding = check(["sequential-update"])
+    assert (finding.convention, finding.changes) == (False, {})
+    assert "θ₁ is updated with the new θ₀. Compute the whole gradient first." in finding.text
+
+
+def test_her_course_is_the_one_that_she_ran():
+    method = METHODS["scaled"]
+    run, (theta, own, costs) = gdcore.fit(X, Y, **method), descend(X, Y, ["scaling"], **method)
+    course = run.check(theta).course()
+    assert run.problem.scaling.coefficients(course.thetas[-1]) == pytest.approx(own)
+    assert run.problem.costs(course.thetas) == pytest.approx(costs[course.steps])
+
+
+def test_what_is_not_explained_is_measured_and_given_the_first_step():
+    run = gdcore.fit(X, Y, **PLAIN)
+    finding = run.check(run.theta * [1, 1.1, 1])
+    first = descend(X, Y, **PLAIN | {"iterations": 1})[0]
+    assert (finding.matches, finding.causes) == (False, [])
+    assert "θ₁ is furthest off" in finding.text
+    assert "10% away" in finding.text
+    assert f"{first[0]:.7g}" in finding.text
+    assert "You gave 2 numbers" in run.check("1.234 5.678").text
+
+
+def test_one_wrong_cost_among_many_is_seen():
+    costs = descend(X, Y, **PLAIN)[2]
+    costs[41] *= 1.001
+    assert "at iteration 41" in gdcore.fit(X, Y, **PLAIN).check(costs=costs).text
+
+
+def test_overflow_gets_its_likely_cause():
+    scaled, raw = (
+        cars(["hp"], alpha=0.01, iterations=400),
+        cars(scale=False, alpha=0.05, iterations=2000),
+    )
+    assert scaled.check("[nan nan]").causes == ["scaling"]
+    assert raw.check(costs="NaN").causes == ["summed-gradient"]
+    assert raw.check("-Inf -Inf").causes == ["wrong-sign"]
+    assert cars(scale=False, alpha=1, iterations=2000).check([np.nan, np.nan]).matches
+    holed = gdcore.fit(np.where(X > 3, np.nan, X), Y)
+    assert holed.check("NA NA NA").causes == ["missing-values"]
+
+
+def test_costs_that_run_into_infinity_are_explained_by_the_finite_ones():
+    method = {"alpha": 0.5, "iterations": 900, "scale": "range"}
+    costs = descend(10 * X, Y, ["scaling"], **method, her_scale=False)[2]
+    assert not np.isfinite(costs[-1])
+    assert gdcore.fit(10 * X, Y, **method).check(costs=str(costs)).causes == ["scaling"]
+
+
+def test_a_saturated_sigmoid_explains_a_nan_cost_beside_a_right_theta():
+    x, y = data(0, logistic=True)
+    run = gdcore.fit(100 * x, y, loss="logistic", scale=False, alpha=0.1, iterations=3)
+    assert run.check(run.theta, "nan").causes == ["log-of-zero"]
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        {"batch_size": 7, "seed": 3, "rule": "nesterov", "schedule": "exponential"},
+        {"intercept": False, "start": [1, -1], "ridge": 2, "holdout": 0.2},
+        {"rule": "adam", "loss": "mse", "ridge": 1},
+    ],
+)
+def test_with_no_mistake_the_bench_descends_as_the_solver_does(method):
+    run = gdcore.fit(X, Y, alpha=0.02, iterations=30, **method)
+    bench = Bench(run)
+    thetas = bench.thetas(bench.asked._replace(iterations=31), run.passes)
+    assert thetas[:, -run.problem.n :] == pytest.approx(run.thetas, rel=1e-11)
+    assert bench.costs(bench.asked, thetas) == pytest.approx(run.costs, rel=1e-11)
+
+
+def test_whatever_can_be_adopted_is_the_same_run_in_fit():
+    run = gdcore.fit(X, Y, alpha=0.002, iterations=9, batch_size=8, ridge=2, start=[1, 2, 3])
+    bench = Bench(run)
+    adoptable = [each for each in possible(bench.asked, run) if each.adopt and each.odds < 20]
+    assert len({each.cause for each in adoptable}) >= 7
+    for mistake in adoptable:
+        program, theta = made(bench.asked, [mistake]), run.refit(**mistake.adopt).theta
+        if mistake.cause != "cost-factor":
+            assert bench.thetas(program, np.array([9.0]))[0, -len(theta) :] == pytest.approx(theta)
+
+
+def test_a_very_long_run_is_checked_in_leaps():
+    run = cars(["hp"], scale=False, alpha=1e-7, iterations=3_000_000)
+    assert run.check(run.refit(iterations=2_999_999).theta.round(8)).causes == ["iterations"]
+
+
+def test_the_search_stops_at_its_limit_and_says_so(monkeypatch):
+    run = gdcore.fit(X, Y, **METHODS["momentum"])
+    monkeypatch.setattr("gdcore.solver.work.seconds_per_pass", lambda *_: 0.05)
+    assert "too long to try every mistake" in run.check(run.theta * 1.2345).text
