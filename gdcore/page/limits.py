@@ -14,7 +14,7 @@ from gdcore.errors import InputError
 
 SERVER_BYTES = 2_800_000_000  # held and in use, by all visitors together
 WORKING_BYTES = 500_000_000  # of those, never held, so that what is held can still be worked on
-VISITOR_BYTES = 1_000_000_000  # for the runs on one page, or for one piece of work
+VISITOR_BYTES = 850_000_000  # for the runs on one page, or for one piece of work
 
 LIGHT_SECONDS, LIGHT_BYTES = 0.05, 5_000_000  # work below both never waits
 LONG_SECONDS = 2  # long work has its own queue, so that short work is never behind it

@@ -145,7 +145,7 @@ def test_a_long_run_holds_up_nobody_and_gives_way(tab):
 
 def test_an_upload_is_reached_only_with_its_own_visits_token(tab):
     mine = Visit("data=upload")
-    mine.files.current = File("a.csv", b"x,secret\n1,2\n3,5\n4,9\n", Reading())
+    mine.files.current = File("a.csv", b"x,secret\n1,2\n3,5\n4,9\n", "en")
     assert "secret" in json.dumps(tab(mine).answer())
     other = tab().send(open="data=upload&target=secret&features=x").answer()
     assert (other["drawn"], other["scene"]) == (False, None)
