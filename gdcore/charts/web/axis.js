@@ -39,7 +39,7 @@ class Axis {
     if (spec.tickvals) return spec.tickvals.map((value, index) => [value, plainText(spec.ticktext[index])]);
     if (this.log && this.upright && this.high - this.low < 2.6) return this.ticksWithinDecades();
     let ticks = [];
-    for (let most = clamp(Math.floor(this.length / (2.6 * font)), 2, 7); most >= 1; most--) {
+    for (let most = clamp(Math.floor(this.length / (2.6 * font)), 4, 7); most >= 1; most--) {
       ticks = this.roundTicks((this.high - this.low) / most);
       const gap = ticks.length > 1 ? this.toPixel(ticks[1][0]) - this.toPixel(ticks[0][0]) : Infinity;
       if (this.upright || gap > widest(ticks, font) + 0.7 * font) break;

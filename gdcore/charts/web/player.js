@@ -111,7 +111,7 @@ class Player {
     for (const part of [parts.judgement, parts.legend]) keepHeight(part, this.dragged);
     const remedies = scene.verdict?.remedies.filter((remedy) => Object.keys(remedy.set).every(this.can));
     this.verdict.show(scene.verdict, remedies, this.dragged);
-    setText(parts.notice, scene.notice ?? "");
+    if (!this.dragged) setText(parts.notice, scene.notice ?? "");
     setText(parts.method, scene.method ?? "");
     this.playback.enable(this.runs.length > 0 && !scene.asking);
 
