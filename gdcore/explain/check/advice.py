@@ -93,7 +93,10 @@ def unexplained(answer: Answer, right: Comparison, cut_short: bool) -> list[Part
         return [Part(words), first_step(run)]
     said.append("No known mistake, alone or with another, gives these numbers.")
     if cut_short:
-        said[0] = "This run is too long to try every mistake, and none that was tried fits."
+        said[0] = (
+            "This run is too long to try every mistake, and none that was tried fits. Stop both "
+            f"after 10 {run.pass_name}s, and check again."
+        )
     if answer.theta:
         said.append("Your θ is right." if right.theta_fits else _theta_off(answer, right))
     if answer.costs:

@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
+from gdcore.errors import InputError
 from gdcore.explain.check.bench import Bench
 from gdcore.explain.check.pasted import Numbers
 from gdcore.explain.check.program import Program
+from gdcore.solver import work
 
 STRIDES = (10, 100, 1000, 10_000, 5, 20, 25, 50, 200, 250, 500)  # between printed costs
 HUGE = 1e300  # what is this large may as well have overflowed
+PLACING_SECONDS = work.MAX_SECONDS / 4  # for finding the right run's costs
 NEAREST = 0.03  # numbers that are only wrong are taken to be spread at least this widely
 
 
@@ -74,10 +77,15 @@ class Answer:
             self.theta = Target(theta, 0.01 * largest)
         if costs is not None:
             self._places = np.array(list(_places(costs, bench)))
+            if len(costs) * bench.cost_seconds > PLACING_SECONDS / 4:
+                most = min(
+                    most or len(costs), max(4, int(PLACING_SECONDS / 4 / bench.cost_seconds))
+                )
             if most and len(costs) > most:
                 kept = _spread_out(len(costs), most)
                 self._places = self._places[:, :, kept]
                 costs = replace(costs, values=costs.values[kept], halves=costs.halves[kept])
+            self._places = _affordable(self._places, bench)
             self.costs = Target(costs, 1e-6 * bench.problem.typical_cost)
         self._schedules: dict[int, tuple[Floats, Floats, Ints]] = {}
 
@@ -153,6 +161,17 @@ def _nearest(gaps: Floats) -> tuple[int, bool]:
 def _spread_out(length: int, most: int) -> Ints:
     early = np.geomspace(1, length, most - 2).astype(np.int64) - 1
     return np.unique(np.append(early, [length - 2, length - 1]))
+
+
+def _affordable(places: Floats, bench: Bench) -> Floats:
+    """A very long run is not made again: then only the ways that its history has are kept."""
+    passes = places[:, 0] + bench.run.iterations * places[:, 1]
+    recorded = np.flatnonzero(bench.recorded(passes).all(axis=1))
+    for kept in (np.arange(len(places)), recorded, recorded[:4]):
+        needed = np.unique(passes[kept])
+        if len(needed) and bench.seconds(bench.asked, needed, costs=True) <= PLACING_SECONDS:
+            return places[kept]
+    raise InputError("Finding the costs that far into a run would take too long. Paste early ones.")
 
 
 def _places(costs: Numbers, bench: Bench) -> Iterator[Floats]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdcore.arrays import Floats, Ints
 from gdcore.explain.check import loop
@@ -80,9 +81,10 @@ class Bench:
     def __init__(self, run: Record) -> None:
         self.run, self.problem, self.settings = run, run.problem, run.settings
         self.asked = Program.asked_for(run)
-        self.n = len(self.asked.start)
+        self.n, self._asked_descent = len(self.asked.start), self.asked.descent
         self.spent = 0.0  # in estimated seconds, so that an answer is the same on any machine
         self._pass_seconds = work.seconds_per_pass(self.problem, self.settings)
+        self.cost_seconds = 1e-9 * run.problem.m * (8 + self.n) if run.problem.logistic else 0.0
         self._rows = {0: self.problem.rows}
         self._paths: dict[tuple[Program, bytes], Floats] = {}
         kept = 1 + KEPT_BYTES // max(bytes_needed(run), 100 * self.n**2)
@@ -109,18 +111,27 @@ class Bench:
         method = self.settings.rule, self.settings.schedule, self.run.stochastic, program.sigmoid
         return method == ("plain", "constant", False, False) and self.n <= MOST_TO_LEAP
 
+    def recorded(self, passes: Floats) -> NDArray[np.bool_]:
+        """Whether the run's own history has each of these."""
+        steps, stops = self.run.steps, np.rint(passes * self.run.steps_per_pass)
+        found: NDArray[np.bool_] = steps.take(steps.searchsorted(stops), mode="clip") == stops
+        return found
+
+    def _is_recorded(self, program: Program, passes: Floats) -> bool:
+        return program.descent == self._asked_descent and bool(self.recorded(passes).all())
+
     def seconds(self, program: Program, passes: Floats, costs: bool) -> float:
         """An estimate, for θ after each of `passes`, and perhaps the cost."""
         turns, m, n = max(program.turns, default=0) + 1, self.problem.m, self.n
         seconds = TRIAL_SECONDS + len(passes) * n * 1e-7
         if self._leaps(program):
             seconds += 1e-5 * n + 1e-8 * n**3
-        else:
+        elif not self._is_recorded(program, passes):
             seconds += self._pass_seconds * passes[-1] * turns
         if self.run.stochastic or self.problem.logistic or program.lost_rows not in self._rows:
             seconds += 1e-8 * m * n
-        if costs and self.problem.logistic:
-            seconds += 1e-9 * len(passes) * m * (8 + n)
+        if costs:
+            seconds += len(passes) * self.cost_seconds
         return float(seconds)
 
     def thetas(self, program: Program, passes: Floats) -> Floats:
@@ -129,13 +140,13 @@ class Bench:
         if key in self._paths:
             self.spent += TRIAL_SECONDS / 2
             return self._paths[key]
+        self.spent += self.seconds(program, passes, costs=False)
         stops = np.rint(passes * self.steps_per_pass(program)).astype(np.int64)
-        kept = self.run.steps.searchsorted(stops).clip(max=len(self.run.steps) - 1)
-        if program == self.asked and np.array_equal(self.run.steps[kept], stops):
+        if self._is_recorded(program, passes):
             thetas = np.zeros((len(stops), self.n))
+            kept = self.run.steps.searchsorted(stops)
             thetas[:, self.n - self.problem.n :] = self.run.thetas[kept]
         else:
-            self.spent += self.seconds(program, passes, costs=False)
             thetas = self._descend(program, stops)
         if thetas.size < 2000:
             self._paths[key] = thetas
@@ -197,7 +208,7 @@ class Bench:
         """As the program would print them."""
         data = self.data(program)
         if self.problem.logistic:
-            self.spent += 1e-9 * len(thetas) * data.m * (8 + self.n)
+            self.spent += len(thetas) * self.cost_seconds
             totals = np.zeros(len(thetas))
             add_log_losses(data.bundles, np.array(thetas, order="C"), totals)
             losses = (totals - (len(data.bundles) * LANES - data.m) * np.log(2)) / data.m

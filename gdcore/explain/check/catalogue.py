@@ -99,7 +99,8 @@ def mse_gradient(asked: Program, run: Record) -> Forms:
         "mse-gradient",
         {"weight": 2.0 if doubled else 1.0},
         "the gradient has MSE's factor 2" if doubled else "the gradient lacks MSE's factor 2",
-        "To get this run's numbers, " + ("leave the 2 out." if doubled else "multiply it by 2."),
+        "To get this run's numbers, "
+        + ("halve the gradient." if doubled else "double the gradient."),
         gradient_line(asked),
         convention=not asked.sigmoid,
         adopt={} if asked.sigmoid else {"loss": "mse" if doubled else "half-mse"},
@@ -109,7 +110,10 @@ def mse_gradient(asked: Program, run: Record) -> Forms:
 
 @mistakes
 def summed_gradient(asked: Program, run: Record) -> Forms:
-    when, remedy = "the gradient is summed over the rows", "Divide it by their number."
+    when, remedy = (
+        "the gradient is summed over the rows",
+        "Divide the gradient by the number of rows.",
+    )
     mistake = Mistake("summed-gradient", {"summed": True}, when, remedy, gradient_line(asked))
     if run.settings.batch_size != 1:
         yield from _with_and_without_penalty(mistake, asked)
@@ -132,7 +136,7 @@ def missing_x(asked: Program, run: Record) -> Forms:
 @mistakes
 def gradient_not_reset(asked: Program, run: Record) -> Forms:
     size = min(run.settings.batch_size or run.problem.m, run.problem.m)
-    when, remedy = "each gradient is added to the last one", "Set it to 0 in every step."
+    when, remedy = "each gradient is added to the last one", "Reset the gradient in every step."
     line = "gradient = np.zeros(len(theta))  # inside the loop; in PyTorch, zero_grad()"
     for carry in (1.0, 1 / size):  # the second, if the running sum is divided by m in place
         yield Mistake("gradient-not-reset", {"carry": carry}, when, remedy, line)
@@ -163,7 +167,7 @@ def intercept(asked: Program, run: Record) -> Forms:
 @mistakes
 def scaling(asked: Program, run: Record) -> Forms:
     remedy = "To get this run's numbers, " + (
-        "scale each column as it does." if asked.scale else "leave them as they are."
+        "scale each column as it does." if asked.scale else "leave the features raw."
     )
     line = SCALING_LINES[asked.scale] if asked.scale and asked.intercept else ""
     for scale, words in SCALED.items():
@@ -189,7 +193,7 @@ def scaled_target(asked: Program, run: Record) -> Forms:
 
 @mistakes
 def lost_row(asked: Program, run: Record) -> Forms:
-    remedy = f"It was probably taken for a header: there should be {run.problem.m:,} rows."
+    remedy = f"Was your first row taken for a header? There should be {run.problem.m:,}."
     line = "data = pd.read_csv(path, header=None)"
     if run.problem.m > 2:
         yield Mistake("lost-row", {"lost_rows": 1}, "the first row is missing", remedy, line)
@@ -197,7 +201,7 @@ def lost_row(asked: Program, run: Record) -> Forms:
 
 @mistakes
 def order(asked: Program, run: Record) -> Forms:
-    when, remedy = "the intercept comes last", "Here it comes first."
+    when, remedy = "the intercept comes last", "Here the intercept comes first."
     if asked.intercept:
         line = "theta = np.roll(theta, 1)"
         yield Mistake("order", {"intercept_last": True}, when, remedy, line, convention=True)
@@ -214,14 +218,17 @@ def other_start(asked: Program, run: Record) -> Forms:
 
 @mistakes
 def unshuffled(asked: Program, run: Record) -> Forms:
-    when, remedy = "the rows are taken in order", "This run shuffles them in each epoch."
+    when, remedy = "the rows are taken in order", "This run shuffles the rows in each epoch."
     change = {"shuffle": False}
     yield Mistake("unshuffled", change, when, remedy, convention=True, adopt=change)
 
 
 @mistakes
 def no_bias_correction(asked: Program, run: Record) -> Forms:
-    when, remedy = "Adam's averages are not corrected for bias", "Correct both, with t from 1."
+    when, remedy = (
+        "Adam's averages are not corrected for bias",
+        "Correct both averages, with t from 1.",
+    )
     line = "v_hat, s_hat = v / (1 - beta1**t), s / (1 - beta2**t)"
     if run.settings.rule == "adam":
         yield Mistake("no-bias-correction", {"bias_correction": False}, when, remedy, line)
@@ -229,7 +236,7 @@ def no_bias_correction(asked: Program, run: Record) -> Forms:
 
 @mistakes
 def missing_sigmoid(asked: Program, run: Record) -> Forms:
-    when, remedy = "the prediction is Xθ, with no sigmoid", "Make it a probability first."
+    when, remedy = "the prediction is Xθ, with no sigmoid", "Turn Xθ into a probability first."
     yield Mistake("missing-sigmoid", {"sigmoid": False}, when, remedy, gradient_line(asked))
 
 
@@ -250,7 +257,7 @@ def penalty(asked: Program, run: Record) -> Forms:
     ):
         change, remedy = {"ridge": asked.ridge * times}, "The penalty here is λ/m times θⱼ."
         yield Mistake("penalty", change, when, remedy, line, odds, times != 0, change)
-    when, remedy = "the cost leaves out the penalty", "Add λ/2m · Σθⱼ² to it."
+    when, remedy = "the cost leaves out the penalty", "Add the penalty to the cost."
     yield Mistake("cost-without-penalty", {"cost_has_penalty": False}, when, remedy)
 
 
@@ -276,7 +283,7 @@ def cost_factor(asked: Program, run: Record) -> Forms:
     for weight, rows, words, odds in logistic if asked.sigmoid else factors:
         loss = None if rows or asked.sigmoid else {1.0: "half-mse", 2.0: "mse"}.get(weight)
         change, adopt = {"cost_weight": weight, "cost_rows": rows}, {"loss": loss} if loss else {}
-        when, remedy = f"the cost {words}", "That changes only what is printed, and not θ."
+        when, remedy = f"the cost {words}", "A factor in the cost does not change θ."
         yield Mistake(
             "cost-factor", change, when, remedy, cost_line(asked), odds, bool(loss), adopt
         )
@@ -286,7 +293,7 @@ def cost_factor(asked: Program, run: Record) -> Forms:
 def log_of_zero(asked: Program, run: Record) -> Forms:
     when = "the cost takes log(1 − p) where p has rounded to 1"
     if asked.sigmoid:
-        remedy = "Compute it from Xθ instead."
+        remedy = "Compute the cost from Xθ instead."
         yield Mistake("log-of-zero", {"naive_log": True}, when, remedy, cost_line(asked))
 
 

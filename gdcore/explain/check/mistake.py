@@ -74,7 +74,7 @@ def other_iterations(iterations: int, run: Record) -> Mistake:
     line, change = f"for i in range({run.iterations}):", {"iterations": iterations}
     if abs(off) == 1:
         remedy = "range(1, n) is one short, and both 0:n and i <= n from 0 are one too many."
-        return Mistake("iterations", change, when, f"Check its bounds: {remedy}", line)
+        return Mistake("iterations", change, when, f"Check the loop's bounds: {remedy}", line)
     odds = count_odds(iterations, run.iterations)
     remedy = f"Run the {noun}s that were asked for, with no early stop."
     return Mistake("iterations", change, when, remedy, line, odds, convention=True, adopt=change)

@@ -9,12 +9,11 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.data.model import Model
-from gdcore.errors import InputError
 from gdcore.explain.check import advice
 from gdcore.explain.check.answer import Answer, Comparison
 from gdcore.explain.check.bench import Bench
-from gdcore.explain.check.finding import Course, Finding, Part, conditions, either, named
-from gdcore.explain.check.mistake import LESS_USUAL, USUAL, Mistakes, made
+from gdcore.explain.check.finding import Course, Finding, Part, either, named
+from gdcore.explain.check.mistake import LESS_USUAL, USUAL, Mistake, Mistakes, made
 from gdcore.explain.check.pasted import Numbers, read_costs, read_theta
 from gdcore.explain.check.program import Program
 from gdcore.explain.check.search import QUICK, Match, Search
@@ -39,10 +38,6 @@ def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
     if costs is not None:
         costs = min(read_costs(costs), key=partial(_unlike_costs, run))
     whole, answer = Answer(bench, theta, costs), Answer(bench, theta, costs, SEARCHED_COSTS)
-    passes = whole.passes(bench.asked)
-    longer = passes[-1] > run.iterations + 1
-    if longer and bench.seconds(bench.asked, passes, costs is not None) > work.MAX_SECONDS / 2:
-        raise InputError("These costs go far beyond the end of this run. Paste earlier ones.")
 
     right = whole.compare(bench.asked)
     if right.fits:
@@ -158,12 +153,17 @@ def _overflow(model: Model, search: Search) -> Finding:
     if not matches:
         opening = Part("This run stays finite, and no known mistake makes it overflow.")
         return Finding(False, [], [opening, other, advice.first_step(answer.bench.run)])
-    likeliest = tuple(replace(each, convention=False, adopt={}) for each in matches[0].mistakes)
+    likeliest, *others = (tuple(map(_as_overflow, match.mistakes)) for match in matches[:4])
     parts = named(likeliest, "Your numbers have overflowed. The likely cause is that")
-    if matches[1:]:
-        others = "; or if ".join(conditions(match.mistakes) for match in matches[1:4])
-        parts.append(Part(f"They also overflow if {others}. Your first few costs would tell."))
+    if others:
+        parts.append(Part(f"They also overflow if {either(others)}. Your first costs would tell."))
     return _naming(answer, likeliest, [*parts, other])
+
+
+def _as_overflow(mistake: Mistake) -> Mistake:
+    """What overflows is no convention, and any α that is large enough will do it."""
+    when = "α is much too large" if mistake.cause == "alpha" else mistake.when
+    return replace(mistake, when=when, convention=False, adopt={})
 
 
 def _in_right_theta(bench: Bench, coefficients: Floats) -> Floats:

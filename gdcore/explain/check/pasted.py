@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from gdcore.arrays import Floats, Ints
 from gdcore.errors import InputError
@@ -17,7 +18,7 @@ ROUNDING = 1e-10  # how far two right programs may differ, relative to a number
 SINGLE_ROUNDING = 2e-5  # the same in single precision
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
-_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|(?:inf(?:inity)?|nan)\b)"
+_NUMBER = r"[-+]?(?:(?:\d++\.?+\d*+|\.\d++)(?:e[-+]?\d++)?+|(?:inf(?:inity)?|nan)\b)"
 _TOKEN = re.compile(rf"({_NUMBER}|\.\.\.)|[^\W\d][\w^]*(?:\.[^\W\d]\w*)*", _FLAGS | re.UNICODE)
 _COUNTER = r"(?:iterations?|iters?|it|epochs?|steps?|i)"
 _COST = r"(?:cost|loss|j|mse|error)"
@@ -32,7 +33,7 @@ _LAST_IS_INTERCEPT = re.compile(
     rf"\b(?:b|bias|intercept|const|theta_?0|θ_?0)(?:_\w*)?\b\W{{1,8}}?{_NUMBER}\W*\Z", _FLAGS
 )
 _COMMON_FACTOR = re.compile(
-    r"^[ \t]*(\d+\.?\d*(?:e[-+]?\d+)?)[ \t]*\*[ \t]*$|(1\.0+e[-+]\d+) *\*", _FLAGS
+    r"^[ \t]*(\d++\.?\d*+(?:e[-+]?\d+)?)[ \t]*\*[ \t]*$|(1\.0+e[-+]\d+) *\*", _FLAGS
 )
 _NOISE = re.compile(
     r"""^[ \t]*(?:\#+>?[ ]*)?\[\d+\](?=[ \t]+[^\s\],])   # R's place in a vector
@@ -96,7 +97,10 @@ def read_theta(given: Any, names: Sequence[str]) -> list[Numbers]:
 
 
 def read_costs(given: Any) -> list[Numbers]:
-    if isinstance(given, Mapping):
+    indexed = isinstance(given, pd.Series) and given.index.dtype.kind == "i" and len(given)
+    if isinstance(given, pd.DataFrame):
+        given = given.to_csv()
+    elif isinstance(given, Mapping) or (indexed and given.index[-1] >= len(given)):
         given = "\n".join(f"step {step}: {cost}" for step, cost in given.items())
     if not isinstance(given, str):
         return [_from_values(given, "costs")]
@@ -114,7 +118,7 @@ def _cleaned(text: str, what: str, names: Sequence[str]) -> str:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"That is over {MAX_CHARACTERS:,} characters. Paste less of {what}.")
     for name in sorted(names, key=len, reverse=True):
-        if re.search(r"\d", name) and re.search(r"[^\d\s.,+-]", name):
+        if name in text and re.search(r"\d", name) and re.search(r"[^\d\s.,+-]", name):
             text = re.sub(rf"(?<![\w.]){re.escape(name)}(?![\w.])", "name", text)
     for spelling, plain in _SPELLINGS.items():
         text = re.sub(spelling, plain, text)

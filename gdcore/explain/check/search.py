@@ -57,7 +57,6 @@ class Search:
         self.cut_short = False  # whether something likely was left untried
         self._tried: dict[Program, Comparison] = {}
         self._patience, self._odds = patience, 0.0
-        self.bench.spent = 0.0
 
     def _shows(self, mistake: Mistake) -> bool:
         if not mistake.change.keys() <= PRINTING.keys():

@@ -20,8 +20,8 @@ from gdcore.ui.widgets import action, busy, control, plain
 from gdcore.wording import joined, number
 
 BOXES = {
-    "theta": ("Your θ", "[-3.6303  1.1664]"),
-    "costs": ("Your costs: the first, the last or several", "Iteration 100: cost 5.4764"),
+    "theta": ("Your θ", "[1.2345  -6.7891]"),
+    "costs": ("Your costs: the first, the last or several", "Iteration 100: cost 12.3456"),
 }
 
 

@@ -31,7 +31,8 @@ A, B, C = THETA
         f"tensor([{A:.4f}, {B:.4f}, {C:.4f}], grad_fn=<SubBackward0>)",
         f"theta =\n\n   1.0e+01 *\n\n   {A / 10:.4f}\n  {B / 10:.4f}\n  {C / 10:.4f}\n",
         f"theta =\n Columns 1 and 2:\n\n {A:.4e} {B:.4e}\n\n Column 3:\n\n {C:.4e}",
-        f"{A:.5f}\t{B:.5f}\t{C:.5f}".replace(".", ","), f"{A:.3E};{B:.3E};{C:.3E}".replace(".", ","),
+        f"{A:.5f}\t{B:.5f}\t{C:.5f}".replace(".", ","),
+        f"{A:.3E};{B:.3E};{C:.3E}".replace(".", ","),
         f"{A:.3f}\n{B:.3f}\n{C:.3f}".replace(".", ","), f"{A:.5f},{B:.5f},{C:.5f}",
         f"{A:.4f}, {B:.4f}, {C:.4f}".replace(".", ","),
     ],
@@ -57,6 +58,7 @@ def lines(form, steps=range(0, 400, 40), offset=0):
     [
         COSTS, COSTS[1:], COSTS[:-1], COSTS[:3], COSTS[-4:], COSTS[-5:-1], COSTS[::100],
         COSTS[1::40], COSTS[50::50], COSTS[[0, -1]], COSTS[123:127], COSTS[0], COSTS[-1],
+        RUN.history, RUN.history["cost"].loc[[5, 90]], RUN.history["cost"],
         {0: COSTS[0], 77: COSTS[77]}, str(COSTS), repr(COSTS[1:, None]),
         np.array2string(COSTS, threshold=10), str(RUN.history["cost"]), str(RUN.history),
         RUN.history.head().to_csv(index=False), str(RUN.history[["cost"]].tail()),
