@@ -1,7 +1,8 @@
 """Ways to hand the present view to a class: its address, a QR code, or a lesson made from it."""
 
+from collections.abc import Callable
 from html import escape
-from urllib.parse import urlsplit
+from typing import Any
 
 import segno
 import streamlit as st
@@ -13,6 +14,7 @@ from gdcore.page.view import View
 from gdcore.ui import hosts
 
 MOST_TYPED = 600  # characters, so that a link stays within what servers and mail will carry
+MOST_TO_TYPE = 30  # characters of a query that students can copy from a projector
 MOST_IN_A_CODE = 600  # characters; a finer code cannot be scanned across a room
 
 
@@ -51,21 +53,31 @@ def _dialog(view: View) -> None:
 
 
 def _lesson_form(view: View, hidden: bool) -> tuple[str, str, str]:
+    """What was typed outlasts the dialog, for as long as the same runs are on screen."""
+    runs = hash((view.experiment, view.pins))
+
+    def typed(widget: Callable[..., str], label: str, **options: Any) -> str:
+        return widget(label, key=f"{label}{runs}", persist_state="session", **options).strip()
+
     with st.expander("Make it a lesson"):
-        title = st.text_input("Title", max_chars=60).strip()
-        question = st.text_area("Question", max_chars=MOST_TYPED, height=68).strip()
-        answer = st.text_area("Answer", max_chars=MOST_TYPED, height=68).strip()
+        # A form, or a click straight from typing to the copy button would copy the old link.
+        with st.form("new-lesson", border=False):
+            title = typed(st.text_input, "Title", max_chars=60)
+            question = typed(st.text_area, "Question", max_chars=MOST_TYPED, height=68)
+            answer = typed(st.text_area, "Answer", max_chars=MOST_TYPED, height=68)
+            st.form_submit_button("Put it in the link")
         if question:
             st.caption("The link now asks this. To keep it, paste this into your `class.toml`:")
-            st.code(sharing.entry(view, hidden, title, question, answer), language=None)
+            entry = sharing.entry(view, hidden, title, question, answer)
+            st.code(entry, language=None, wrap_lines=True)
     return title, question, answer
 
 
 def _way_in(address: str, link: str) -> None:
-    url = urlsplit(address)
-    to_type = escape(f"{url.netloc}{url.path}".rstrip("/"))
+    short = len(link) - len(address) <= MOST_TO_TYPE
+    to_type = escape((link if short else address).removeprefix("http://").rstrip("/"))
     style = "margin: 0; text-align: center; font-weight: 600; overflow-wrap: anywhere"
-    st.html(f'<p style="{style}; font-size: clamp(1.2rem, 3vw, 3rem)">{to_type}</p>')
+    st.html(f'<p style="{style}; font-size: clamp(1.2rem, 2.4vw, 2.4rem)">{to_type}</p>')
     if len(link) > MOST_IN_A_CODE:
         st.caption("This link is too long for a QR code. A lesson in `class.toml` has a short one.")
         return

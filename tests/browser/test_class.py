@@ -85,7 +85,7 @@ def test_a_typed_lesson_goes_from_the_projector_to_a_phone_as_text(visit, server
     page.get_by_text("Make it a lesson").click()
     for label, text in (("Answer", "Yes: {cost}"), ("Question", question)):
         page.get_by_role("textbox", name=label).fill(text)
-        page.keyboard.press("Tab")
+    page.get_by_role("button", name="Put it in the link").click()
     codes = page.get_by_role("dialog").locator("pre")
     expect(codes).to_have_count(2)
     settle(page)
@@ -96,6 +96,11 @@ def test_a_typed_lesson_goes_from_the_projector_to_a_phone_as_text(visit, server
     assert picture.bounding_box()["height"] > 480
     assert zxingcpp.read_barcode(Image.open(io.BytesIO(picture.screenshot()))).text == link
     assert link.startswith(f"{server.url}/?") and "alpha=0.25" in link
+
+    page.keyboard.press("Escape")
+    settle(page)
+    page.get_by_role("button", name="Share").click()
+    expect(codes.first).to_have_text(link)
 
     student = visit(urlsplit(link).query)
     expect(student.locator(".st-key-lesson")).to_contain_text(question)
