@@ -5,6 +5,7 @@ import numpy as np
 from gdcore.explain.arithmetic import update_after
 from gdcore.explain.check.answer import Answer, Comparison, Target
 from gdcore.explain.check.finding import Part, conditions, figure, theta_name, vector
+from gdcore.explain.check.mistake import made
 from gdcore.explain.check.search import Match
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
@@ -31,12 +32,7 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
 
     if not answer.theta and list(comparison.passes) == [run.iterations - 1] != [1]:
         parts.append(Part("If you computed it after your last update, your loop is one short."))
-    unseen = [
-        match.mistakes
-        for match in hidden
-        if match.causes[0] not in ("order", "log-of-zero")
-        and (answer.theta or match.causes[0] != "iterations")
-    ]
+    unseen = [match.mistakes for match in hidden if _would_show(answer, match)]
     if unseen:
         if run.status == "converged" and comparison.passes.min(initial=np.inf) > run.iterations / 2:
             why = "But a run that has converged hides some mistakes"
@@ -45,6 +41,16 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
             why, ask = "But so few digits hide some mistakes", MORE
         parts.append(Part(f"{why}: you would get the same if {conditions(unseen[0])}. {ask}"))
     return parts
+
+
+def _would_show(answer: Answer, match: Match) -> bool:
+    """Some mistakes make no difference to a run, however closely one looks."""
+    bench = answer.bench
+    if match.causes == ["iterations"]:
+        return answer.theta is not None
+    early = np.array([min(3.0, bench.asked.iterations)])
+    hers, right = (bench.thetas(made(bench.asked, these), early) for these in (match.mistakes, ()))
+    return bool(abs(hers - right).max() > 1e-9 * abs(right).max())
 
 
 def at_optimum(answer: Answer) -> list[Part]:
@@ -142,7 +148,7 @@ def _other_reasons(answer: Answer, right: Comparison) -> list[str]:
         return ["Your θ has not moved. Is the new θ kept, and is it an array of floats?"]
     if (errors <= 2 * tolerances).all():
         return ["Only the last digit differs: was it cut off, and not rounded? Paste more digits."]
-    if (errors <= 1e-5 * abs(hers).max()).all():
+    if (errors <= 1e-5 * abs(right.printed).max()).all() and errors.max() < np.inf:
         return ["So small a difference can come from single precision, or from rounded data."]
     if answer.bench.asked.shuffle:
         return ["Your shuffle will differ from this one. Turn shuffling off in both to compare."]
@@ -171,4 +177,6 @@ def other_nans(answer: Answer) -> Part:
     words = "NaN also comes from a missing value in your data"
     if answer.bench.asked.scale:
         words += ", or from scaling the column of ones, whose deviation is 0"
+    if answer.costs and answer.bench.asked.sigmoid:
+        words += ", or from log(0) once unscaled features or a large α push p to 0 or 1"
     return Part(f"{words}.")

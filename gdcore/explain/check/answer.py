@@ -16,6 +16,7 @@ from gdcore.solver import work
 STRIDES = (10, 100, 1000, 10_000, 5, 20, 25, 50, 200, 250, 500)  # between printed costs
 HUGE = 1e300  # what is this large may as well have overflowed
 PLACING_SECONDS = work.MAX_SECONDS / 4  # for finding the right run's costs
+DRIFT = 3e-15  # the relative rounding error that each iteration may add
 NEAREST = 0.03  # numbers that are only wrong are taken to be spread at least this widely
 
 
@@ -40,12 +41,12 @@ class Comparison(NamedTuple):
 
 
 class Target:
-    def __init__(self, numbers: Numbers, floor: float) -> None:
+    def __init__(self, numbers: Numbers, floor: float, drift: float) -> None:
         self.numbers, self.values = numbers, numbers.values
         self.finite = np.isfinite(self.values)
         self._overflowed = not self.finite.all()
         sizes = np.where(self.finite, abs(self.values), 0)
-        self.tolerances = numbers.halves + numbers.rounding * (sizes + floor)
+        self.tolerances = numbers.halves + (numbers.rounding + drift) * (sizes + floor)
 
     def gaps(self, printed: Floats, which: slice = slice(None)) -> Floats:
         gaps: Floats = (printed - self.values[which]) / self.tolerances[which]
@@ -54,15 +55,16 @@ class Target:
             gaps = np.where(self.finite[which], gaps, overflows)
         return np.fmin(gaps, np.inf)  # NaN is as far off as can be
 
-    def chance(self, right: Floats) -> float:
-        """That numbers as wrong as these, but made up, would hit a given program's."""
+    def chance(self, right: Floats, settles: bool = False) -> float:
+        """That numbers as wrong as these, but made up, would hit a given program's.
+
+        In a list that `settles`, as costs do, a number that is repeated tells nothing new.
+        """
         sizes = abs(self.values[self.finite])
-        if len(right) != len(self.values):
-            spread = 1.0
-        else:
-            off = abs(right[self.finite] - self.values[self.finite]) / sizes
-            spread = float(np.clip(np.fmax.reduce(off, initial=0), NEAREST, 1))
-        return float(np.fmin(2 * self.tolerances[self.finite] / (spread * sizes), 1).prod())
+        off = abs(right[self.finite] - self.values[self.finite]) / sizes
+        spread = np.clip(np.fmax.reduce(off, initial=0), NEAREST, 1)
+        chances = np.fmin(2 * self.tolerances[self.finite] / (spread * sizes), 1)
+        return float(np.unique(chances).prod() if settles else chances.prod())
 
 
 class Answer:
@@ -72,9 +74,10 @@ class Answer:
         self, bench: Bench, theta: Numbers | None, costs: Numbers | None, most: int | None = None
     ) -> None:
         self.bench, self.theta, self.costs = bench, None, None
+        drift = DRIFT * bench.run.iterations
         if theta is not None:
             largest = abs(theta.values[np.isfinite(theta.values)]).max(initial=0)
-            self.theta = Target(theta, 0.01 * largest)
+            self.theta = Target(theta, 0.01 * largest, drift)
         if costs is not None:
             self._places = np.array(list(_places(costs, bench)))
             if len(costs) * bench.cost_seconds > PLACING_SECONDS / 4:
@@ -86,7 +89,7 @@ class Answer:
                 self._places = self._places[:, :, kept]
                 costs = replace(costs, values=costs.values[kept], halves=costs.halves[kept])
             self._places = _affordable(self._places, bench)
-            self.costs = Target(costs, 1e-6 * bench.problem.typical_cost)
+            self.costs = Target(costs, 1e-6 * bench.problem.typical_cost, drift)
         self._schedules: dict[int, tuple[Floats, Floats, Ints]] = {}
 
     @property
@@ -135,7 +138,7 @@ class Answer:
         if given == self.bench.n - 1 and not program.intercept:
             return readings[..., 1:]
         if given != self.bench.n:
-            return np.full((1, len(thetas), given), np.nan)
+            return np.full((1, len(thetas), given), HUGE / 2)  # which nothing matches
         return np.roll(readings, -1, axis=-1) if program.intercept_last else readings
 
     def could_end(self, program: Program, counts: Ints) -> Ints:

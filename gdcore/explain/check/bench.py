@@ -212,8 +212,11 @@ class Bench:
             totals = np.zeros(len(thetas))
             add_log_losses(data.bundles, np.array(thetas, order="C"), totals)
             losses = (totals - (len(data.bundles) * LANES - data.m) * np.log(2)) / data.m
+            x, y = data.every_row[:, :-1], data.every_row[:, -1]
+            if not program.cost_sigmoid:
+                each = (y * np.log(x @ t) + (1 - y) * np.log(1 - x @ t) for t in thetas)
+                losses = -np.array([values.mean() for values in each])
             if program.naive_log:
-                x = data.every_row[:, :-1]
                 losses[[(x @ theta).max() > SATURATED for theta in thetas]] = np.nan
         else:
             errors = thetas @ data.reduced[:, :-1].T - data.reduced[:, -1]

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from gdcore.explain.check.lines import SCALED, SCALING_LINES, cost_line, gradient_line
 from gdcore.explain.check.mistake import (
     LESS_USUAL,
     RARE,
@@ -26,24 +27,6 @@ from gdcore.solver.scaling import SCALINGS
 
 Forms = Iterator[Mistake]
 
-SCALED = {
-    False: "are not scaled",
-    True: "are divided by the deviation with n − 1, as in R, pandas and Octave",
-    "population": "are divided by the deviation with n, as in NumPy and scikit-learn",
-    "range": "are centred and divided by their range",
-    "min-max": "are scaled from 0 to 1",
-    "matrix": "share one mean and one deviation, those of the whole matrix",
-    "matrix-population": "share one mean and one deviation, those of the whole matrix",
-    "centred": "are centred but not divided",
-    "max": "are divided by their largest values",
-}
-SCALING_LINES = {
-    True: "X = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)",
-    "population": "X = (X - X.mean(axis=0)) / X.std(axis=0, ddof=0)",
-    "range": "X = (X - X.mean(axis=0)) / np.ptp(X, axis=0)",
-    "min-max": "X = (X - X.min(axis=0)) / np.ptp(X, axis=0)",
-}
-
 
 def possible(asked: Program, run: Record) -> list[Mistake]:
     """Every mistake that would change this run."""
@@ -53,17 +36,6 @@ def possible(asked: Program, run: Record) -> list[Mistake]:
             distinct.setdefault(made(asked, [mistake]), mistake)
     distinct.pop(asked, None)
     return list(distinct.values())
-
-
-def gradient_line(asked: Program) -> str:
-    h = "sigmoid(X @ theta)" if asked.sigmoid else "X @ theta"
-    return f"gradient = {'2 * ' if asked.weight == 2 else ''}X.T @ ({h} - y) / len(y)"
-
-
-def cost_line(asked: Program) -> str:
-    if asked.sigmoid:
-        return "cost = np.mean(np.logaddexp(0, X @ theta) - y * (X @ theta))"
-    return f"cost = np.mean((X @ theta - y) ** 2){'' if asked.weight == 2 else ' / 2'}"
 
 
 def _with_and_without_penalty(mistake: Mistake, asked: Program) -> Forms:
@@ -86,7 +58,7 @@ def sequential_update(asked: Program, run: Record) -> Forms:
         (range(n), f"{second} is updated with the new {first}", USUAL),
         ([1] + [0] * (n - 1), "θ₀ is updated with the new slopes", USUAL),
         ([0] + [1] * (n - 1), "the slopes are updated with the new θ₀", LESS_USUAL),
-        ([n - 1, *range(n - 1)], "each θ is updated with those before it, and θ₀ last", LESS_USUAL),
+        ([n - 1, *range(n - 1)], "each θ is updated in turn, θ₀ last", 2 * LESS_USUAL),
     ):  # fmt: skip
         change, remedy = {"turns": tuple(turns)}, "Compute the whole gradient first."
         yield Mistake("sequential-update", change, when, remedy, line, odds)
@@ -237,7 +209,9 @@ def no_bias_correction(asked: Program, run: Record) -> Forms:
 @mistakes
 def missing_sigmoid(asked: Program, run: Record) -> Forms:
     when, remedy = "the prediction is Xθ, with no sigmoid", "Turn Xθ into a probability first."
-    yield Mistake("missing-sigmoid", {"sigmoid": False}, when, remedy, gradient_line(asked))
+    if asked.sigmoid:
+        for change in ({"sigmoid": False}, {"sigmoid": False, "cost_sigmoid": False}):
+            yield Mistake("missing-sigmoid", change, when, remedy, gradient_line(asked))
 
 
 @mistakes

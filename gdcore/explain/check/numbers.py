@@ -26,7 +26,9 @@ TO_NAME, TO_MENTION = 0.005, 0.2
 ENOUGH_DIGITS = 8  # NumPy prints this many, so more are not asked for
 SEARCHED_COSTS = 16
 MOST_FRAMES = 2000
-OVERFLOW_CAUSES = ("scaling", "mse-gradient", "summed-gradient", "wrong-sign", "log-of-zero")
+OVERFLOW_CAUSES = (
+    "log-of-zero", "missing-sigmoid", "scaling", "mse-gradient", "summed-gradient", "wrong-sign",
+)  # fmt: skip
 
 
 def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
@@ -35,6 +37,9 @@ def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
         names = model.rows.names
         readings = read_theta(theta, ["(Intercept)", *names] if run.problem.intercept else names)
         theta = min(readings, key=partial(_unlike_theta, run))
+        if not np.isfinite(theta.values).any():  # one NaN may stand for them all
+            values = np.resize(theta.values, run.problem.n)
+            theta = Numbers(values, np.ones(len(values)))
     if costs is not None:
         costs = min(read_costs(costs), key=partial(_unlike_costs, run))
     whole, answer = Answer(bench, theta, costs), Answer(bench, theta, costs, SEARCHED_COSTS)
@@ -49,7 +54,7 @@ def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
 
     nearest = answer.compare(bench.asked)
     chance = answer.theta.chance(nearest.theta) if answer.theta else 1.0
-    chance *= answer.costs.chance(nearest.costs) if answer.costs else 1.0
+    chance *= answer.costs.chance(nearest.costs, settles=True) if answer.costs else 1.0
     matches = search.likeliest(TO_MENTION / max(chance, 1e-300))
     if costs is not None and len(costs) > SEARCHED_COSTS:
         matches = [m for m in matches[:4] if whole.compare(made(bench.asked, m.mistakes)).fits]
@@ -143,7 +148,7 @@ def _overflow(model: Model, search: Search) -> Finding:
         ranking.insert(0, "wrong-sign")  # swinging from side to side soon makes ∞ − ∞, or NaN
 
     def rank(match: Match) -> tuple[float, bool]:
-        (mistake,) = match.mistakes
+        mistake = match.mistakes[0]
         place = ranking.index(mistake.cause) if mistake.cause in ranking else math.inf
         unlikely = mistake.cause == "scaling" and mistake.change != {"scale": False}
         return math.inf if unlikely else place, mistake.cause != "alpha"

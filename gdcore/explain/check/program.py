@@ -41,6 +41,7 @@ class Program(NamedTuple):
     intercept_last: bool = False
     cost_rows: int = 0  # the power of m that the cost is multiplied by
     cost_has_penalty: bool = True
+    cost_sigmoid: bool = True
     naive_log: bool = False
 
     @classmethod
@@ -72,6 +73,7 @@ PRINTING: dict[str, Any] = {
     "cost_weight": 1.0,
     "cost_rows": 0,
     "cost_has_penalty": True,
+    "cost_sigmoid": True,
     "naive_log": False,
 }
 

@@ -30,6 +30,8 @@ from gdcore.solver import work
 # In estimated seconds. Long runs get the longer time only for what is likely.
 QUICK, PATIENT = 0.3, work.MAX_SECONDS / 4
 LIKELY = ANOTHER * USUAL * LESS_USUAL
+LIKELY_IF_SLOW = 2 * LESS_USUAL
+MANY_TURNS = 8  # updating this many θ one at a time is slow: each needs a gradient
 COMPARABLE = 5  # explanations whose odds are within this factor are rivals
 MOST_COUNTS = 20_000  # numbers of iterations that are all looked at
 
@@ -106,15 +108,16 @@ class Search:
             if "alpha" not in causes:
                 yield odds * LESS_USUAL * (1.5 if these else 1), partial(self._between, these)
 
-    def _has_time(self, seconds: float) -> bool:
-        likely = self._odds <= LIKELY
+    def _has_time(self, seconds: float, slow: bool = False) -> bool:
+        likely = self._odds <= (LIKELY_IF_SLOW if slow else LIKELY)
         progress.report(self.bench.spent / (self.bench.spent + 1))
         enough = self.bench.spent + seconds <= (self._patience if likely else QUICK)
         self.cut_short |= likely and not enough
         return enough
 
     def _can_afford(self, program: Program, passes: Floats) -> bool:
-        return self._has_time(self.bench.seconds(program, passes, bool(self.answer.costs)))
+        seconds = self.bench.seconds(program, passes, bool(self.answer.costs))
+        return self._has_time(seconds, slow=max(program.turns, default=0) >= MANY_TURNS)
 
     def _try(self, these: Mistakes) -> Comparison | None:
         program = made(self.bench.asked, these)

@@ -109,6 +109,16 @@ def test_a_converged_run_says_what_it_hides():
     assert gdcore.fit(X, Y, **method).check(costs=costs[:4]).causes == ["sequential-update"]
 
 
+def test_a_mistake_that_changes_nothing_is_not_said_to_hide():
+    for method in (PLAIN, METHODS["scaled"]):
+        assert "hide" not in check((), method).text
+
+
+def test_a_repeated_cost_is_no_more_evidence_than_one():
+    run = cars(scale=False, alpha=0.01, iterations=1500)
+    assert run.check(costs="iteration 1: cost 2\n" * 30).causes == []
+
+
 def test_own_units_are_right_and_show_mistakes_too():
     method = METHODS["scaled"]
     run = gdcore.fit(X, Y, **method)
@@ -164,6 +174,8 @@ def test_overflow_gets_its_likely_cause():
     )
     assert scaled.check("[nan nan]").causes == ["scaling"]
     assert raw.check(costs="NaN").causes == ["summed-gradient"]
+    assert raw.check("nan").causes == ["summed-gradient"]
+    assert not raw.check("nan 1 nan").matches
     assert raw.check("-Inf -Inf").causes == ["wrong-sign"]
     assert cars(scale=False, alpha=1, iterations=2000).check([np.nan, np.nan]).matches
     holed = gdcore.fit(np.where(X > 3, np.nan, X), Y)
@@ -181,6 +193,8 @@ def test_a_saturated_sigmoid_explains_a_nan_cost_beside_a_right_theta():
     x, y = data(0, logistic=True)
     run = gdcore.fit(100 * x, y, loss="logistic", scale=False, alpha=0.1, iterations=3)
     assert run.check(run.theta, "nan").causes == ["log-of-zero"]
+    calm = run.refit(scale=True)
+    assert calm.check(costs="nan").causes == ["missing-sigmoid"]
 
 
 @pytest.mark.parametrize(
