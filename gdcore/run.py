@@ -1,7 +1,7 @@
 """What `fit` returns: a descent's record, with the names of its data and a verdict."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -149,6 +149,18 @@ class Run(Record):
     def method(self) -> str:
         """The settings in words."""
         return summary.method(self)
+
+    def plot(self, axes: Sequence[int] = (0, 1), log_cost: bool = False) -> Any:
+        """The page's three charts, as a Plotly Figure."""
+        from gdcore.charts import notebook  # only now, since it loads Plotly
+
+        return notebook.plot(self, axes, log_cost)
+
+    def play(self, axes: Sequence[int] = (0, 1), log_cost: bool = False) -> object:
+        """The page's player, for a notebook to show."""
+        from gdcore.charts import notebook
+
+        return notebook.play(self, axes, log_cost)
 
     def _coefficient_table(self) -> pd.DataFrame:
         exact = [self.exact] if self.problem.has_optimum else []

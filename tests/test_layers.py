@@ -24,12 +24,25 @@ DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 ONLY_IN = {"streamlit": {"ui", "__main__"}, "numba": {"solver"}}
 
 
+def notebook_imports(tree):
+    """The one way up: `Run.plot` and `Run.play` import what draws, when they are called."""
+    return [
+        line
+        for method in ast.walk(tree)
+        if isinstance(method, ast.FunctionDef) and method.name in ("plot", "play")
+        for line in method.body
+        if ast.unparse(line) == "from gdcore.charts import notebook"
+    ]
+
+
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "gdcore").rglob("*.py")), ids=lambda path: path.stem
 )
 def test_imports_point_down(path):
     own = path.relative_to(ROOT / "gdcore").parts[0].removesuffix(".py")
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    excused = notebook_imports(tree) if own == "run" else []
+    for node in set(ast.walk(tree)).difference(excused):
         if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
             for alias in node.names:
                 package, *inner = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(

@@ -8,9 +8,9 @@ from gdcore.charts.figure import COLOURS
 
 _SCRIPTS = (  # each uses those before it
     "basics", "axis", "boundary", "figure", "chart", "surface", "single", "layers", "clock",
-    "playback", "controls", "hand", "stage", "player",
+    "playback", "controls", "hand", "stage", "player", "paint", "gif", "slides", "offline",
 )  # fmt: skip
-_EXPORTS = ("Player", "Single")
+_EXPORTS = ("Player", "Single", "Slides", "openSaved", "openInFrame")
 
 
 def _read(name: str) -> str:
@@ -23,7 +23,7 @@ def _styles() -> str:
         for theme in (0, 1)
     )
     themes = f'.gd {{{light}}} .gd[data-theme="dark"] {{{dark} color-scheme: dark;}}'
-    return themes + _read("charts.css") + _read("player.css")
+    return themes + _read("charts.css") + _read("player.css") + _read("slides.css")
 
 
 @cache

@@ -60,7 +60,7 @@ def cost_panels(
     turns = [_turning_point(run)] if answers and run.verdict.cause == "overfit" else []
     leaves = ""
     if not asking and records_shown(run) < len(run.steps):
-        leaves = f"Only the take-off is played: J goes on to {number(run.cost, 2)}."
+        leaves = f"Only the take-off is shown: J goes on to {number(run.cost, 2)}."
     note = sentences(_held_out_note(runs, bool(turns)) if held_out else "", least, leaves)
     log_note = sentences(_log_note(runs, across), leaves)
     return (

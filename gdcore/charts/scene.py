@@ -31,11 +31,13 @@ def scene_of(
     case: Mapping[str, Any] | None = None,
     rivals: Sequence[Rival] = (),
     dragged: Collection[str] = (),
+    brief: bool = False,
 ) -> Spec:
     """The first run is the one in the controls, and any others race it.
 
     While a lesson is `asking`, the scene holds only the start. Without `answers` it holds no
     verdict, limit or exact fit. While keys are `dragged`, it leaves out what they cannot change.
+    A `brief` scene has fewer frames of the first run.
     """
     run, answers = runs[0], answers and not asking
     others = [] if asking else [frames_of(rival, run) for rival in rivals]
@@ -71,7 +73,7 @@ def scene_of(
         on = "landscape" if landscape.shares_landscape(run, each) else None
         if beside and landscape.shares_landscape(beside, each):
             on = "beside"
-        most = 1 if asking else most_frames(each, bool(dragged) and index == 0)
+        most = 1 if asking else most_frames(each, (brief or bool(dragged)) and index == 0)
         fitted = shapes.shares_chart(run, each)
         scene[f"run{index}"] = _history(each, most, on, axes, fitted)
     for index, rival in enumerate(others, start=len(runs)):

@@ -1,18 +1,27 @@
-"""One HTML file that plays a run offline."""
+"""One HTML file that plays a run offline, and lets α and scaling be changed."""
 
-import json
 from collections.abc import Sequence
 from html import escape
 
-from gdcore.charts import assets
+from gdcore.charts.document import document
+from gdcore.charts.figure import Spec
 from gdcore.charts.landscape import Axes
 from gdcore.charts.points import points_of
 from gdcore.charts.scene import scene_of
-from gdcore.export import markup
+from gdcore.export import markup, variants
+from gdcore.page import limits
 from gdcore.run import Run
+from gdcore.solver import work
 from gdcore.wording import listed, quoted
 
-_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
+_STYLE = """
+:root { color-scheme: light dark; color: #1b2430; }
+@media (prefers-color-scheme: dark) { :root { color: #e8ecf1; background: #10151c; } }
+body { max-width: 1800px; margin: auto; padding: 0 16px 16px; overflow-wrap: anywhere; }
+h1, h2 { font-size: 1.3em; margin: 0.9em 0 0.2em; }
+h1 { margin-top: 0.3em; }
+main { --gd-above: 40px; }
+"""
 
 
 def contents(run: Run, data_name: str) -> str:
@@ -21,47 +30,64 @@ def contents(run: Run, data_name: str) -> str:
     used = run.rows_used + len(run.held_out)
     rows = f"all {used:,} rows used" if drawn == used else f"{drawn:,} of the {used:,} rows used"
     columns = listed([run.model.target, *run.model.features], 201)
-    names = ", with the rows' names" * run.model.has_row_names
+    names = ", with the rows' names" if run.model.has_row_names else ""
     return f"This file contains {columns} for {rows} from {quoted(data_name)}{names}."
 
 
-def standalone_html(runs: Sequence[Run], data_name: str, axes: Axes, log_cost: bool) -> str:
-    run = runs[0]
-    scene = json.dumps(scene_of(runs, axes, log_cost)).replace("<", "\\u003c")
-    title = escape(f"Gradient descent: {run.model.formula}")
-    settings = "".join(
-        f"<li>{escape(f'{each.model.formula}: {each.method}. {each.verdict}')} "
-        f"<code>{escape(str(each.settings.changed()))}</code></li>"
-        for each in runs
-    )
-    return f"""<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-<title>{title}</title>
-<style>
-:root {{ color-scheme: light dark; }}
-@media (prefers-color-scheme: dark) {{ :root {{ background: #10151c; }} }}
-body {{ max-width: 1200px; margin: auto; padding: 0 16px; font: 15px/1.5 system-ui, sans-serif; }}
-h1, h2 {{ font-size: 1.3em; margin-bottom: 0.2em; overflow-wrap: anywhere; }}
-{markup.TABLE_STYLE}
-</style>
-<h1>{title}</h1>
+def abilities(runs: Sequence[Run]) -> str:
+    """What the file holds of a race, and what can be changed in it."""
+    race = f"It holds all {len(runs)} runs of the race. " if len(runs) > 1 else ""
+    if not variants.most_runs(runs[0]):
+        return f"{race}α and scaling are fixed in it: other runs would take too long to compute."
+    whose = " of run 1" if len(runs) > 1 else ""
+    return f"{race}Only α and the scaling{whose} can be changed in it."
+
+
+def standalone_html(
+    runs: Sequence[Run], data_name: str, axes: Axes, log_cost: bool, answers: bool = True
+) -> str:
+    """Without `answers`, the file holds no verdict, limit or exact fit."""
+    run, shelf = runs[0], variants.Shelf()
+
+    def shelved(first: Run) -> Spec:
+        racers = [first, *runs[1:]]
+        scene = scene_of(racers, axes, log_cost, answers=answers, brief=first is not run)
+        if answers:
+            scene["verdict"]["remedies"] = [
+                {"label": label, "set": {"scale": scaled, "alpha": alpha}}
+                for label, (scaled, alpha) in variants.remedies(run, first).items()
+            ]
+        scene["method"] = _method(first, has_slider=variants.most_runs(run) > 0)
+        scene["coefficients"] = markup.coefficients_table(first, answers=answers)
+        scene["settings"] = [_settings(each, answers and each is not first) for each in racers]
+        scaled, alpha = variants.choice_of(first)
+        return {"scale": scaled, "alpha": alpha, "scene": shelf.put(scene)}
+
+    with limits.turn(variants.seconds(run), work.bytes_needed(run.problem, run.settings)):
+        held = [shelved(run)]
+        room = shelf.nbytes + variants.MOST_BYTES
+        held += map(shelved, variants.variants(run, answers, lambda: shelf.nbytes < room))
+    title = f"Gradient descent: {run.model.formula}"
+    stock = f", from {len(held)} runs that were computed beforehand" if len(held) > 1 else ""
+    body = f"""<h1>{escape(title)}</h1>
 <main></main>
-<h2>Coefficients</h2>
-{markup.coefficients_table(run)}
+<p>This player works offline{stock}. {abilities(runs)}</p>
+<div id="slides"></div>
+<h2>Coefficients{" of run 1" if len(runs) > 1 else ""}</h2>
+<div id="coefficients"></div>
 <h2>Settings</h2>
-<ol>{settings}</ol>
-<p>{escape(contents(run, data_name))}</p>
-<script>{assets.script()}</script>
-<script>
-const player = new gdcore.Player();
-const scene = {scene};
-const dark = matchMedia("(prefers-color-scheme: dark)");
-document.querySelector("main").append(player.root);
-dark.onchange = () => player.show(scene, dark.matches ? "dark" : "light");
-dark.onchange();
-</script>
-</html>
-"""
+<ol id="settings"></ol>
+<p>{escape(contents(run, data_name))}</p>"""
+    content = {"runs": held, "parts": shelf.parts}
+    return document(title, _STYLE + markup.TABLE_STYLE, body, "openSaved", content)
+
+
+def _method(run: Run, has_slider: bool) -> str:
+    parts = run.method.split(", ")
+    words = ", ".join(part for part in parts if not (has_slider and part.startswith("α = ")))
+    return words[0].upper() + words[1:]
+
+
+def _settings(run: Run, with_verdict: bool) -> str:
+    words = f"{run.model.formula}: {run.method}. {run.verdict if with_verdict else ''}"
+    return f"{escape(words)} <code>{escape(str(run.settings.changed()))}</code>"

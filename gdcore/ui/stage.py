@@ -35,6 +35,11 @@ def chart(key: str, panel: Spec) -> None:
     _mount("chart", key, {"panel": panel})
 
 
+def slides() -> None:
+    """Buttons that download what the player shows, as pictures and as an animation."""
+    _mount("slides", "slides", {})
+
+
 def live(key: str, html: Callable[[Shown], str]) -> None:
     """HTML that follows the run with no rerun. `html` must escape names, and call no Streamlit."""
     visit = state.visit()

@@ -66,6 +66,9 @@ const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 const between = (a, b, blend) => (blend ? a + blend * (b - a) : a);
 const pixel = (x, y) => `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`;
 
+// The one of these positive numbers that differs from `value` by the least factor.
+const nearest = (values, value) => values.reduce((a, b) => (Math.abs(Math.log(b / value)) < Math.abs(Math.log(a / value)) ? b : a));
+
 // The last index whose value is at most `value`.
 function indexAt(values, value) {
   let [low, high] = [0, values.length - 1];

@@ -71,6 +71,7 @@ class Slider {
     const index = Math.min(indexAt(knots.map(([at]) => at), place), knots.length - 2);
     const [[from, low], [to, high]] = knots.slice(index);
     const value = low * (high / low) ** ((place - from) / (to - from));
+    if (this.spec.stops) return typed(nearest(this.spec.stops, value), 10);
     const nudge = (0.4 * value * Math.log(high / low)) / (to - from);
     const unit = Math.max(whole ? 1 : 0, 10 ** Math.floor(Math.log10(nudge)));
     return typed(Math.round(value / unit) * unit, 10);

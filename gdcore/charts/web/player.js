@@ -53,6 +53,7 @@ class Player {
       if (this.can("cost")) this.send({ set: { cost: this.log.checked ? "log" : "linear" }, dragging: false });
       this.showCharts();
     };
+    for (const [name, chart] of Object.entries(this.stage.charts)) offerPicture(chart, () => playerPicture(this, name));
 
     this.clock = new Clock(() => this.render(), () => this.reportStep());
     this.playback = new Playback(root, parts, this.clock);

@@ -32,6 +32,7 @@ class Single {
       const point = this.send && chart.panel.picks && chart.pointAt(event);
       if (point) this.send({ set: { [chart.panel.picks]: typed(point.trace.x[point.index], 12) }, dragging: false });
     });
+    offerPicture(chart, () => singlePicture(this));
     sizeToWindow(this.root);
     chart.measure();
   }

@@ -9,13 +9,15 @@ from gdcore.data.model import Model
 from gdcore.export import script_data, scripts, tables
 from gdcore.export.call import fit_call
 from gdcore.export.languages import LANGUAGES
-from gdcore.export.standalone import contents, standalone_html
+from gdcore.export.standalone import abilities, contents, standalone_html
 from gdcore.page import limits, race
 from gdcore.page.evaluate import Shown
+from gdcore.ui import stage
 from gdcore.ui.widgets import plain
 
 
 def show(shown: Shown) -> None:
+    stage.slides()
     _whole_page(shown)
     _one_run(shown, _chosen_run(shown))
 
@@ -23,14 +25,13 @@ def show(shown: Shown) -> None:
 def _whole_page(shown: Shown) -> None:
     assert shown.dataset is not None, "there are runs"
     name, runs = shown.dataset.name, shown.runs
-    if shown.withheld:
-        return
     with st.container(horizontal=True, gap="xsmall"):
-        page = partial(standalone_html, runs, name, shown.axes, shown.view.log_cost)
+        page = partial(
+            standalone_html, runs, name, shown.axes, shown.view.log_cost, not shown.withheld
+        )
         _offer("Player (HTML)", "gdcore-run.html", page)
-    race_note = f", and holds all {len(runs)} runs" if len(runs) > 1 else ""
     st.caption(
-        plain(f"The player works offline{race_note}. {contents(shown.run, name)}")
+        plain(f"The player works offline. {abilities(runs)} {contents(shown.run, name)}")
         + " To share the page itself, copy the address bar."
     )
 

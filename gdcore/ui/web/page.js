@@ -41,9 +41,12 @@ class Page {
   }
 
   part(kind, key) {
-    if (!this.parts.has(key)) {
-      this.parts.set(key, kind === "chart" ? new gdcore.Single(this.send) : { root: document.createElement("div") });
-    }
+    const make = {
+      chart: () => new gdcore.Single(this.send),
+      slides: () => new gdcore.Slides(this.player),
+      live: () => ({ root: document.createElement("div") }),
+    };
+    if (!this.parts.has(key)) this.parts.set(key, make[kind]());
     return this.parts.get(key);
   }
 

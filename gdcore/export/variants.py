@@ -1,0 +1,133 @@
+"""The runs that a saved player holds besides its own: other α, with scaling and without."""
+
+import json
+import math
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from gdcore.charts import sliders
+from gdcore.explain import trials
+from gdcore.run import Run
+from gdcore.solver import work
+from gdcore.solver.settings import Settings
+
+MOST_SECONDS = 5.0  # of estimated work, for all of them together
+MOST_BYTES = 1_500_000
+MOST_RUNS = 100
+FEWEST = 6  # any fewer would not be worth a slider
+HALVINGS = 5  # of the slider's length, which gives 33 places
+SHORTEST_SHARED = 80  # characters of JSON: a shorter part is not worth a reference
+
+Choice = tuple[bool, float]  # whether it is scaled, and α
+
+
+def seconds_each(run: Run) -> float:
+    """An estimate for one more run like this, with its verdict and its scene."""
+    problem, descent = run.problem, work.seconds(run.problem, run.settings)
+    records = len(work.kept_steps(run.last_step, work.most_costs(problem, run.iterations)))
+    rows = run.rows_used + len(run.held_out) if problem.logistic else problem.n
+    costs = records * rows * (10 + 0.2 * problem.n) * 1e-9
+    verdict = min(trials.SECONDS_IN_ALL, 20 * descent)
+    return 0.003 + 2e-4 * problem.n + descent + costs + verdict
+
+
+def most_runs(run: Run) -> int:
+    most = min(MOST_RUNS, int(MOST_SECONDS / seconds_each(run)))
+    return most if most >= FEWEST else 0
+
+
+def seconds(run: Run) -> float:
+    return most_runs(run) * seconds_each(run)
+
+
+def settings_at(run: Run, choice: Choice) -> Settings:
+    scaled, alpha = choice
+    if scaled == bool(run.settings.scale):
+        return run.settings.but(alpha=alpha)
+    return run.settings.but(alpha=alpha, scale=scaled, start=None)  # θ lies in another space
+
+
+def choice_of(run: Run) -> Choice:
+    return bool(run.settings.scale), run.alpha
+
+
+def remedies(run: Run, variant: Run) -> dict[str, Choice]:
+    """By label, those of a variant's remedies that lead to another variant of `run`."""
+    found = {}
+    for remedy in variant.verdict.remedies:
+        if "features" not in remedy.changes:
+            settings = variant.settings.but(**remedy.changes)
+            if settings.alpha is not None:
+                choice = bool(settings.scale), settings.alpha
+                if settings == settings_at(run, choice):
+                    found[remedy.label] = choice
+    return found
+
+
+def variants(run: Run, answers: bool, has_room: Callable[[], bool]) -> Iterator[Run]:
+    """The most useful first, so that wherever the budget ends they are spread over the slider."""
+    most, made = most_runs(run), {choice_of(run)}
+    if not most:
+        return
+
+    def make(choice: Choice) -> Run:
+        made.add(choice)
+        return Run.of(run.model, settings_at(run, choice))
+
+    other = make((not run.settings.scale, run.alpha))
+    yield other
+    ladders = zip(_ladder(run, answers), _ladder(other, answers), strict=True)
+    waiting = deque(choice for pair in ladders for choice in pair)
+    if answers:
+        waiting.extendleft(
+            choice for each in (other, run) for choice in remedies(run, each).values()
+        )
+    while waiting and len(made) <= most and has_room():
+        if (choice := waiting.popleft()) not in made:
+            variant = make(choice)
+            yield variant
+            if answers:
+                waiting.extendleft(remedies(run, variant).values())
+
+
+def _ladder(run: Run, answers: bool) -> Iterator[Choice]:
+    """Round α along the run's slider: its middle, then its quarters, and so on, then its ends."""
+    places, values = np.transpose(sliders.alpha_slider(run, answers)["knots"])
+
+    def log_alpha(place: float) -> float:
+        return float(np.interp(place, places, np.log10(values)))
+
+    shares = [odd / 2**n for n in range(1, HALVINGS + 1) for odd in range(1, 2**n, 2)]
+    for place in 100 * np.array([*shares, 0, 1]):
+        alpha = 10 ** log_alpha(place)
+        gap = alpha * (10 ** (log_alpha(place + 1) - log_alpha(place - 1)) - 1)
+        digits = max(1, math.floor(math.log10(alpha)) - math.floor(math.log10(1.5 * gap)) + 1)
+        yield bool(run.settings.scale), float(f"{alpha:.{digits}g}")
+
+
+class Shelf:
+    """Keeps once what scenes have in common. A part is replaced by {"$": its place in `parts`}."""
+
+    def __init__(self) -> None:
+        self.parts: list[Any] = []
+        self.nbytes = 0
+        self._places: dict[str, int] = {}
+
+    def put(self, part: Any) -> Any:
+        if isinstance(part, dict):
+            part = {key: self.put(each) for key, each in part.items()}
+        elif isinstance(part, list | tuple):
+            part = [self.put(each) for each in part]
+        elif not isinstance(part, str) or len(part) < SHORTEST_SHARED:
+            return part
+        text = json.dumps(part, separators=(",", ":"))
+        if len(text) < SHORTEST_SHARED:
+            return part
+        if text not in self._places:
+            self._places[text] = len(self.parts)
+            self.parts.append(part)
+            self.nbytes += len(text) + 5 * text.count("<")  # as a script has to spell it
+        return {"$": self._places[text]}

@@ -1,0 +1,99 @@
+"""Pictures and the animation, read back by Pillow."""
+
+import base64
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from playwright.sync_api import expect
+
+from gdcore.charts import assets
+from tests.browser.looking import go_to
+
+BLUE, DARK_PAPER = (0, 104, 176), (16, 21, 28)
+
+
+def download(page, button):
+    with page.expect_download(timeout=120_000) as started:
+        button.click()
+    return started.value.suggested_filename, Image.open(
+        io.BytesIO(started.value.path().read_bytes())
+    )
+
+
+def named(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def pixels(image):
+    return np.asarray(image.convert("RGB"), int)
+
+
+def slope(image):
+    """Of the blue line in a picture of the Fit chart, upwards."""
+    rows, columns = np.nonzero((pixels(image)[image.height // 4 :] == BLUE).all(axis=2))
+    return -np.polyfit(columns, rows, 1)[0]
+
+
+def test_a_picture_is_of_the_step_on_screen_whatever_the_window(visit):
+    page = visit("tab=download&scale=true&alpha=0.3&iterations=40")
+    name, end = download(page, named(page, "Fit (PNG)"))
+    assert (name, end.width) == ("gdcore-fit.png", 1920)
+    assert slope(end) < -0.2
+    go_to(page, 0)
+    _, start = download(page, named(page, "Fit (PNG)"))
+    assert slope(start) == pytest.approx(0, abs=0.01)
+
+    expect(page.locator(".gd-save:visible")).to_have_count(0)
+    page.set_viewport_size({"width": 1100, "height": 600})
+    page.locator("[data-panel=fit] .gd-enlarge").click()
+    _, enlarged = download(page, page.locator(".gd-save:visible"))
+    np.testing.assert_array_equal(pixels(enlarged), pixels(start))
+
+
+@pytest.mark.parametrize("tab", ["surface", "learning-rate"])
+def test_a_tabs_chart_has_a_picture_in_the_pages_theme(visit, tab):
+    page = visit(f"tab={tab}", wait=".gd-single .gd-save", color_scheme="dark")
+    _, picture = download(page, page.locator(".gd-single .gd-save").first)
+    is_paper = (pixels(picture) == DARK_PAPER).all(axis=2)
+    assert is_paper[0].all()
+    assert 0.3 < is_paper.mean() < 0.99
+
+
+def test_the_animation_loops_from_the_start_to_the_end(visit):
+    page = visit("tab=download&scale=true&alpha=0.5&iterations=3")
+    name, gif = download(page, named(page, "Animation (GIF)"))
+    assert (name, gif.format, gif.info["loop"]) == ("gdcore-animation.gif", "GIF", 0)
+    times = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+    assert 3000 < sum(times) < 10_000
+    slopes = []
+    for frame in (0, len(times) // 2, len(times) - 1):
+        gif.seek(frame)
+        slopes.append(slope(gif.crop((0, 0, gif.width // 3, gif.height))))
+    assert slopes[0] == pytest.approx(0, abs=0.01)
+    assert slopes[2] < slopes[1] < -0.1
+    expect(page.locator(".gd-player")).to_have_count(1)
+
+
+@pytest.mark.parametrize("colours", [1, 2, 40, 216])
+def test_a_gif_gives_back_its_frames(browser, colours):
+    random = np.random.default_rng(colours)
+    palette = 51 * np.array(list(np.ndindex(6, 6, 6)))[random.permutation(216)[:colours]]
+    frames = palette[random.integers(colours, size=(4, 90, 130))]
+    frames[2:] = frames[1]
+    frames[3, -1, -1] = palette[0]
+    packed = (frames @ [1, 1 << 8, 1 << 16] + (255 << 24)).reshape(4, -1)
+    with browser.new_page() as page:
+        page.add_script_tag(content=assets._read("gif.js"))
+        written = page.evaluate(
+            """async (text) => {
+              const frames = JSON.parse(text).map((frame) => Uint32Array.from(frame));
+              const gif = new Gif(130, 90, frames);
+              for (const frame of frames) gif.add(frame, 5);
+              return btoa(String.fromCharCode(...new Uint8Array(await gif.blob().arrayBuffer())));
+            }""",
+            str(packed.tolist()),
+        )
+    gif = Image.open(io.BytesIO(base64.b64decode(written)))
+    np.testing.assert_array_equal([pixels(each) for each in ImageSequence.Iterator(gif)], frames)

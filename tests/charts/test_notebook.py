@@ -1,0 +1,91 @@
+import html
+import json
+import re
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from hypothesis import given, settings
+
+import gdcore
+from tests.export.choices import choices, mixed_table
+from tests.support import AWKWARD, CARS, arrays, awkward_table, cars, cost
+
+
+def trace(figure, name):
+    (found,) = figure.select_traces({"name": name})
+    return found
+
+
+def test_the_figure_draws_the_textbooks_descent():
+    x, y = arrays(CARS, "mpg", ["wt"], scale=False)
+    thetas = [np.zeros(2)]
+    for _ in range(20):
+        thetas.append(thetas[-1] - 0.05 * x.T @ (x @ thetas[-1] - y) / len(y))
+    run = cars(scale=False, alpha=0.05, iterations=20)
+    figure = run.plot()
+    line, curve, path = (trace(figure, name) for name in ("descent", "J", "path"))
+    assert isinstance(figure, go.Figure)
+    assert [each.xaxis for each in (line, curve, path)] == ["x", "x2", "x3"]
+    np.testing.assert_allclose(line.y, thetas[-1][0] + thetas[-1][1] * line.x)
+    np.testing.assert_allclose(curve.y, [cost(x, y, theta) for theta in thetas], rtol=1e-6)
+    np.testing.assert_allclose(np.column_stack([path.x, path.y]), thetas, rtol=1e-6)
+
+    other = run.plot(axes=(1, 0), log_cost=True)
+    np.testing.assert_allclose(trace(other, "path").x, path.y)
+    least = cost(x, y, np.linalg.lstsq(x, y)[0])
+    np.testing.assert_allclose(trace(other, "J − least cost").y, curve.y - least, rtol=1e-6)
+    assert other.layout.yaxis2.type == "log"
+
+
+@pytest.mark.parametrize(
+    ("target", "keywords"),
+    [("mpg", {"degree": 3}), ("am", {"loss": "logistic"}), ("mpg", {"intercept": False})],
+)
+def test_the_drawn_curve_is_what_the_run_predicts(target, keywords):
+    run = gdcore.fit(CARS, target, ["wt"], alpha=0.05, iterations=50, holdout=0.25, **keywords)
+    figure = run.plot()
+    curve = trace(figure, "descent")
+    np.testing.assert_allclose(curve.y, run.predict({"wt": curve.x}))
+    np.testing.assert_allclose(trace(figure, "held out").y, run.history.held_out_cost, rtol=1e-6)
+
+
+def test_a_blow_up_keeps_its_true_costs():
+    run = cars(alpha=1e20, iterations=5)
+    np.testing.assert_allclose(trace(run.plot(), "J").y, run.history.cost, rtol=1e-6)
+
+
+@settings(max_examples=30, deadline=None)
+@given(choices())
+def test_every_kind_of_run_has_three_charts_that_plotly_can_colour(keywords):
+    keywords = keywords | {"rule": "plain"}  # the rule makes no difference here, and must compile
+    for alpha in (0.01, 1e6):
+        figure = gdcore.fit(mixed_table(), alpha=alpha, iterations=40, **keywords).plot()
+        assert {each.xaxis for each in figure.data} == {"x", "x2", "x3"}
+        assert "var(--" not in figure.to_json()
+
+
+@pytest.mark.parametrize("name", [*AWKWARD, "var(--gd-ink)"])
+def test_names_stay_text(name):
+    frame = awkward_table().iloc[:, :3].set_axis([name, "b", "y"], axis=1)
+    run = gdcore.fit(frame.assign(**{name: frame[name] > 5}), name, ["b", "y"], loss="logistic")
+    layout = run.plot().layout
+    for text in (layout.title.text, layout.annotations[1].text):
+        text = text.replace("<br>", " ")
+        assert not re.search("[<$%]", text)
+        assert name in html.unescape(text)
+
+    (page,) = re.findall('srcdoc="([^"]*)"', run.play()._repr_html_())
+    (scene,) = re.findall(r"gdcore.openInFrame\(([^<]*)\);</script>", html.unescape(page))
+    assert name in json.loads(scene)["equation"]["opening"]
+
+
+@pytest.mark.parametrize("axes", [(0, 0), (0, 2), (0,), 1, "wt", (0.5, 1), None])
+@pytest.mark.parametrize("method", ["plot", "play"])
+def test_unusable_axes_are_refused(method, axes):
+    with pytest.raises(gdcore.InputError, match="axes must be"):
+        getattr(cars(), method)(axes)
+
+
+def test_outside_a_notebook_the_player_prints_one_line():
+    assert re.fullmatch(r"<gdcore player: .{,80}>", repr(cars().play()))
