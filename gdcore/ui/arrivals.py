@@ -22,7 +22,8 @@ class InTurn:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         size = _size(scope) if scope.get("method") == "PUT" else 0
         if size < LIGHT_BYTES:
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
         upload = object()
         async with self.queue:
             while self.arriving and sum(self.arriving.values()) + size > MOST_BYTES:

@@ -15,13 +15,15 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
+from gdcore.page import limits
 from gdcore.page.datasets import mtcars
 from gdcore.page.evaluate import evaluate
 from gdcore.page.view import OPENING, View
 from gdcore.solver.rules import RULES
-from gdcore.ui import arrivals, channel, hosts, private, script
+from gdcore.ui import arrivals, channel, hosts, private, script, squeezing
 
 TIDY_SECONDS = 10
+WORTH_COLLECTING = 100_000_000  # bytes
 FIRST_PAGE_SECONDS = 2  # for which the first visitor has the cores to herself
 
 
@@ -35,27 +37,27 @@ def routes() -> list[BaseRoute]:
 
 
 def middleware() -> list[Middleware]:
-    return [*hosts.middleware(), Middleware(arrivals.InTurn)]
+    return [*hosts.middleware(), Middleware(arrivals.InTurn), Middleware(squeezing.Squeezed)]
 
 
 def _warm_up() -> None:
     """Compiles the loops that a class is likely to want, so that nobody waits on choosing one."""
     evaluate(View(), mtcars())
-    gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
     time.sleep(FIRST_PAGE_SECONDS)
     gearbox = OPENING.but(target="am", loss="logistic")
     for model, rule, size in product((OPENING, gearbox), RULES, (None, 1)):
         evaluate(View(model.but(alpha=0.01, iterations=1, rule=rule, batch_size=size)), mtcars())
-    gc.collect()
-    gc.freeze()
 
 
 async def _tidy_up() -> None:
+    held = 0
     while True:
         await asyncio.sleep(TIDY_SECONDS)
         private.drop_expired_sessions()
-        gc.collect()
-        pa.default_memory_pool().release_unused()
+        held, before = limits.held(), held
+        if max(held, before) > WORTH_COLLECTING:  # a collection stops everyone for a moment
+            gc.collect()
+            pa.default_memory_pool().release_unused()
 
 
 @asynccontextmanager
@@ -64,6 +66,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     private.share_uploads_between_reruns()
     private.send_without_delay()
     private.open_browser()
+    gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
     threading.Thread(target=_warm_up, daemon=True).start()
     tidying = asyncio.create_task(_tidy_up())
     yield

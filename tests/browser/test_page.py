@@ -31,14 +31,33 @@ def test_on_a_phone_the_settings_are_behind_a_labelled_button(visit):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
     button = page.get_by_test_id("stExpandSidebarButton")
     assert "Settings" in button.aria_snapshot()
+    page.get_by_role("button", name="Landscape").tap()
     button.tap()
     expect(control(page, "scale")).to_be_in_viewport(ratio=1)
-    chart = page.locator("[data-panel=fit]").bounding_box()
-    page.touchscreen.tap(365, chart["y"] + chart["height"] / 2)  # beside the sidebar, to close it
+    chart = page.locator("[data-panel=landscape]").bounding_box()
+    page.touchscreen.tap(340, chart["y"] + chart["height"] / 2)  # beside the sidebar, to close it
     expect(control(page, "scale")).not_to_be_in_viewport()
     type_into(page, "alpha", "0.05")
     expect(page).to_have_url(re.compile("alpha=0.05&iterations=1000$"))
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_on_a_phone_the_next_link_opens_with_the_settings_closed(visit):
+    page = visit(wait=".gd-j:not(:empty)", **PHONE)
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    expect(control(page, "scale")).to_be_in_viewport()
+    page.goto(f"{page.home}/?lesson=too-far")
+    page.get_by_role("button", name="Reveal").tap()
+    expect(page).to_have_url(re.compile("revealed=true"))
+
+
+def test_scripts_come_compressed(visit):
+    sizes = visit().evaluate(
+        """performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".js"))
+        .map((file) => [file.encodedBodySize, file.decodedBodySize])"""
+    )
+    assert all(sent < size / 2 for sent, size in sizes if size > 50_000)
+    assert sum(sent for sent, _ in sizes) < 1_200_000
 
 
 def test_a_link_brings_its_tab_into_view(visit):

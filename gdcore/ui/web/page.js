@@ -20,6 +20,9 @@ class Page {
     this.sign.innerHTML = "<span role=status></span><progress aria-label=Progress></progress>";
     document.body.append(this.sign);
     this.wantsTab = new URLSearchParams(location.search).has("tab");
+    // Streamlit remembers an open sidebar, which on a phone would cover what a link came to show.
+    const openSidebar = "[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
+    if (matchMedia("(max-width: 768px)").matches) document.querySelector(openSidebar)?.click();
 
     addEventListener("popstate", () => this.send({ open: location.search.slice(1) }));
     // By a double click's second half, a rerun may have put another button under the pointer.

@@ -1,0 +1,45 @@
+"""Compresses Streamlit's own scripts, each once. It would send them to every phone as they are."""
+
+import asyncio
+import gzip
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+# The hash in the name means that its contents never change.
+_STATIC = re.compile(r"/static/(js|css)/[\w.-]+\.[\w-]{8}\.(js|css)$")
+
+
+class Squeezed:
+    """Middleware."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self.files: dict[str, tuple[Message, bytes]] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        file = _STATIC.search(scope["path"]) if scope.get("method") == "GET" else None
+        if file is None or "gzip" not in Headers(scope=scope).get("accept-encoding", ""):
+            await self.app(scope, receive, send)
+            return
+        start, body = self.files.get(file[0]) or await self._squeeze(scope, receive)
+        if start["status"] == 200:
+            self.files[file[0]] = start, body
+        await send(dict(start))
+        await send({"type": "http.response.body", "body": body})
+
+    async def _squeeze(self, scope: Scope, receive: Receive) -> tuple[Message, bytes]:
+        messages: list[Message] = []
+
+        async def keep(message: Message) -> None:
+            messages.append(message)
+
+        # With no conditions, ranges or encodings, the answer is the whole file as it is.
+        await self.app({**scope, "headers": [], "extensions": {}}, receive, keep)
+        start, *parts = messages
+        body = await asyncio.to_thread(gzip.compress, b"".join(part["body"] for part in parts), 4)
+        headers = MutableHeaders(scope=start)
+        headers.update({"content-encoding": "gzip", "content-length": str(len(body))})
+        headers.add_vary_header("accept-encoding")
+        return start, body
