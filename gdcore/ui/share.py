@@ -30,47 +30,53 @@ def _dialog(view: View) -> None:
     room = hosts.for_the_room(here)
     code, choices = st.columns([3, 2], gap="medium") if room else (None, st.container())
     with choices:
-        top, link_place = st.container(), st.container()
-        hidden = top.checkbox(
+        hidden = st.checkbox(
             "Hide the answers, for homework",
             view.answers_hidden,
             help="No verdict, limit, exact fit or check. But a student can edit the link.",
             disabled=view.answers_hidden,
         )
-        typed = _lesson_form(view, hidden)
-        link = f"{(room or here).rstrip('/')}/?{sharing.link(view, hidden, *typed)}"
-        link_place.code(link, language=None, wrap_lines=len(link) <= MOST_IN_A_CODE)
+        above_form = st.container()
+        typed = _lesson_form(view)
+    link = f"{(room or here).rstrip('/')}/?{sharing.link(view, hidden, *typed)}"
+    with above_form:
+        st.code(link, language=None, wrap_lines=len(link) <= MOST_IN_A_CODE)
         if isinstance(view.experiment.data, Reading):
-            link_place.caption("A link holds no file. To serve yours, put it in a class folder.")
+            st.caption("A link holds no file. To serve yours, put it in a class folder.")
         if not room:
-            link_place.caption(
+            st.caption(
                 "Only this computer can open it. For an address and a QR code that the room can "
                 "use, start with `--server.address 0.0.0.0`."
             )
+        if any(typed):
+            _entry(view, hidden, *typed)
     if code and room:
         with code:
             _way_in(room, link)
 
 
-def _lesson_form(view: View, hidden: bool) -> tuple[str, str, str]:
+def _lesson_form(view: View) -> tuple[str, str, str]:
     """What was typed outlasts the dialog, for as long as the same runs are on screen."""
     runs = hash((view.experiment, view.pins))
 
     def typed(widget: Callable[..., str], label: str, **options: Any) -> str:
         return widget(label, key=f"{label}{runs}", persist_state="session", **options).strip()
 
-    with st.expander("Make it a lesson"):
-        # A form, or a click straight from typing to the copy button would copy the old link.
-        with st.form("new-lesson", border=False):
-            title = typed(st.text_input, "Title", max_chars=60)
-            question = typed(st.text_area, "Question", max_chars=MOST_TYPED, height=68)
-            answer = typed(st.text_area, "Answer", max_chars=MOST_TYPED, height=68)
-            st.form_submit_button("Put it in the link")
-        if question:
-            st.caption("The link now asks this. To keep it, paste this into your `class.toml`:")
-            entry = sharing.entry(view, hidden, title, question, answer)
-            st.code(entry, language=None, wrap_lines=True)
+    # A form, or a click straight from typing to the copy button would copy the old link.
+    with st.expander("Make it a lesson"), st.form("new-lesson", border=False):
+        title = typed(st.text_input, "Title", max_chars=60)
+        question = typed(st.text_area, "Question", max_chars=MOST_TYPED, height=68)
+        answer = typed(st.text_area, "Answer", max_chars=MOST_TYPED, height=68)
+        st.form_submit_button("Put it in the link")
     return title, question, answer
+
+
+def _entry(view: View, hidden: bool, title: str, question: str, answer: str) -> None:
+    if not question:
+        st.warning("A lesson needs a question.")
+        return
+    st.caption("The link now asks your question. To keep it, paste this into your `class.toml`:")
+    st.code(sharing.entry(view, hidden, title, question, answer), language=None, wrap_lines=True)
 
 
 def _way_in(address: str, link: str) -> None:
