@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats
+from gdcore.caching import cached_property
 from gdcore.data.model import Model
 from gdcore.explain import summary
 from gdcore.explain.check import Finding, Function, check

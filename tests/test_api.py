@@ -2,6 +2,7 @@
 
 import datetime
 import pickle
+import threading
 from decimal import Decimal
 
 import numpy as np
@@ -11,6 +12,7 @@ import pyarrow as pa
 import pytest
 
 import gdcore
+from gdcore import progress
 from gdcore.solver.work import TooMuchWork
 from tests.support import AWKWARD, CARS, awkward_table, cars
 
@@ -165,3 +167,18 @@ def test_a_notebook_shows_the_verdict_and_keeps_names_as_text():
     assert "&lt;img src=x" in html
     assert "<img" not in html
     assert "run.refit(iterations=" in html
+
+
+def test_one_runs_slow_verdict_does_not_hold_up_anothers():
+    slow, quick = (cars(rule="adam", alpha=alpha, iterations=9) for alpha in (0.01, 0.02))
+    other = threading.Thread(target=lambda: quick.verdict)
+
+    def meanwhile(_):
+        if other.ident is None:
+            other.start()
+            other.join(60)
+            assert not other.is_alive()
+
+    with progress.listening(meanwhile):
+        assert slow.verdict.remedies
+    assert other.ident is not None

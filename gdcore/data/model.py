@@ -1,13 +1,14 @@
 """A target and its features in one table: set up once, and then run many times."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats, Ints
+from gdcore.caching import cached_property
 from gdcore.data.frames import column_of, plain_numbers
 from gdcore.data.terms import (
     Codes,

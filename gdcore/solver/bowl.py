@@ -1,10 +1,9 @@
 """Squared error makes J a quadratic: a bowl, with an exact optimum and exact contours."""
 
-from functools import cached_property
-
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.caching import cached_property
 from gdcore.solver.problem import Problem
 from gdcore.solver.rows import Rows, triangle
 from gdcore.solver.settings import Settings

@@ -1,12 +1,12 @@
 """A problem is J as a function of θ: rows, a loss, a scaling and a penalty."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.caching import cached_property
 from gdcore.errors import InputError
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rows import Rows

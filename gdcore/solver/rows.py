@@ -2,12 +2,13 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from gdcore import progress
 from gdcore.arrays import Floats, Ints
+from gdcore.caching import cached_property
 from gdcore.errors import InputError
 from gdcore.wording import quoted
 
