@@ -9,9 +9,10 @@ web/channel.js is the other end.
 import asyncio
 import json
 import logging
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -20,14 +21,12 @@ from gdcore.errors import InputError
 from gdcore.page import actions, links
 from gdcore.ui import private
 from gdcore.ui.picture import Picture
+from gdcore.ui.turns import Turns
 from gdcore.ui.visit import VISITS, Visit
 
 MAX_MESSAGE = 100_000  # characters
 HELLO_SECONDS = 20
 REFUSED, NO_SUCH_VISIT = 1008, 4404  # codes for closing
-
-# Most of these threads only wait for their turn at heavy work: see page/limits.py.
-_threads = ThreadPoolExecutor(1000, "picture")
 
 
 class _Garbled(Exception):
@@ -38,7 +37,7 @@ class _Gone(Exception):
     """The connection ended while its picture was being made."""
 
 
-async def serve(socket: WebSocket) -> None:
+async def serve(turns: Turns, socket: WebSocket) -> None:
     origin, host = socket.headers.get("Origin"), socket.headers.get("Host")
     if not await asyncio.to_thread(private.is_origin_allowed, origin, host):
         await socket.close(REFUSED)
@@ -51,7 +50,7 @@ async def serve(socket: WebSocket) -> None:
             if visit is None:
                 await socket.close(NO_SUCH_VISIT)
             else:
-                await Channel(socket, visit).run(hello)
+                await Channel(socket, visit, turns).run(hello)
         except (_Garbled, TimeoutError):
             await socket.close(REFUSED)
 
@@ -78,12 +77,13 @@ def _is_text(value: object) -> bool:
 
 
 class Channel:
-    def __init__(self, socket: WebSocket, visit: Visit) -> None:
-        self.socket, self.visit, self.picture = socket, visit, Picture(visit)
+    def __init__(self, socket: WebSocket, visit: Visit, turns: Turns) -> None:
+        self.socket, self.visit, self.turns, self.picture = socket, visit, turns, Picture(visit)
         self.loop, self.woken = asyncio.get_running_loop(), asyncio.Event()
         self.dragged: tuple[str, ...] = ()
         self.notice: str | None = None  # why the last typed value was refused
         self.said: dict[str, Any] = {}
+        self.answering = 0  # the last action that the picture in hand takes in
         self.open = True
 
     async def run(self, hello: dict[str, Any]) -> None:
@@ -135,28 +135,35 @@ class Channel:
                 raise _Garbled
             visit.faults = []
             self.dragged = tuple(keys) if action.get("dragging") else ()
+            before = visit.view
             try:
                 visit.attempt(lambda view: actions.set_keys(view, keys))
             except InputError as error:
                 self.notice = str(error)
+            if before.has_lesson and not visit.view.has_lesson:
+                visit.left = before
         visit.answered = number
 
     async def _answer(self) -> None:
         """One picture at a time, always of the newest View: those in between are never made."""
         while True:
             await self.woken.wait()
-            self.woken.clear()
-            state = self.visit.answered, self.dragged, self.notice
             try:
-                text = await self.loop.run_in_executor(_threads, self._compose, *state)
+                text = await self.turns.take(self._begin, bool(self.dragged))
             except _Gone:
                 return
             except Exception:  # closing would only bring the browser back to the same fault
                 logging.getLogger(__name__).exception("A picture could not be made")
                 self.picture, self.said = Picture(self.visit), {}
-                text = json.dumps({"n": state[0], "failed": True})
+                text = json.dumps({"n": self.answering, "failed": True})
             if text:
                 await self._send(text)
+
+    def _begin(self) -> Callable[[], str | None]:
+        """Called when its turn comes, so that the picture takes in all that was heard till then."""
+        self.woken.clear()
+        self.answering = self.visit.answered
+        return partial(self._compose, self.answering, self.dragged, self.notice)
 
     def _compose(self, answered: int, dragged: tuple[str, ...], notice: str | None) -> str | None:
         visit = self.visit

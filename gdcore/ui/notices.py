@@ -15,13 +15,17 @@ MOST_FAULTS = 8
 
 def show(shown: Shown) -> None:
     visit = state.visit()
-    state.watch(shown, lambda now: (str(now.fault), now.notes, list(visit.faults)))
+    state.watch(shown, lambda now: (str(now.fault), now.notes, list(visit.faults), visit.left))
     if shown.fault and not player_refuses(visit, shown) and not doubts.explain(shown):
         with row("fault"):
             _fault(shown)
     elif shown.view.has_lesson and shown.runs:
         with row("lesson"):
             lesson.question_or_answer(shown)
+    elif left := visit.left:
+        with row("lesson"):  # as tall as the lesson was, so that no slider moves under the hand
+            st.info("You are exploring beyond the lesson.")
+            st.button("Back to it", on_click=action(state.act, lambda view: left))
     elif shown.runs and shown.run.model.two_valued and not shown.run.problem.logistic:
         with row("offer"):
             _offer_logistic(shown.run.model.target)

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from itertools import product
 
 import pyarrow as pa
@@ -21,6 +22,7 @@ from gdcore.page.evaluate import evaluate
 from gdcore.page.view import OPENING, View
 from gdcore.solver.rules import RULES
 from gdcore.ui import arrivals, channel, hosts, private, script, squeezing
+from gdcore.ui.turns import Turns
 
 TIDY_SECONDS = 10
 WORTH_COLLECTING = 100_000_000  # bytes
@@ -32,7 +34,7 @@ def routes() -> list[BaseRoute]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     return [
         Route(f"{base}/{script.name()}", script.serve),
-        WebSocketRoute(f"{base}/gdcore-channel", channel.serve),
+        WebSocketRoute(f"{base}/gdcore-channel", partial(channel.serve, Turns())),
     ]
 
 

@@ -47,6 +47,7 @@ class Visit:
         self.opened: str | None = None  # the link as it was opened, until an action changes it
         self.last: Shown | None = None
         self.replaced: View | None = None  # her own race, while a ready-made one has its place
+        self.left: View | None = None  # a lesson that an action in the player has just ended
         self.seek: dict[str, int] | None = None  # where the Arithmetic tab last sent the player
 
         self.first_link, self.greeted = link, False  # until the channel has checked it
@@ -66,6 +67,7 @@ class Visit:
         with self._acting:
             self.earlier[self.view.experiment.source] = self.view.experiment
             (self.view, self.faults), self.opened = links.from_text(link), link
+            self.left = None
         self.wake()
 
     def act(self, change: Callable[[View], View]) -> None:

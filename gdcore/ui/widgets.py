@@ -33,7 +33,7 @@ def action(callback: Callable[..., object], *arguments: Any, **keywords: Any) ->
 
     def act() -> None:
         state.current.set(visit)
-        visit.faults, visit.redrawing = [], True
+        visit.faults, visit.left, visit.redrawing = [], None, True
         callback(*arguments, **keywords)
 
     return act

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import serving
-from tests.browser.acting import PHONE, control, toggle_scaling, upload
+from tests.browser.acting import PHONE, control, settle, toggle_scaling, upload
 from tests.browser.looking import box, step, type_into
 from tests.support import AWKWARD, awkward_table
 
@@ -58,6 +58,17 @@ def test_scripts_come_compressed(visit):
     )
     assert all(sent < size / 2 for sent, size in sizes if size > 50_000)
     assert sum(sent for sent, _ in sizes) < 1_200_000
+
+
+def test_leaving_a_lesson_by_the_player_moves_no_slider_and_can_be_undone(visit):
+    page = visit("lesson=one-parameter&revealed=true", wait=".st-key-lesson .stAlert")
+    settle(page)
+    place = box(page, "alpha").bounding_box()
+    type_into(page, "alpha", "0.01")
+    settle(page)
+    assert box(page, "alpha").bounding_box() == place
+    page.get_by_role("button", name="Back to it").click()
+    expect(page).to_have_url(re.compile(r"\?lesson=one-parameter&revealed=true$"))
 
 
 def test_a_link_brings_its_tab_into_view(visit):
