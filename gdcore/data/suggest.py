@@ -39,7 +39,9 @@ def suggestions(
     The target is named like an outcome, or else is the last measurement. The feature is the
     measurement most correlated with it, and only then a category, a date or a row number.
     """
-    sample = frame.iloc[:: max(1, len(frame) // SAMPLE)]
+    sample = frame
+    if len(frame) > 2 * SAMPLE:  # at random, since rows may repeat at any fixed stride
+        sample = frame.iloc[np.unique(np.random.RandomState(0).randint(len(frame), size=SAMPLE))]
     variety = sample.nunique()
     varied = [name for name in frame.columns if variety[name] > 1]
     numeric = [name for name in varied if is_numeric(frame[name])]

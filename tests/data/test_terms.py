@@ -94,3 +94,8 @@ def test_simulated_data_has_the_stated_truth_noise_and_correlation():
 )
 def test_the_first_suggestion_is_sensible(frame, want):
     assert next(suggestions(frame)) == want
+
+
+def test_rows_that_repeat_still_get_a_suggestion():
+    x = np.tile(np.arange(5, 15), 20_000)
+    assert next(suggestions(pd.DataFrame({"x": x, "y": 2 * x + 1}))) == ("y", "x")
