@@ -26,7 +26,7 @@ async def change_something(visitor: Visitor, dice: random.Random) -> float:
         {"alpha": f"{10 ** dice.uniform(-2, -1):.3g}"},
         {"iterations": dice.choice([50, 200, 1000, 5000, 20_000]) + dice.randrange(10)},
     ]
-    if visitor.channel and "features=x" not in visitor.link:
+    if visitor.channel:
         changes.append({"start": f"{dice.uniform(-5, 45):.1f},{dice.uniform(-10, 10):.1f}"})
     return await visitor.set(**dice.choice(changes))
 

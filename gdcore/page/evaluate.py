@@ -60,6 +60,8 @@ def evaluate(view: View, data: Dataset | None, earlier: Shown | None = None) -> 
         shown.model = data.model_of(experiment)
         first_look = view.experiment.target is None or view.experiment.features is None
         experiment, run = _settle(experiment, shown.model, runner, first_look)
+        if not view.withheld:
+            runner.judge(run)
     except InputError as error:
         shown.fault = error.with_traceback(None)  # which would keep the work's arrays alive
         return shown

@@ -3,6 +3,7 @@
 from weakref import WeakSet
 
 from gdcore.data.model import Model
+from gdcore.explain.trials import SECONDS_IN_ALL
 from gdcore.page import limits
 from gdcore.run import Run
 from gdcore.solver import work
@@ -11,6 +12,7 @@ from gdcore.solver.problems import bytes_of
 from gdcore.solver.settings import Settings
 
 OPEN_PASSES = 1000  # a guess at a run whose length is still to be chosen
+TRIALS = 10  # a guess at how many a verdict makes
 
 _counted: WeakSet[Problem] = WeakSet()
 
@@ -28,6 +30,14 @@ class Runner:
             run = self._make(model, settings)
         self.parts |= {run.problem: bytes_of(run.problem), run: _bytes_of(run)}
         return run
+
+    def judge(self, run: Run) -> None:
+        """Finds the verdict now, in its turn, since its trials are runs too."""
+        if run not in self.known:
+            problem, settings = run.problem, run.settings
+            seconds = min(SECONDS_IN_ALL, TRIALS * work.seconds(problem, settings))
+            with limits.turn(seconds, work.bytes_needed(problem, settings)):
+                _ = run.verdict
 
     def _make(self, model: Model, settings: Settings) -> Run:
         # Logistic regression has no reduction, so its problem holds a copy of the rows.

@@ -6,6 +6,7 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobil
 
 # Nothing is on its way, and nothing has been for a while that is longer than the proxy's delays.
 _SETTLED = """(quiet) => {
+  if (!window.gdcorePage?.heard) return false;
   const { channel, asking, isCut } = gdcorePage;
   const running = document.querySelector(".stApp").dataset.testScriptState !== "notRunning";
   if (channel.pending.length || asking || isCut || running) window.busyAt = performance.now();
