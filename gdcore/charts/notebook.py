@@ -24,6 +24,7 @@ DESCENT = {"color": figure.colour(0), "width": 2.5}
 FAINT = {"color": figure.colour(0), "width": 1}
 ACCENT = {"color": figure.colour(1), "width": 2}
 DOMAINS = ((0, 0.27), (0.365, 0.635), (0.73, 1))  # of the figure's width, for each chart
+FURTHEST = 1e30  # a browser puts a marker that lies much further in the chart's corner
 
 # The frame takes its height from the player, so the player must not take its own from the frame.
 _FRAMED = """
@@ -200,6 +201,7 @@ def _path_traces(scene: Spec) -> list[Spec]:
     told = scene["run0"]
     path = _trail("path", told["across"], told["up"], DESCENT)
     path["marker"]["size"][:-1][:30] = 5  # the first steps, each of which can be told apart
+    path["marker"]["size"][np.hypot(told["across"], told["up"]) > FURTHEST] = 0
     if "slopes" not in told:
         return [path]
     low, high = scene["landscape"]["figure"]["layout"]["xaxis"]["range"]

@@ -42,7 +42,7 @@ def surface_panel(runs: Sequence[Run], axes: landscape.Axes, answers: bool = Tru
     titles = [*(landscape.axis_title(run, index) for index in axes), "J"]
     return figure.panel(
         "Surface",
-        figure.sentences("Drag to turn it.", *landscape.slice_notes(run, cut)),
+        figure.sentences(*landscape.slice_notes(run, cut)),
         "J as a bowl over two of the θ, with the path on it.",
         traces,
         scene={
@@ -52,4 +52,4 @@ def surface_panel(runs: Sequence[Run], axes: landscape.Axes, answers: bool = Tru
             }
             for name, title, v in zip("xyz", titles, (x, y, z), strict=True)
         },
-    )
+    ) | {"hint": "Drag to turn it."}

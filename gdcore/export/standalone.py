@@ -17,7 +17,8 @@ from gdcore.wording import listed, quoted
 _STYLE = """
 :root { color-scheme: light dark; color: #1b2430; }
 @media (prefers-color-scheme: dark) { :root { color: #e8ecf1; background: #10151c; } }
-body { max-width: 1800px; margin: auto; padding: 0 16px 16px; overflow-wrap: anywhere; }
+body { max-width: 1800px; margin: auto; padding: 0 16px 16px; }
+h1, p, li { overflow-wrap: anywhere; }
 h1, h2 { font-size: 1.3em; margin: 0.9em 0 0.2em; }
 h1 { margin-top: 0.3em; }
 main { --gd-above: 40px; }
@@ -36,7 +37,7 @@ def contents(run: Run, data_name: str) -> str:
 
 def abilities(runs: Sequence[Run]) -> str:
     """What the file holds of a race, and what can be changed in it."""
-    race = f"It holds all {len(runs)} runs of the race. " if len(runs) > 1 else ""
+    race = f"It holds the race's {len(runs)} runs. " if len(runs) > 1 else ""
     if not variants.most_runs(runs[0]):
         return f"{race}α and scaling are fixed in it: other runs would take too long to compute."
     whose = " of run 1" if len(runs) > 1 else ""

@@ -14,7 +14,7 @@ from gdcore.run import Run
 from gdcore.solver import work
 from gdcore.solver.settings import Settings
 
-MOST_SECONDS = 5.0  # of estimated work, for all of them together
+MOST_SECONDS = 4.0  # of estimated work, for all of them together
 MOST_BYTES = 1_500_000
 MOST_RUNS = 100
 FEWEST = 6  # any fewer would not be worth a slider
@@ -30,7 +30,7 @@ def seconds_each(run: Run) -> float:
     records = len(work.kept_steps(run.last_step, work.most_costs(problem, run.iterations)))
     rows = run.rows_used + len(run.held_out) if problem.logistic else problem.n
     costs = records * rows * (10 + 0.2 * problem.n) * 1e-9
-    verdict = min(trials.SECONDS_IN_ALL, 20 * descent)
+    verdict = min(trials.SECONDS_IN_ALL, 3 * descent)  # most of its trials are remembered
     return 0.003 + 2e-4 * problem.n + descent + costs + verdict
 
 

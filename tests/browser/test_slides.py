@@ -9,9 +9,19 @@ from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
 from gdcore.charts import assets
+from tests.browser import drivers
 from tests.browser.looking import go_to
 
 BLUE, DARK_PAPER = (0, 104, 176), (16, 21, 28)
+# For drivers that know nothing of downloads.
+CATCH_FILES = """(() => {
+  window.files = [];
+  HTMLAnchorElement.prototype.click = async function () {
+    const reader = new FileReader();
+    reader.onload = () => files.push(reader.result.split(",")[1]);
+    reader.readAsDataURL(await (await fetch(this.href)).blob());
+  };
+})()"""
 
 
 def download(page, button):
@@ -31,7 +41,7 @@ def pixels(image):
 
 
 def slope(image):
-    """Of the blue line in a picture of the Fit chart, upwards."""
+    """Of what is blue in a picture of the Fit chart, upwards."""
     rows, columns = np.nonzero((pixels(image)[image.height // 4 :] == BLUE).all(axis=2))
     return -np.polyfit(columns, rows, 1)[0]
 
@@ -97,3 +107,20 @@ def test_a_gif_gives_back_its_frames(browser, colours):
         )
     gif = Image.open(io.BytesIO(base64.b64decode(written)))
     np.testing.assert_array_equal([pixels(each) for each in ImageSequence.Iterator(gif)], frames)
+
+
+@pytest.mark.parametrize("engine", [drivers.firefox, drivers.webkit])
+def test_the_other_engines_draw_them_too(server, engine):
+    with engine() as driver:
+        driver.open(f"{server.url}/?tab=download&scale=true&features=wt&features=hp&iterations=30")
+        driver.until("document.querySelector('.gd-slides:not([hidden]) button') !== null")
+        driver.evaluate(CATCH_FILES)
+        for count, button in enumerate(("first", "last"), start=1):
+            driver.evaluate(f"document.querySelector('.gd-slides button:{button}-of-type').click()")
+            driver.until(f"files.length === {count}")
+        picture, gif = (
+            Image.open(io.BytesIO(base64.b64decode(f))) for f in driver.evaluate("files")
+        )
+    gif.seek(gif.n_frames - 1)
+    assert slope(picture) > 0.2  # of the dots, since predictions rise with the target
+    assert slope(gif.crop((0, 0, gif.width // 3, gif.height))) > 0.2

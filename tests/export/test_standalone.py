@@ -87,7 +87,7 @@ def test_homework_holds_no_answer_even_in_its_choice_of_alphas():
 
 def test_a_race_changes_only_its_first_run():
     text, scenes = saved(cars(alpha=0.1, iterations=30), cars(alpha=0.5, iterations=30))
-    assert "It holds all 2 runs of the race. Only α and the scaling of run 1 can be" in text
+    assert "It holds the race's 2 runs. Only α and the scaling of run 1 can be" in text
     assert len({scene["run1"]["excess"]["bdata"] for scene in scenes.values()}) == 1
 
 
@@ -105,7 +105,7 @@ def test_a_slow_run_has_fewer_companions_or_none_and_says_so(monkeypatch):
     assert "from 11 runs that were computed beforehand" in text
     monkeypatch.undo()
 
-    text, scenes = saved(cars(alpha=1e-9, iterations=60_000_000))
+    text, scenes = saved(cars(alpha=1e-9, iterations=30_000_000))
     assert len(scenes) == 1
     assert "α and scaling are fixed in it" in text
 

@@ -32,7 +32,8 @@ class Painter {
     const length = (name) => element[name].baseVal.value;
     const { a, b, c, d, e, f } = element.getScreenCTM();
     pen.setTransform(this.fromScreen.multiply(new DOMMatrix([a, b, c, d, e, f])));
-    const path = new Path2D(element.getAttribute("d") ?? "");
+    // A dot is a line of no length, which a canvas may leave out.
+    const path = new Path2D((element.getAttribute("d") ?? "").replace(/h0(?=M|$)/g, "h0.1"));
     if (element.tagName === "svg") {
       const [width, height] = element.ownerSVGElement ? [length("width"), length("height")] : [style.width, style.height].map(parseFloat);
       path.rect(0, 0, width, height);

@@ -14,7 +14,8 @@ class Single {
     if (this.chart?.constructor !== Kind) this.build(Kind);
     const picks = Boolean(this.send && panel.picks);
     this.chart.frame.classList.toggle("gd-clickable", picks);
-    this.chart.show({ ...panel, note: picks ? `${panel.hint} ${panel.note}` : panel.note });
+    this.chart.show(panel);
+    setText(this.hint, panel.hint && (picks || !panel.picks) ? `${panel.hint} ` : "");
     this.legend.replaceChildren();
     for (const { name, line } of panel.figure.data.filter((trace) => trace.showlegend)) {
       const item = add(this.legend, "li");
@@ -28,6 +29,8 @@ class Single {
     const chart = (this.chart = new Kind(add(this.root, "figure")));
     this.legend = add(chart.figure, "ol", { class: "gd-legend" });
     chart.frame.before(this.legend);
+    this.hint = add(chart.caption, "span", { class: "gd-hint" });
+    chart.note.before(this.hint);
     chart.frame.addEventListener("click", (event) => {
       const point = this.send && chart.panel.picks && chart.pointAt(event);
       if (point) this.send({ set: { [chart.panel.picks]: typed(point.trace.x[point.index], 12) }, dragging: false });

@@ -60,7 +60,7 @@ function playerPicture(player, name) {
 
 function singlePicture({ chart, root }) {
   return offstage(Single, "picture", (copy) => {
-    copy.show(chart.panel.picks ? { ...chart.panel, note: chart.panel.note.replace(chart.panel.hint, "") } : chart.panel, root.dataset.theme);
+    copy.show(chart.panel, root.dataset.theme);
     Object.assign(copy.chart, { turn: chart.turn, tilt: chart.tilt }).measure();
     return pictureOf(copy.root);
   });
