@@ -11,6 +11,7 @@ from gdcore.wording import count, number
 
 # The odds against a mistake. They set the order of trying, and the digits needed to believe it.
 USUAL, LESS_USUAL, RARE = 3, 10, 40
+FAVOURITES = ("1.00000", "2.00000", "3.00000", "5.00000")  # for α, or for a multiple of it
 ANOTHER = 2  # two mistakes have the product of their odds, times this
 
 
@@ -55,7 +56,7 @@ def other_alpha(alpha: float, run: Record) -> Mistake:
     """People type round numbers, mostly near the one that they were given."""
     decades = abs(math.log10(alpha / run.alpha))
     digits = min(digits_in(alpha), digits_in(alpha / run.alpha), digits_in(run.alpha / alpha))
-    favourite = f"{alpha:e}"[0] in "1235" or abs(decades - round(decades)) < 1e-9
+    favourite = any(f"{each:.5e}".startswith(FAVOURITES) for each in (alpha, alpha / run.alpha))
     return Mistake(
         "alpha",
         {"alpha": alpha},
