@@ -79,13 +79,7 @@ def _unlike_costs(run: Record, costs: Numbers) -> int:
 def _explained(answer: Answer, matches: list[Match], sure: bool, right: Comparison) -> Finding:
     best, rivals = matches[0], _distinct(matches)[1:]
     digits = max(target.numbers.digits for target in answer.targets)
-    told_apart = [
-        rival
-        for rival in rivals
-        if not np.allclose(
-            rival.comparison.printed, best.comparison.printed, 1e-9, 0, equal_nan=True
-        )
-    ]
+    told_apart = [rival for rival in rivals if not rival.prints_as(best)]
     if not sure or (told_apart and digits < ENOUGH_DIGITS):
         options = either(match.mistakes for match in [best, *told_apart][:3])
         parts = [

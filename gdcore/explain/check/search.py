@@ -50,6 +50,11 @@ class Match(NamedTuple):
     def causes(self) -> list[str]:
         return [mistake.cause for mistake in self.mistakes]
 
+    def prints_as(self, other: "Match") -> bool:
+        """Whether no number of digits would tell the two apart."""
+        mine, theirs = self.comparison.printed, other.comparison.printed
+        return bool(np.allclose(mine, theirs, rtol=1e-9, atol=0, equal_nan=True))
+
 
 class Search:
     def __init__(self, answer: Answer, patience: float = PATIENT) -> None:
@@ -80,7 +85,11 @@ class Search:
             if odds > min(COMPARABLE * best, longest_odds) or not self._has_time(0):
                 break
             step()
-        matches = sorted(self.matches, key=lambda match: match.odds)
+        # Two mistakes that amount to one, as two factors in the gradient do, are that one.
+        singles = [match for match in self.matches if len(match.mistakes) == 1]
+        pairs = [match for match in self.matches if len(match.mistakes) == 2]
+        pairs = [pair for pair in pairs if not any(map(pair.prints_as, singles))]
+        matches = sorted(singles + pairs, key=lambda match: match.odds)
         return [match for match in matches if match.odds <= COMPARABLE * matches[0].odds]
 
     def _steps(self) -> Iterator[tuple[float, Step]]:

@@ -77,7 +77,7 @@ def test_random_numbers_of_four_digits_seldom_get_a_cause(spread):
     assert named == 0
 
 
-@pytest.mark.parametrize("alpha", [0.001, 0.004, 0.015, 0.0123, 1e-5])
+@pytest.mark.parametrize("alpha", [0.001, 0.004, 0.015, 0.024, 0.0123, 1e-5])
 def test_her_alpha_is_found(alpha):
     assert check(["alpha"], her_alpha=alpha).changes == {"alpha": alpha}
 
