@@ -25,7 +25,7 @@ def show(shown: Shown) -> None:
     elif left := visit.left:
         with row("lesson"):  # as tall as the lesson was, so that no slider moves under the hand
             st.info("You are exploring beyond the lesson.")
-            st.button("Back to it", on_click=action(state.act, lambda view: left))
+            st.button("Back to it", key="left", on_click=action(state.act, lambda view: left))
     elif shown.runs and shown.run.model.two_valued and not shown.run.problem.logistic:
         with row("offer"):
             _offer_logistic(shown.run.model.target)

@@ -36,8 +36,8 @@ def network_address() -> str | None:
     return net_util.get_internal_ip()
 
 
-def drop_expired_sessions() -> None:
-    """Frees the uploads of visitors who have gone.
+def drop_expired_sessions() -> bool:
+    """Frees the uploads of visitors who have gone, and says whether there were any.
 
     Streamlit drops an expired session only when another one ends, which on an idle server is
     never, and keeps hold of the last one for good.
@@ -48,6 +48,7 @@ def drop_expired_sessions() -> None:
     for _, gone in expired:
         gone.session.shutdown()
         gone.session.session_state.clear()
+    return bool(expired)
 
 
 def send_without_delay() -> None:

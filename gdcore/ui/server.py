@@ -52,12 +52,10 @@ def _warm_up() -> None:
 
 
 async def _tidy_up() -> None:
-    held = 0
     while True:
         await asyncio.sleep(TIDY_SECONDS)
-        private.drop_expired_sessions()
-        held, before = limits.held(), held
-        if max(held, before) > WORTH_COLLECTING:  # a collection stops everyone for a moment
+        # Only where there may be something to free, since a collection stops everyone a moment.
+        if private.drop_expired_sessions() or limits.held() > WORTH_COLLECTING:
             gc.collect()
             pa.default_memory_pool().release_unused()
 

@@ -9,6 +9,8 @@ class Page {
     this.channel = new Channel(this);
     this.send = (action) => {
       this.channel.send(action);
+      const lesson = !action.dragging && document.querySelector(".st-key-lesson");
+      if (lesson) document.body.style.setProperty("--gd-lesson", `${lesson.getBoundingClientRect().height}px`);
       this.showWait();
     };
     this.player = new gdcore.Player(this.send);
