@@ -3,7 +3,10 @@
 import subprocess
 import sys
 
-NAMES = ("solver", "api", "reading", "notebook", "page", "load", "cluster", "soak")
+NAMES = (
+    "solver", "logistic", "api", "reading", "check", "notebook",
+    "page", "controls", "load", "cluster", "memory", "soak",
+)  # fmt: skip
 
 for name in sys.argv[1:] or NAMES:  # each in its own process, so that none warms or slows another
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
