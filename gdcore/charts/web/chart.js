@@ -48,12 +48,13 @@ class Chart {
     if (placing === this.placing && this.traces === this.drawn) return false;
     if (placing !== this.placing) {
       const { left, top, width, height } = (this.plot = new Plot(this.layout, this.size));
+      this.plot.drawFrame(this.still);
       for (const { style } of [this.ghosts, this.overlay]) {
         style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
       }
     }
     [this.placing, this.drawn] = [placing, this.traces];
-    this.points = this.plot.draw(this.still, this.panel.figure.data);
+    this.points = this.plot.drawTraces(this.panel.figure.data);
     return true;
   }
 

@@ -83,18 +83,22 @@ class Plot {
     return this.inView(x, y) ? `M${pixel(x, y)}h0` : "";
   }
 
-  // Returns the points that have something to say when pointed at.
-  draw(svg, traces) {
+  // Everything but the traces.
+  drawFrame(svg) {
     svg.replaceChildren();
     const frame = add(svg, "g", { transform: `translate(${this.left} ${this.top})`, "font-size": this.font });
     this.drawAxes(frame);
-    const inside = add(frame, "svg", { width: this.width, height: this.height });
-    const points = traces.flatMap((trace) => this.drawTrace(inside, unpacked(trace)));
+    this.inside = add(frame, "svg", { width: this.width, height: this.height });
     for (const { x0, line } of this.layout.shapes ?? []) {
-      this.stroke(inside, this.segment(this.x(x0), 0, this.x(x0), this.height), line);
+      this.stroke(frame, `M${pixel(this.x(x0), 0)}V${this.height}`, line);
     }
     for (const note of this.layout.annotations ?? []) this.annotate(frame, note);
-    return points;
+  }
+
+  // Returns the points that have something to say when pointed at.
+  drawTraces(traces) {
+    this.inside.replaceChildren();
+    return traces.flatMap((trace) => this.drawTrace(this.inside, unpacked(trace)));
   }
 
   drawAxes(frame) {
