@@ -25,6 +25,11 @@ class File:
     _read: dict[Reading, Dataset | str] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
+    def __post_init__(self) -> None:
+        """Room is found at once for the file and for a table of its size, or NoRoom is raised."""
+        limits.hold(self, len(self.content))
+        self._give_up_room = limits.hold(self, len(self.content))
+
     def dataset(self, reading: Reading) -> Dataset:
         """Parsed once for each way of reading. Only the last two are kept."""
         with self._lock:
@@ -48,8 +53,7 @@ class File:
                 table = read_table(self.content, language=self.language, **reading.keywords())
             except InputError as error:
                 return f"{quoted(self.name)} could not be read. {error}"
-        if not self._read:
-            limits.hold(self, len(self.content))
+        self._give_up_room()  # the table now counts for itself
         return Dataset(self.name, table.frame, table)
 
 

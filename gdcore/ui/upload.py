@@ -8,6 +8,7 @@ from streamlit.typing import UploadedFile
 
 from gdcore.data.reading import ENCODINGS, Reading, Table
 from gdcore.errors import InputError
+from gdcore.page.limits import NoRoom
 from gdcore.page.view import Experiment
 from gdcore.ui import changing, private, state, tools
 from gdcore.ui.answers import UNICODE
@@ -47,7 +48,12 @@ def _empty_box(label: str, key: str, value: None) -> None:
 def _receive(uploaded: object) -> None:
     if isinstance(uploaded, UploadedFile):
         held = files()
-        held.incoming = File(uploaded.name, uploaded.getvalue(), st.context.locale or "en")
+        try:
+            held.incoming = File(uploaded.name, uploaded.getvalue(), st.context.locale or "en")
+        except NoRoom as error:
+            private.releaser(uploaded)()
+            state.visit().faults.append(f"{quoted(uploaded.name)} was not kept. {error}")
+            return
         held.release()
         held.release = private.releaser(uploaded)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gdcore.page import race
+from gdcore.page import limits, race
 from gdcore.page.lessons import LESSONS
 from gdcore.page.view import TABS
 from tests.support import TEN, answers, cars
@@ -189,3 +189,15 @@ def test_a_control_is_made_anew_only_when_it_is_changed_from_elsewhere(page):
     first = page.widget("scale").key
     assert page.set("scale", True).set("alpha", 0.05).widget("scale").key == first
     assert page.visit("scale=false").widget("scale").key != first
+
+
+def test_a_full_server_says_so_and_loses_nothing(page, monkeypatch):
+    page = page().upload("a.csv", b"x,y\n1,2\n3,5\n4,9\n").set("alpha", 0.25)
+    with monkeypatch.context() as full:
+        full.setattr(limits, "LIGHT_BYTES", 1000)
+        full.setattr(limits, "WORKING_BYTES", limits.SERVER_BYTES)
+        page.upload("b.csv", b"x,y\n" + b"1,2\n3,7\n" * 500)
+        assert "“b.csv” was not kept. The server's memory" in page.text
+        assert (page.shown.dataset.name, page["alpha"]) == ("a.csv", 0.25)
+        assert "The server's memory" in page.visit("data=simulated&data_seed=77&alpha=0.3").text
+    assert page.click("Try again").shown.run.alpha == 0.3
