@@ -32,7 +32,7 @@ class Server:
         import psutil  # which the browser tests need not install
 
         process = psutil.Process(self.pid)
-        while process.cpu_percent(interval=3) > 5:
+        while process.cpu_percent(interval=5) > 5:  # longer than its pause for a first page
             pass
 
 

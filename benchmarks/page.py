@@ -113,16 +113,25 @@ def clicking(selector: str) -> Action:
 ALPHA = typing("alpha", lambda attempt: f"{0.02 + 0.001 * attempt:.3f}")
 
 
-def responses(browser: Browser, url: str) -> list[float]:
-    page = opened(browser, url)
-    typed = [repaint(page, ALPHA, attempt) for attempt in range(11)]
-    remedied = []
-    for attempt in range(5):
+def responses(browser: Browser, urls: list[str]) -> list[list[float]]:
+    """For each action, its median time at each address. They take turns, to share any noise."""
+    pages = [opened(browser, url) for url in urls]
+
+    def remedy(page: Page, attempt: int) -> float:
         repaint(page, typing("alpha", lambda attempt: 0.2), attempt)
-        remedied.append(repaint(page, clicking("button:has-text('Use α'):visible"), attempt))
-    toggled = [repaint(page, clicking("[class*=st-key-scale] label"), go) for go in range(5)]
-    page.close()
-    return [statistics.median(times) for times in (typed, remedied, toggled)]
+        return repaint(page, clicking("button:has-text('Use α'):visible"), attempt)
+
+    medians = []
+    for measure, goes in [
+        (lambda page, attempt: repaint(page, ALPHA, attempt), 9),
+        (remedy, 5),
+        (lambda page, attempt: repaint(page, clicking("[class*=st-key-scale] label"), attempt), 5),
+    ]:
+        times = [[measure(page, attempt) for page in pages] for attempt in range(goes)]
+        medians.append([statistics.median(each) for each in zip(*times, strict=True)])
+    for page in pages:
+        page.close()
+    return medians
 
 
 def frame_rates(browser: Browser, url: str) -> Rows:
@@ -145,17 +154,11 @@ def first_visit(browser: Browser, url: str) -> float:
         return proxy.downloaded / 1e6
 
 
-def starts(browser: Browser, folder: Path, cache: str) -> list[float]:
-    """With the compile cache empty, which fills it, and then filled."""
-    times = []
-    for _ in range(2):
-        start = time.perf_counter()
-        with serving(folder=folder, NUMBA_CACHE_DIR=cache) as server:
-            opened(browser, server.url).close()
-            times.append(time.perf_counter() - start)
-            if len(times) == 1:
-                server.wait_until_idle()
-    return times
+def start(browser: Browser, folder: Path, cache: str) -> float:
+    began = time.perf_counter()
+    with serving(folder=folder, NUMBA_CACHE_DIR=cache) as server:
+        opened(browser, server.url).close()
+        return time.perf_counter() - began
 
 
 def main() -> None:
@@ -164,22 +167,19 @@ def main() -> None:
         "A typed α, to its paint (ms)", "A remedy (ms)", "The scaling toggle (ms)",
         "A phone's first visit (MB)",
     ]  # fmt: skip
-    with chromium() as browser, released() as before:
-        columns, rates = [], []
-        for folder in (ROOT, before):
-            with tempfile.TemporaryDirectory() as cache:
-                column = starts(browser, folder, cache)
-                with serving(folder=folder, NUMBA_CACHE_DIR=cache) as server:
-                    server.wait_until_idle()
-                    column += [*responses(browser, server.url), first_visit(browser, server.url)]
-                    rates = rates or list(frame_rates(browser, server.url))
-            columns.append(column)
-    print_table(
-        "On mtcars", ["", "Now", RELEASE, "Ratio"],
-        ([name, now, then, then / now] for name, now, then in zip(names, *columns, strict=True)),
-    )  # fmt: skip
-    header = ["Showing", "Dragging α", "The iterations", "The start", "Ridge", "Playback"]
-    print_table("Pictures a second", header, rates)
+    with chromium() as browser, released() as folder, tempfile.TemporaryDirectory() as cache:
+        pairs = [[start(browser, each, cache) for each in (ROOT, folder)] for _ in range(2)]
+        with serving() as now, serving(folder=folder) as before:
+            for server in (before, now):
+                server.wait_until_idle()
+            urls = [now.url, before.url]
+            pairs += [*responses(browser, urls), [first_visit(browser, url) for url in urls]]
+            print_table(
+                "On mtcars", ["", "Now", RELEASE, "Ratio"],
+                ([name, *pair, pair[1] / pair[0]] for name, pair in zip(names, pairs, strict=True)),
+            )  # fmt: skip
+            header = ["Showing", "Dragging α", "The iterations", "The start", "Ridge", "Playback"]
+            print_table("Pictures a second", header, frame_rates(browser, now.url))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ from gdcore.ui.turns import Turns
 
 TIDY_SECONDS = 10
 WORTH_COLLECTING = 100_000_000  # bytes
-FIRST_PAGE_SECONDS = 2  # for which the first visitor has the cores to herself
+FIRST_PAGE_SECONDS = 4  # for which the first visitor has the cores to herself
 
 
 def routes() -> list[BaseRoute]:
