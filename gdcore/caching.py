@@ -1,8 +1,6 @@
 """A value that is worked out when first asked for."""
 
 import functools
-from collections.abc import Callable
-from contextlib import nullcontext
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
@@ -11,6 +9,7 @@ Value = TypeVar("Value")
 class cached_property(functools.cached_property[Value]):
     """Python 3.11's has one lock for all instances, so one visitor's slow run would stop all."""
 
-    def __init__(self, function: Callable[[Any], Value]) -> None:
-        super().__init__(function)
-        self.lock = nullcontext()
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        if instance is None:
+            return self
+        return vars(instance).setdefault(self.attrname, self.func(instance))

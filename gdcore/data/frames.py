@@ -70,9 +70,9 @@ def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
 def plain_numbers(frame: pd.DataFrame, names: list[Any]) -> list[Floats] | None:
     """These columns, if the table is small and all numbers, with none missing.
 
-    It only saves time: asking pandas for each column takes longer than a small descent.
+    It only saves time: asking pandas for many columns takes longer than a small descent.
     """
-    if len(frame) < 2 or frame.size > SMALL:
+    if len(names) < 5 or len(frame) < 2 or frame.size > SMALL:
         return None
     places = {name: j for j, name in enumerate(frame.columns.tolist())}
     known = len(places) == frame.shape[1] and all(type(n) is str and n in places for n in names)

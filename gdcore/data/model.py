@@ -43,8 +43,7 @@ class Model:
     ) -> None:
         names = list(features)
         self.target, self.features = str(target), [str(name) for name in names]
-        # While this copy is held, pandas copies before it writes: later edits cannot reach a run.
-        self._table, self._chosen = frame.copy(deep=False), [*names, target]
+        self._table, self._chosen = frame, [*names, target]
         self.row_names = frame.index
         self.kept: Mask | None = None  # the rows with a value in every chosen column, if not all
         self.classes: tuple[Any, ...] | None = None  # for logistic regression: 0's, then 1's
@@ -72,7 +71,7 @@ class Model:
 
     @cached_property
     def columns(self) -> list[pd.Series]:
-        """The features, then the target."""
+        """The features, then the target. While these are held, pandas copies before it edits."""
         return [column_of(self._table, name) for name in self._chosen]
 
     def _encode(self, logistic: bool) -> tuple[list[Feature], list[Codes]]:

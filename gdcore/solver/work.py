@@ -94,7 +94,7 @@ def most_costs(problem: Problem, passes: float) -> int:
     """How often J may be found. Without a reduction each time is a pass, if a quick one."""
     if problem.bowl:
         return len(_KEPT)
-    return max(int(4 * passes), 16, 300_000 // problem.m)
+    return max(int(4 * passes), 16, 400_000 // problem.m)
 
 
 _KEPT = np.concatenate(
