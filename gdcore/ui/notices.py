@@ -38,7 +38,9 @@ def show(shown: Shown) -> None:
 
 
 def _offer_logistic(target: str) -> None:
-    st.info(plain(f"{quoted(target)} has only two values. A straight line predicts others too."))
+    st.info(
+        plain(f"{quoted(target)} has only two values, but a straight line predicts any number.")
+    )
     # A squared error's α and iterations say nothing about another J.
     switch = action(state.change, loss="logistic", alpha=None, iterations=None)
     st.button("Use logistic regression", on_click=switch)

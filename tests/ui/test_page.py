@@ -201,3 +201,10 @@ def test_a_full_server_says_so_and_loses_nothing(page, monkeypatch):
         assert (page.shown.dataset.name, page["alpha"]) == ("a.csv", 0.25)
         assert "The server's memory" in page.visit("data=simulated&data_seed=77&alpha=0.3").text
     assert page.click("Try again").shown.run.alpha == 0.3
+
+
+def test_a_race_with_held_out_rows_compares_their_cost(page):
+    page = page("scale=true&holdout=0.25&pin1.ridge=20&pin2.holdout=0&tab=compare")
+    pinned = cars(alpha=0.1, iterations=1000, holdout=0.25, ridge=20)
+    assert f"<td>{pinned.history['held_out_cost'].iloc[-1]:.6g}</td>" in page.text
+    assert "fitted to other rows" in page.text

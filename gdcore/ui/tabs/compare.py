@@ -43,13 +43,17 @@ def show(shown: Shown) -> None:
 
 
 def _results(shown: Shown) -> None:
-    header = ["Run (1 is in the controls)", "Passes to within 1%", "Final cost", "Status"]
-    rows = []
-    for place, (run, label) in enumerate(zip(shown.runs, race.labels(shown.runs), strict=True), 1):
-        rows.append([f"{place}. {label}", _passes_to_near(run), run.cost, run.status])
-    if shown.withheld:
-        header, rows = header[::2], [cells[::2] for cells in rows]
-    st.html(markup.table("Results", header, rows))
+    runs = shown.runs
+    names = [f"{place}. {label}" for place, label in enumerate(race.labels(runs), start=1)]
+    columns: dict[str, list[object]] = {"Run (1 is in the controls)": [*names]}
+    if not shown.withheld:
+        columns["Passes to within 1%"] = [_passes_to_near(run) for run in runs]
+    columns["Final cost"] = [run.cost for run in runs]
+    if held := [float(run.held_out_costs[-1]) for run in runs if run.held_out_costs is not None]:
+        columns["Held-out cost"] = [*held]  # those that race share their rows, so all have one
+    if not shown.withheld:
+        columns["Status"] = [run.status for run in runs]
+    st.html(markup.table("Results", list(columns), zip(*columns.values(), strict=True)))
 
 
 def _passes_to_near(run: Run) -> str:
