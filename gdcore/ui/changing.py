@@ -139,6 +139,8 @@ def _in_a_sentence(phrases: list[str]) -> str:
 def _go_on(work: Work | None, reading: Reading, news: News | None) -> None:
     """Shows this work on the table as it is now read, or with None starts afresh."""
     held, now = files(), _work()
+    if held.current is not None:
+        held.current.readings.add(reading)
     if work != now and _is_hers(now):
         held.waiting.insert(0, now)
         if work is None and now.experiment.target is not None:
@@ -167,5 +169,16 @@ def _subject(experiment: Experiment) -> object:
 
 def news() -> News | None:
     """It is stale once the visitor has chosen other columns or answers."""
-    latest = files().news
+    latest, file, reading = files().news, files().current, _work().reading
+    given = [words for words, _ in answers.in_words(reading)]
+    if given and file and reading not in file.readings:  # Back brings an earlier file's answers
+        text = f"Carried over to {quoted(file.name)} from another file: {_in_a_sentence(given)}."
+        return News(text, {"Forget that": Reading(sheet=reading.sheet)})
     return latest if latest and latest.about in (None, _subject(state.experiment())) else None
+
+
+def accept_news() -> None:
+    held = files()
+    held.news = None
+    if held.current is not None:
+        held.current.readings.add(_work().reading)

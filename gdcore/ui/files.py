@@ -22,6 +22,7 @@ class File:
     language: str  # the browser's, which says what encoding to expect
     wanted: Reading = field(default_factory=Reading)  # the visitor's try, if it could not be read
     sheets: dict[str | None, Reading] = field(default_factory=dict)  # each as it was left
+    readings: set[Reading] = field(default_factory=set)  # those that were meant for this file
     _read: dict[Reading, Dataset | str] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 

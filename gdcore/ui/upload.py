@@ -94,7 +94,7 @@ def trouble() -> None:
             with st.container(horizontal=True, gap="xsmall", width="content"):
                 for label, reading in news.choices.items():
                     st.button(label, on_click=action(changing.read_as, reading))
-                st.button("OK", type="tertiary", on_click=action(setattr, held, "news", None))
+                st.button("OK", type="tertiary", on_click=action(changing.accept_news))
 
 
 def _failure(in_use: Reading) -> None:
@@ -114,7 +114,7 @@ def _failure(in_use: Reading) -> None:
     if file is None:
         tools.given_answers(in_use)
         if in_use.sheet is not None:
-            st.button("Use another sheet", on_click=action(changing.read_as, Reading()))
+            st.button("Read the table that it has", on_click=action(changing.read_as, Reading()))
     with st.expander("Read it another way"):
         tools.file_controls("retry", in_use if file is None else file.wanted, None, change)
 

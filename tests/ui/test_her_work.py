@@ -67,6 +67,16 @@ def test_an_answer_never_overrules_what_a_new_file_shows(busy, page):
         assert "Not carried over" in visitor.text and visitor["alpha"] == 0.25
 
 
+@pytest.mark.parametrize(("button", "left_out"), [("Forget that", ()), ("OK", (3,))])
+def test_back_says_which_answers_it_brings_from_an_earlier_file(page, button, left_out):
+    page = page("tab=data").upload("shops.csv", SHOPS.encode())
+    earlier = page.set("tool", "Rows").set("leave out", ["3"]).view
+    page.upload("mended.csv", SHOPS.replace("s1,21", "s1,22").encode())
+    assert "from another file: line 3 left out" in page.act(lambda _: earlier).text
+    assert "from another file" not in page.click(button).text
+    assert page.view.experiment.data.leave_out == left_out
+
+
 def test_a_reload_brings_everything_back_with_the_file(busy, page):
     again = page(busy.link).upload("days.csv", DAYS.encode())
     assert work(again) == HERS and again.last_cost == busy.last_cost

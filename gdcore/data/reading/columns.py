@@ -32,6 +32,7 @@ from .table import MAX_LISTED, Choices, Report, name_lines, quote, quote_all
 STRAY_SHARE = 0.2  # of a column's cells, that can be words among its numbers or dates
 FEW_LEVELS = 10  # a column with no more distinct values than this may be a set of categories
 REPEATS = 0.75  # likewise, as a share of its cells
+RUN_TOGETHER = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")  # 20240131, or 202401
 BOOLEANS = ("true", "false")
 ACCOUNTING_ZERO = " -   "  # only its padding tells it from the mark for a missing value
 
@@ -116,6 +117,9 @@ class Column:
             self._note(f"read as numbers, without the {quote(numbers.signs[0])}")
         if not self.file.settles(".") and (cell := ambiguous_cell(cells, numbers)):
             self._doubt_decimal(cell, numbers)
+        written = cells[:SAMPLE].drop_null().to_pylist()
+        if not self.type and len(set(written)) > 2 and all(map(RUN_TOGETHER.fullmatch, written)):
+            self._offer("date", written[0], "was read as plain numbers")
         values, lines = numbers.values, self.file.lines
         faults = {"infinite": np.isinf(values)}
         if self.own_marks:
@@ -154,6 +158,7 @@ class Column:
             return None
         stray = np.isnat(dates.values) & np.asarray(cells.is_valid())
         if not self.type and stray.sum() > max(1, STRAY_SHARE * (len(cells) - cells.null_count)):
+            self._offer("date", cells.filter(stray)[0].as_py())
             return None
         self.day_first = dates.day_first
         self._note(" and ".join(["read as dates", *dates.habits]).replace(" and ", " with ", 1))
@@ -167,11 +172,11 @@ class Column:
             alike = [cell for cell in sample if looks_so(cell)]
             bare = [c for c in alike if re.match(r"\d" if len(set(alike)) > 3 else r"[\d.,]+$", c)]
             if len(alike if varied else bare) >= len(sample) / 2 and not self.report.doubts:
-                odd = next((c for c in sample if c not in alike), None) or max(sample, key=len)
-                self._doubt(
-                    f"it looks like {kind}s, but stayed text because of cells such as {quote(odd)}",
-                    {f"Read as {kind}s": {"types": {self.name: kind}}},
-                )
+                self._offer(kind, next((c for c in sample if c not in alike), max(sample, key=len)))
+
+    def _offer(self, kind: str, cell: str, fate: str = "stayed text because of cells") -> None:
+        choice = {f"Read as {kind}s": {"types": {self.name: kind}}}
+        self._doubt(f"it looks like {kind}s, but {fate} such as {quote(cell)}", choice)
 
     def _text(self, text: pa.Array) -> Any:
         marks = TEXT_MARKS | self.own_marks

@@ -41,6 +41,7 @@ _SPELLINGS = [
     re.compile(rf"(?P<day>\d\d?){_TH}[-/ ]?{_NAMED}\.?,?[-/ ]?{_YEAR}"),
     re.compile(rf"{_NAMED}\.?[-/ ]?(?:(?P<day>\d\d?){_TH},?[- ])?'?{_YEAR}"),
     re.compile(rf"(?P<year>\d{{4}})[- ]{_NAMED}(?:[- ](?P<day>\d\d?))?"),
+    re.compile(rf"(?P<year>\d\d)-{_NAMED}"),  # a spreadsheet's way with 2022-01
     re.compile(r"(?P<year>\d{4})(?:(?P<month>\d\d)(?P<day>\d\d)?)?"),  # numbers, unless told
 ]
 _DAY_AND_TIME = (
@@ -131,8 +132,9 @@ def read_dates(cells: pa.Array, given: Reading, name: str) -> Dates | None:
 
 def _may_be_days(written: list[str]) -> bool:
     """Jan-22, Feb-22 are months, but Jan-22, Jan-23 may be days of a year that is not given."""
-    months = [day[:3] for day in written if re.fullmatch(r"[A-Za-z]+\W*[0-3]\d", day)]
-    return sum(a == b for a, b in pairwise(months)) > len(written) / 2
+    short = [day for day in written if re.fullmatch(r"(?i)[a-z]+\W*[0-3]\d|[0-3]\d-[a-z]+", day)]
+    months, numbers = ([re.sub(other, "", day) for day in short] for other in (r"\d", r"\D"))
+    return max(sum(a == b for a, b in pairwise(months)), len({*numbers}) - 1) > len(written) / 2
 
 
 def _order(

@@ -8,10 +8,15 @@ from itertools import chain, count, pairwise
 from gdcore.errors import InputError
 
 from .cells import Kind, Row, kind_of, usual_width, without_comments
+from .options import Reading
 from .source import check_shape
 from .table import Report, name_lines
 
 NO_ROWS = "The file has a header but no rows of data: check that it was saved in full."
+ONE_NAME_SHORT = (
+    "The rows have one cell more than the header, so the first was taken to name the row. "
+    "That is wrong if a comma splits a number, as in 1,200: then mend the file."
+)
 YEARS = range(1800, 2201)
 PROSE = {"and", "by", "for", "from", "in", "is", "of", "on", "the", "with"}  # never a column's name
 
@@ -36,10 +41,8 @@ class Pattern:
 
     def is_time(self, column: int) -> bool:
         """Whether the column holds dates or years."""
-        years = [
-            cell for cell in self.columns[column] if cell.isdecimal() and int(cell[:5]) in YEARS
-        ]
-        return self.kinds[column] is Kind.DATE or len(years) > len(self.sample) / 2
+        years = sum(cell.isdecimal() and int(cell[:5]) in YEARS for cell in self.columns[column])
+        return self.kinds[column] is Kind.DATE or years > len(self.sample) / 2
 
     def compare(self, cells: list[str]) -> tuple[list[str], list[str]]:
         """The cells that fit their columns of numbers, dates or booleans, and those that don't."""
@@ -97,9 +100,9 @@ def is_rule(row: Row) -> bool:
     return all(re.fullmatch(r"[-=:+]{3,}|```\w*", cell) for cell in row.filled)
 
 
-def find_header(head: list[Row], pattern: Pattern, line: int | None, report: Report) -> Header:
+def find_header(head: list[Row], pattern: Pattern, given: Reading, report: Report) -> Header:
     """Find the header among the first rows, or take the one on the given line."""
-    rows = [row for row in head if any(row.cells)]
+    rows, line = [row for row in head if any(row.cells)], given.header
     if line is None:
         header, below = _detect(rows, pattern, report)
     elif line == 0:
@@ -134,7 +137,8 @@ def find_header(head: list[Row], pattern: Pattern, line: int | None, report: Rep
         )
     blank = [row.line for row in head if top.line < row.line < below[0].line and not row.filled]
     report.skipped(blank, "blank")
-    return Header(header.line, _align(header.cells, pattern, report), header.cells, below[0].line)
+    names = _align(header.cells, pattern, given.separator, report)
+    return Header(header.line, names, header.cells, below[0].line)
 
 
 def _detect(rows: list[Row], pattern: Pattern, report: Report) -> tuple[Row | None, list[Row]]:
@@ -255,7 +259,7 @@ def _uncomment(row: Row, pattern: Pattern) -> Row | None:
     return next((Row(row.line, names) for names in fitting), None)
 
 
-def _align(names: list[str], pattern: Pattern, report: Report) -> list[str]:
+def _align(names: list[str], pattern: Pattern, separator: str | None, report: Report) -> list[str]:
     """One name for each column of the data."""
     while len(names) > pattern.width and not names[-1]:
         names = names[:-1]
@@ -263,6 +267,8 @@ def _align(names: list[str], pattern: Pattern, report: Report) -> list[str]:
     unnamed = pattern.columns[len(names) :]
     if any(map(any, unnamed)) or len(names) > pattern.width:
         if len(unnamed) == 1 and len(set(pattern.columns[0])) == len(pattern.sample):
+            if separator == "," and pattern.kinds[0] is Kind.NUMBER:
+                report.doubt(None, ONE_NAME_SHORT)
             report.note("The header is one name short, as R writes it above row names.")
             return ["", *names]
         report.doubt(

@@ -24,12 +24,13 @@ _TO_PLAIN = str.maketrans(_LOOKALIKES)
 _DOLLAR_PREFIXES = "US|AU|CA|NZ|HK|NT|A|C|R|S"
 _DECORATION = "".join(CURRENCIES) + _DOLLAR_PREFIXES + "%()+- "
 MULTIPLES = {"K": 1e3, "k": 1e3, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
+MULTIPLES |= {"thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9}
 _WITH_UNIT = re.compile(r"[-+]?[0-9.,]*[0-9]( ?(?:[^\W\d]|°)[^\s\d]{0,11}[23]?)")
 # "4WD" and "2024年" may be words, so without a space only a well-known unit makes a number.
 _PLAINLY_A_UNIT = re.compile(r" .*|°[CF]?|[kmc]?m|[km]?g|[KMGT]B|ml|lbs?|ft|hp|min")
 _AMID_TEXT = (
     r"^(?:[A-Za-z]+\.)?\D*?(?P<number>[-+]?[$€£¥]?[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][-+]?\d+)?)"
-    r" *(?P<after>\D*(?:m[23])?)$"
+    r" *(?P<after>\D*?(?:m[23])?)(?:\[\w+\]|±.*)*$"
 )
 
 
@@ -140,7 +141,8 @@ def take_numbers_out(cells: pa.Array, decimal: str) -> Numbers:
     endings = after.dictionary.to_pylist()
     # Beside 500k, 1.2m is a million. Alone it is metres, and a lone b is a flag.
     multiples = MULTIPLES | ({"m": 1e6, "b": 1e9} if {"k", "K"} & set(endings) else {})
-    factors = np.array([multiples.get(ending.rstrip("+*"), 1) for ending in endings])
+    words = [ending.rstrip("+* ") for ending in endings]
+    factors = np.array([multiples.get(w.lower() if len(w) > 1 else w, 1) for w in words])
     numbers.values = numbers.values * factors[after.indices]
     if (factors > 1).any():
         numbers.habits += ("letters for thousands or millions",)

@@ -18,7 +18,7 @@ from .header import YEARS, Header, Pattern, find_header, unique_names
 from .options import BY_COLUMN, Reading
 from .rows import keep_data
 from .separators import NO_SEPARATOR
-from .table import Report, Table, quote_all
+from .table import Report, Table, quote, quote_all
 from .workbook import WORKBOOK_SIGNATURES, Sheet
 
 ROWS_WORTH_THREADS = 20_000  # Arrow and NumPy release the GIL, for long columns
@@ -31,7 +31,7 @@ def read(raw: bytes, given: Reading, language: str | None) -> Table:
         file = Sheet(raw, given.sheet, first_line, report)
         reading, sheets = replace(given, sheet=file.name, separator=None, encoding=None), file.names
     elif given.sheet is not None:
-        raise InputError("The file is text, which has no sheets: leave the sheet unset.")
+        raise InputError(f"The file is text, so it has no sheet {quote(given.sheet)}.")
     else:
         raw, encoding = to_utf8(raw, given.encoding, language, report)
         file = TextFile(raw, given.separator, first_line, report)
@@ -39,12 +39,10 @@ def read(raw: bytes, given: Reading, language: str | None) -> Table:
         reading, sheets = replace(given, separator=separator, encoding=encoding), []
     if not any(row.filled for row in file.head):
         if given.header:
-            raise InputError(
-                f"There is nothing from line {first_line} on: choose an earlier header."
-            )
+            raise InputError(f"Nothing is on line {first_line} or below: choose an earlier header.")
         raise InputError(f"The {'sheet' if sheets else 'file'} is empty: choose one with a table.")
     pattern = Pattern(file.head)
-    header = find_header(file.head, pattern, given.header, report)
+    header = find_header(file.head, pattern, reading, report)
     body = file.body(header.first_data_line, len(header.names))
     del file, raw  # the text is as large as the table that is about to be made
     body = keep_data(body, header, pattern, reading, report)
@@ -94,9 +92,7 @@ def _check_names(names: list[str], given: Reading, report: Report) -> None:
         raise InputError(f"Two columns would be named {twice}: choose another name.")
     set_for = set(given.merge_levels).union(*(getattr(given, key) for key in BY_COLUMN))
     if absent := sorted(set_for.difference(names)):
-        report.doubt(
-            None, f"What was set for {quote_all(absent)} is unused: no such column is here."
-        )
+        report.doubt(None, f"What was set for {quote_all(absent)} is unused: no such column.")
 
 
 def _are_row_names(labels: pd.Index) -> bool:

@@ -139,9 +139,7 @@ def _mended(body: Body, pattern: Pattern, aligned: bool, report: Report) -> Body
         if len(row.cells) < width and pattern.is_short(row):
             short.append(row.line)
     if short:
-        report.doubt(
-            None, f"Fewer than {width} cells on {name_lines(short)}: the last were read as missing."
-        )
+        report.doubt(None, f"Too few cells on {name_lines(short)}: the last were read as missing.")
     if lost:
         report.doubt(
             None,

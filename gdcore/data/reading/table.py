@@ -62,10 +62,8 @@ class Report:
             self.note(f"Skipped {name_lines(lines, MAX_LISTED)}: {reason}.")
 
     def bounded_notes(self) -> list[str]:
-        more = len(self.notes) - MAX_NOTES
-        return (
-            [*self.notes[:MAX_NOTES], f"{more:,} more are not shown."] if more > 0 else self.notes
-        )
+        shown, more = self.notes[:MAX_NOTES], len(self.notes) - MAX_NOTES
+        return [*shown, f"{more:,} more are not shown."] if more > 0 else shown
 
 
 def name_lines(lines: ArrayLike, most: int = 3) -> str:

@@ -46,9 +46,7 @@ def find_totals(cells: pa.Table, lines: Ints, pattern: Pattern, decimal: str) ->
     # Among dates or numbers a word is out of place, so it needs less to give it away.
     among_values = pattern.kinds[first] in (Kind.NUMBER, Kind.DATE)
     placed = [row for row in labels if among_values and row not in keyless]
-    found = [
-        r for r in placed if SUMMARY.fullmatch(labels[r]) or MENTIONS_TOTAL.fullmatch(labels[r])
-    ]
+    found = [r for r in placed if any(w.fullmatch(labels[r]) for w in (SUMMARY, MENTIONS_TOTAL))]
     timed = placed if pattern.is_time(first) else []
     words = {r for r in timed if labels[r] not in MARKS and not re.search(r"\d", labels[r])}
     found += takewhile(words.__contains__, labels)

@@ -40,14 +40,11 @@ class Sheet:
             sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             self.names = [sheet.name for sheet in sheets]
             if name is not None and name not in self.names:
-                raise InputError(
-                    f"There is no sheet {quote(name)}: choose from {quote_all(self.names)}."
-                )
+                raise InputError(f"There is no sheet {quote(name)}, only {quote_all(self.names)}.")
             visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
             sheet = _likeliest(book, [name] if name else visible or self.names, merges)
-            self.cells = _fill_merged(
-                _read_cells(sheet), sheet.merged_cell_ranges if merges else []
-            )
+            merged = sheet.merged_cell_ranges if merges else []
+            self.cells = _fill_merged(_read_cells(sheet), merged)
         except (InputError, KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # a panic in calamine's Rust is not an Exception
@@ -55,9 +52,7 @@ class Sheet:
         self.name = sheet.name
         top = max(first_line, (sheet.start or (0, 0))[0] + 1)
         head = (column.to_pylist() for column in self.cells[top - 1 :][:HEAD_ROWS].columns)
-        self.head = [
-            Row(line, list(cells)) for line, cells in enumerate(zip(*head, strict=True), top)
-        ]
+        self.head = [Row(line, list(row)) for line, row in enumerate(zip(*head, strict=True), top)]
         others = [other for other in self.names if other != self.name]
         passed_over = f", not {quote_all(others)}" if others else ""
         report.note(f"Read the sheet {quote(self.name)}{passed_over}.")

@@ -63,7 +63,7 @@ def test_a_workbook_is_read_like_text():
         (b"1," * 2000 + b"1\n", {}, "2,001 columns"),
         ("no-such-file.csv", {}, "cannot be read"),
         (io.StringIO("x,y"), {}, "binary mode"),
-        (TEXT, {"sheet": "A"}, "no sheets"),
+        (TEXT, {"sheet": "A"}, "text, so it has no sheet"),
         (TEXT, {"separator": "ab"}, "separator"),
         (TEXT, {"decimal": ";"}, "decimal"),
         (TEXT, {"header": -1}, "header"),

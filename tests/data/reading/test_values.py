@@ -175,6 +175,8 @@ def test_a_cell_that_is_lost_can_be_won_back():
         (["23.4 kmpl", "17.3 km/kg", "60 m2"], [23.4, 17.3, 60]),
         (["Rs.500", "Rs. 1,200.5", "(300)", "10-20"], [500, 1200.5, -300, None]),
         (["1,5 p", "1.234,5 e"], [1.5, 1234.5]),
+        (["1.2 million", "950,000", "3 Billion"], [1.2e6, 950_000, 3e9]),
+        (["1,234[1]", "987 [a][12]", "12.5 ± 0.2"], [1234, 987, 12.5]),
         (["300 K", "310 K"], [300, 310]),
         (["north", "south"], [None, None]),
     ],
@@ -226,3 +228,31 @@ def test_renaming_keeps_doubts_and_their_answers_with_the_column():
     with pytest.raises(InputError, match="Two columns"):
         read(["1", "2"], rename={"v": "n"})
     assert "no such column" in read(["1", "2"], types={"w": "date"}).doubts[0].message
+
+
+def test_dates_that_are_run_together_are_asked_about():
+    assert settled(["20220130", "20220131", "20220201"]) == [pd.Timestamp("2022-01-30")]
+    assert settled(["202211", "202212", "202301"]) == [pd.Timestamp("2022-11-01")]
+    assert not read(["202211", "201950", "199000"]).doubts
+    assert not read(["202211", "202212", "202301"], types={"v": "number"}).doubts
+
+
+@pytest.mark.parametrize("spelling", ["{0}-{1}", "{1}-{0}"])
+def test_a_number_beside_a_month_is_a_year_unless_it_may_be_a_day(spelling):
+    def cells(*numbers):
+        return list(map(spelling.format, ["Nov", "Dec", "Jan", "Feb"], numbers))
+
+    assert values(read(cells(21, 21, 22, 22))) == [*pd.date_range("2021-11", periods=4, freq="MS")]
+    (doubt,) = read(cells(17, 28, 11, 24)).doubts
+    assert "a year or a day" in doubt.message
+
+
+def test_dates_that_stay_text_name_a_cell_that_is_the_cause():
+    (doubt,) = read([f"02/{day}/2024" for day in range(10, 15)], day_first=True).doubts
+    assert "“02/13/2024”" in doubt.message
+
+
+def test_a_comma_inside_a_number_never_shifts_the_columns_unasked():
+    (doubt,) = read_table(b"size,price\n50,120,500\n61,150,250\n70,170,500\n").doubts
+    assert "a comma splits a number" in doubt.message
+    assert not read_table(b'"x" "y"\n"1" 120 500\n"2" 150 250\n"3" 170 510\n').doubts
