@@ -3,13 +3,13 @@
 import numpy as np
 
 from gdcore.explain.arithmetic import update_after
-from gdcore.explain.check.answer import Answer, Comparison, Target
+from gdcore.explain.check.answer import Answer, Comparison
 from gdcore.explain.check.finding import Part, conditions, figure, theta_name, vector
 from gdcore.explain.check.mistake import made
 from gdcore.explain.check.search import Match
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
-from gdcore.wording import count, number
+from gdcore.wording import count, listed, number
 
 MORE = "Paste more digits, or your first few costs as well."
 
@@ -22,7 +22,7 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
     said = []
     if answer.theta:
         units = ", in the data's own units" if comparison.own_units else ""
-        said.append(f"Your θ is right{units}, to the {_digits(answer.theta)} that you gave.")
+        said.append(f"Your θ is right{units}, to all the digits that you gave.")
     if answer.costs:
         subject = "cost is" if len(comparison.passes) == 1 else "costs are"
         said.append(f"Your {subject} right for {_span(run, comparison)}.")
@@ -49,7 +49,10 @@ def _would_show(answer: Answer, match: Match) -> bool:
     if match.causes == ["iterations"]:
         return answer.theta is not None
     early = np.array([min(3.0, bench.asked.iterations)])
-    hers, right = (bench.thetas(made(bench.asked, these), early) for these in (match.mistakes, ()))
+    programs = made(bench.asked, match.mistakes), bench.asked
+    hers, right = (bench.thetas(program, early) for program in programs)
+    if not answer.theta:  # swapping the classes changes θ, but no cost
+        hers, right = map(bench.costs, programs, (hers, right))
     return bool(abs(hers - right).max() > 1e-9 * abs(right).max())
 
 
@@ -65,10 +68,6 @@ def at_optimum(answer: Answer) -> list[Part]:
         "there, so only your first few costs can tell how yours differs."
     )
     return [Part(words)] if abs(gaps).max(axis=1).min() <= 1 else []
-
-
-def _digits(target: Target) -> str:
-    return count(max(min(target.numbers.digits, 17), 1), "digit")
 
 
 def _span(run: Record, comparison: Comparison) -> str:
@@ -97,6 +96,9 @@ def unexplained(answer: Answer, right: Comparison, cut_short: bool) -> list[Part
             f"{run.problem.n}: {order} for each term. Paste just those, or choose your features."
         )
         return [Part(words), first_step(run)]
+    if _in_another_order(answer, right):
+        order = f"Here the slopes are those of {listed(run.problem.rows.names, 12)}, in turn."
+        return [Part(f"Your θ has the right numbers in another order. {order}")]
     said.append("No known mistake, alone or with another, gives these numbers.")
     if cut_short:
         said[0] = (
@@ -108,6 +110,15 @@ def unexplained(answer: Answer, right: Comparison, cut_short: bool) -> list[Part
     if answer.costs:
         said.append("Your costs are right." if right.costs_fit else _costs_off(answer, right))
     return [Part(" ".join([*said, *_other_reasons(answer, right)])), first_step(run)]
+
+
+def _in_another_order(answer: Answer, right: Comparison) -> bool:
+    if not answer.theta or right.theta_fits or not answer.theta.finite.all():
+        return False
+    bench, ranks = answer.bench, answer.theta.values.argsort().argsort()
+    last = bench.thetas(bench.asked, np.array([float(bench.asked.iterations)]))
+    reordered = np.sort(answer.readings(bench.asked, last)[:, 0])[:, ranks]
+    return bool((abs(answer.theta.gaps(reordered)) <= 1).all(axis=1).any())
 
 
 def _theta_off(answer: Answer, right: Comparison) -> str:
@@ -154,6 +165,8 @@ def _other_reasons(answer: Answer, right: Comparison) -> list[str]:
         return ["Your shuffle will differ from this one. Turn shuffling off in both to compare."]
     if run.settings.holdout:
         return ["You may have set aside other rows. Hold out none in both to compare."]
+    if run.settings.degree > 1 and run.settings.scale:
+        return ["Did you scale before taking powers? Here each power is made first, then scaled."]
     if RULES[run.settings.rule].adaptive and run.status == "hovering":
         return ["A hovering run magnifies rounding errors. Compare a shorter one."]
     return []

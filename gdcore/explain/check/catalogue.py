@@ -164,6 +164,14 @@ def scaled_target(asked: Program, run: Record) -> Forms:
 
 
 @mistakes
+def swapped_classes(asked: Program, run: Record) -> Forms:
+    when, remedy = "the other class is coded as 1", "To get this run's numbers, swap the classes."
+    if asked.sigmoid:
+        change = {"target_scale": "swapped"}
+        yield Mistake("swapped-classes", change, when, remedy, "y = 1 - y", convention=True)
+
+
+@mistakes
 def lost_row(asked: Program, run: Record) -> Forms:
     remedy = f"Was your first row taken for a header? There should be {run.problem.m:,}."
     line = "data = pd.read_csv(path, header=None)"

@@ -94,4 +94,5 @@ CONVENTIONS = SCALINGS | {
     "matrix-population": _whole_matrix(0),
     "centred": Convention("centred", lambda rows: (rows.means, np.ones(len(rows.means)))),
     "max": Convention("divided by the largest", lambda rows: (0 * rows.means, rows.highs)),
+    "swapped": Convention("taken from 1", lambda rows: (0 * rows.means + 1, 0 * rows.means - 1)),
 }

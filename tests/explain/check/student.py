@@ -25,6 +25,8 @@ def descend(
     """θ, the coefficients in own units, and the cost at the start and after each pass."""
     if "lost-row" in slips:
         x, y = x[1:], y[1:]
+    if "swapped-classes" in slips:
+        y = 1 - y
     scale = her_scale if "scaling" in slips else scale
     shift, unit = SCALINGS[scale](x)
     if "scaled-target" in slips:

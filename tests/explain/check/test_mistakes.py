@@ -36,7 +36,8 @@ def check(slips, method=PLAIN, seed=0, digits=10, **hers):
 
 def slips_of(method):
     if method.get("loss") == "logistic":
-        return [*sorted(set(SLIPS) - {"scaled-target"}), "missing-sigmoid", "penalised-intercept"]
+        own = ["missing-sigmoid", "swapped-classes", "penalised-intercept"]
+        return [*sorted(set(SLIPS) - {"scaled-target"}), *own]
     return [*SLIPS, "penalised-intercept"] if "ridge" in method else SLIPS
 
 
@@ -233,3 +234,26 @@ def test_the_search_stops_at_its_limit_and_says_so(monkeypatch):
     run = gdcore.fit(X, Y, **METHODS["momentum"])
     monkeypatch.setattr("gdcore.solver.work.seconds_per_pass", lambda *_: 0.05)
     assert "too long to try every mistake" in run.check(run.theta * 1.2345).text
+
+
+def test_right_costs_are_not_doubted_for_what_no_cost_can_show():
+    method = METHODS["logistic"]
+    x, y = data(0, logistic=True)
+    finding = gdcore.fit(x, y, **method).check(costs=descend(x, y, **method)[2][:4])
+    assert finding.matches
+    assert "hide" not in finding.text
+
+
+@pytest.mark.parametrize("units", [0, 1])
+def test_features_in_another_order_are_called_that(units):
+    method = METHODS["scaled"]
+    finding = gdcore.fit(X, Y, **method).check(printed(descend(X[:, ::-1], Y, **method)[units], 6))
+    assert not finding.matches
+    assert "right numbers in another order" in finding.text
+
+
+def test_powers_of_scaled_features_get_a_hint():
+    z = (X[:, 0] - X[:, 0].mean()) / X[:, 0].std(ddof=1)
+    theta = descend(np.column_stack([z, z**2]), Y, **PLAIN)[0]
+    finding = gdcore.fit(X[:, :1], Y, degree=2, **METHODS["scaled"]).check(theta)
+    assert (finding.causes, "scale before taking powers" in finding.text) == ([], True)
