@@ -37,8 +37,14 @@ def _open(name: str) -> None:
     elif name in LESSONS:
         state.visit().earlier[state.experiment().source] = state.experiment()
         opened = lesson_view(name)
-        hidden = opened.answers_hidden or state.view().answers_hidden
+        hidden = opened.answers_hidden or _hidden_by_its_link(state.view())
         state.act(lambda _: replace(opened, answers_hidden=hidden))
+
+
+def _hidden_by_its_link(view: View) -> bool:
+    """A class's homework is in the picker, and hides nothing of the lessons chosen after it."""
+    same = [name for name, lesson in LESSONS.items() if lesson.question == view.question]
+    return view.answers_hidden and not any(lesson_view(name).answers_hidden for name in same)
 
 
 def question_or_answer(shown: Shown) -> None:
