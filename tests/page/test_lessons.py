@@ -1,13 +1,15 @@
 """Each claim that a lesson makes, held against its runs."""
 
+import re
+
 import numpy as np
 import pytest
 
-from gdcore.page import class_folder, datasets, placeholders
+from gdcore.page import class_folder, datasets, links, placeholders
 from gdcore.page.evaluate import evaluate
 from gdcore.page.lessons import LESSONS
 from gdcore.page.links import lesson_view
-from tests.support import CARS, cars
+from tests.support import CARS, ROOT, cars
 
 
 def taught(name):
@@ -131,3 +133,22 @@ def test_a_placeholder_follows_its_run():
     view = view.showing(view.experiment.but(iterations=5))
     filled = placeholders.fill("{coefficient:wt}", evaluate(view, datasets.mtcars()))
     assert float(filled) == pytest.approx(cars(scale=False, alpha=0.1, iterations=5).theta[1], 1e-3)
+
+
+def in_the_unit(words):
+    """The run that docs/teaching.md links to with these words."""
+    unit = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    query = re.search(rf"\[{words}\]\(http://localhost:8501/\?(.*?)\)", unit)[1]
+    view, faults = links.from_text(query)
+    assert not faults
+    return evaluate(view, datasets.mtcars()).run
+
+
+def test_the_units_curve_stays_stable_as_its_degree_is_raised():
+    run = in_the_unit("A curve")
+    assert all(run.refit(degree=degree).cost < run.cost for degree in range(3, 11))
+
+
+def test_the_units_separable_cars_are_seen_to_be_separated():
+    run = in_the_unit("features that separate the cars perfectly")
+    assert list(run.predict(CARS) > 0.5) == list(CARS.am == 1)
