@@ -114,9 +114,9 @@ def _held_out_note(runs: Sequence[Run], turned: bool) -> str:
 
 
 def _log_note(runs: Sequence[Run], across: Spec) -> str:
-    note = "Each gridline down is closer by a fixed factor."
+    note = "Each gridline down divides the gap by the same factor."
     if across["type"] == "linear":
-        note = "A straight line gains digits at a steady rate."
+        note = "Where it is straight, the gap shrinks by a fixed factor at each step."
     if not all(math.isclose(run.least_cost, runs[0].least_cost) for run in runs):
         note += " Each run is held against its own least cost."
     return note

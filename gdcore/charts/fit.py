@@ -195,7 +195,8 @@ class FitChart:
             figure.markers([x], [y], {"color": colour, "size": 13, "symbol": "square"}),
         ]
         text = f"new case: {'P = ' if self.logistic else ''}{number(predicted)}"
-        return marks, [figure.label(x, 0.95, text, colour, yref="paper")]
+        height = 0.05 if y > sum(self.up) / 2 else 0.95  # clear of the case's own lines
+        return marks, [figure.label(x, height, text, colour, yref="paper")]
 
     def _note(self) -> str:
         run, model = self.run, self.run.model
@@ -208,7 +209,7 @@ class FitChart:
         }[self.kind]
         notes = [exact if self.exact is not None else ""]
         if self.kind == "boundary":
-            notes.append(f"Filled points: {_positive(model)}. Shaded: predicted so.")
+            notes.append(f"Filled points: {_positive(model)}. Shaded: where it is predicted.")
         if self.kind == "dots" and not self.logistic:
             notes.append("Dashed: a perfect fit.")
         if len(self.groups) > 1 and (self.kind != "dots" or self.exact is not None):

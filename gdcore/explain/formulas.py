@@ -27,7 +27,7 @@ SCALING_WORDS = {
 
 def tex(value: float, bracketed: bool = True) -> str:
     mantissa, _, exponent = f"{value + 0.0:.6g}".partition("e")
-    text = rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+    text = rf"{{{mantissa} \times 10^{{{int(exponent)}}}}}" if exponent else mantissa
     return f"({text})" if bracketed and (value < 0 or exponent) else text
 
 

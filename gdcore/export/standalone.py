@@ -91,4 +91,5 @@ def _method(run: Run, has_slider: bool) -> str:
 
 def _settings(run: Run, with_verdict: bool) -> str:
     words = f"{run.model.formula}: {run.method}. {run.verdict if with_verdict else ''}"
-    return f"{escape(words)} <code>{escape(str(run.settings.changed()))}</code>"
+    keywords = ", ".join(f"{key}={value!r}" for key, value in run.settings.changed().items())
+    return f"{escape(words)} <code>{escape(keywords)}</code>"

@@ -4,6 +4,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.acting import settle
 from tests.browser.looking import box, step, type_into
 from tests.export.choices import mixed_table
 
@@ -40,10 +41,16 @@ def test_a_new_case_is_drawn_follows_the_run_and_goes_when_closed(visit):
         page.locator("[data-panel=fit]"),
         page.get_by_role("region", name="The prediction"),
     )
-    expect(page.get_by_text("Predict a new case")).not_to_be_in_viewport()
-    page.get_by_text("Predict a new case").click()
+    settle(page)
+    opener = page.get_by_text("Predict a new case")
+    below_the_chart = opener.bounding_box()["y"] - fit.bounding_box()["y"]
+    opener.click()
     predict(page, "wt", "2,5")
     expect(answer).to_contain_text("23.9239")  # R's lm
+    settle(page)  # until it has scrolled
+    assert opener.bounding_box()["y"] - fit.bounding_box()["y"] == pytest.approx(
+        below_the_chart, abs=2
+    )
     expect(fit).to_contain_text("new case: 23.92")
     assert answer.bounding_box()["y"] + 100 - fit.bounding_box()["y"] < 768  # both on one screen
     predict(page, "wt", "heavy")
@@ -93,3 +100,12 @@ def test_the_coefficients_fit_a_phone(visit):
     page = visit(link, wait=".gd-table", viewport=PHONE)
     spill = "tables => tables.map((each) => each.scrollWidth - each.clientWidth)"
     assert page.locator(".gd-scroll").evaluate_all(spill) == [0, 0]
+
+
+def test_a_worked_update_of_adam_fits_a_phone(visit):
+    page = visit("rule=adam&scale=true&tab=arithmetic", wait=".katex", viewport=PHONE)
+    parts = page.locator(".st-key-worked .katex-html > *")
+    expect(parts.first).to_be_attached()
+    page.evaluate("document.fonts.ready")
+    ends = parts.evaluate_all("parts => parts.map((part) => part.getBoundingClientRect().right)")
+    assert max(ends) <= PHONE["width"]

@@ -110,7 +110,7 @@ def test_the_worked_numbers_add_up_to_the_runs_next_step(chosen, step):
         ("batch_size=5", r"\frac{1}{5} \sum_{i \in \text{batch}}"),
         ("schedule=inverse-time", r"\frac{\alpha_0}{1 + k \cdot \text{passes}}"),
         ("scale=min-max", r"b_j \cdot \text{min}_j"),
-        ("intercept=false", r"\theta_{1} &\gets 0 - "),
+        ("intercept=false", r"\theta_{1} \gets 0 - "),
     ],
 )
 def test_a_formula_follows_the_choice(page, link, formula):

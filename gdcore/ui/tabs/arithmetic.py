@@ -29,6 +29,8 @@ MOST_ROWS, MOST_CELLS = 100, 4000  # in the table of errors
 _STYLE = """<style>
 .st-key-formulas { row-gap: 0; }
 .st-key-formulas > * { max-width: 100%; }
+.st-key-worked p { margin: 0.6em 0; padding-left: 2em; text-indent: -2em; }
+.st-key-worked .katex * { text-indent: 0; }
 @media (max-width: 640px) { .st-key-formulas .katex { font-size: 0.95em; } }
 </style>"""
 
@@ -87,6 +89,13 @@ def _lines(lines: list[str]) -> None:
     st.latex(r"\begin{aligned}" + r"\\[3pt]".join(lines) + r"\end{aligned}", width="content")
 
 
+def _wrapping_lines(lines: list[str]) -> None:
+    """As formulas within text, which a narrow screen can break after a sign."""
+    inline = (rf"$\displaystyle {line.replace('&', '')}$" for line in lines)
+    with st.container(key="worked", width="content"):
+        st.markdown("\n\n".join(inline))
+
+
 def _update(shown: Shown, update: Update, step: int) -> None:
     run = shown.run
     whose = "Run 1, from" if len(shown.runs) > 1 else "From"
@@ -94,7 +103,7 @@ def _update(shown: Shown, update: Update, step: int) -> None:
     worked = shown.axes if run.problem.n > 1 else [0]
     with st.container(horizontal=True, gap="medium", key="formulas"):
         _lines(formulas.model_lines(run, update) + formulas.rule_lines(run))
-        _lines(formulas.worked_lines(run, update, step, worked))
+        _wrapping_lines(formulas.worked_lines(run, update, step, worked))
 
     numbered = zip(formulas.subscripts(run), run.terms, strict=True)
     names = [f"θ{subscript(j)}: {term}" for j, term in numbered]

@@ -3,6 +3,8 @@
 from html import escape
 from weakref import WeakKeyDictionary
 
+import streamlit as st
+
 from gdcore.data.datasets import Simulation
 from gdcore.export import markup
 from gdcore.page.evaluate import Shown
@@ -21,8 +23,9 @@ def depends_on(shown: Shown) -> object:
 
 
 def show(shown: Shown) -> None:
+    with st.container():  # one element, open or closed, so that the tables keep their place
+        prediction.show(shown)  # first, so that the Fit chart is in view with it
     stage.live("coefficients", _tables)
-    prediction.show(shown)
 
 
 def _tables(shown: Shown) -> str:

@@ -1,4 +1,4 @@
-"""A place under the coefficients to type a new case, and see what each fit predicts for it."""
+"""A place above the coefficients to type a new case, and see what each fit predicts for it."""
 
 import math
 from html import escape
@@ -16,9 +16,7 @@ from gdcore.wording import number
 
 _EMPTY = "An empty box takes the mean, or the commonest level."
 
-# While it is open it stands above the tables, so that the Fit chart is in view with it.
 _STYLE = """<style>
-:has(> .st-key-predicting) { order: -1; }
 .st-key-case > * { flex: 0 1 auto; }
 .st-key-case > :last-child { flex: 1 1 22rem; }
 .st-key-case .gd-tables { gap: 0.3rem; }
@@ -35,9 +33,7 @@ def depends_on(shown: Shown) -> object:
 
 def show(shown: Shown) -> None:
     st.session_state.setdefault("prediction", bool(shown.view.case))  # on coming back to the tab
-    place = st.container(key="predicting").expander(
-        "Predict a new case", key="prediction", on_change="rerun"
-    )
+    place = st.expander("Predict a new case", key="prediction", type="compact", on_change="rerun")
     case: Case = ()
     if place.open:
         st.html(_STYLE)
@@ -90,7 +86,7 @@ def _answer(shown: Shown) -> str:
         for name, value in case
     ]
     whose = "Run 1's" if len(shown.runs) > 1 else "Descent's"
-    note = f"For {', '.join(named)}. {whose} answer is from its last step, and is on the Fit chart."
+    note = f"For {', '.join(named)}. {whose} answer is from its last step."
     warnings = "".join(f"<br><b>{escape(caution)}</b>" for caution in cautions(model, case)[:3])
     return (
         f"<div class=gd-tables>{markup.table('The prediction', ['Predicted', *headings], rows)}"
