@@ -153,9 +153,20 @@ def _go_on(work: Work | None, reading: Reading, news: News | None) -> None:
     as_linked = not held.had_one and "alpha" not in work.experiment.auto
     state.show(work.experiment if as_linked else work.experiment.reopened(), (*work.pins, *others))
     held.had_one, held.news, held.suggested = True, news, None  # the next line may be interrupted
+    _drop_unfit_start()
     settled = state.shown().view.experiment
     held.suggested = settled if untouched else None
     held.news = news and replace(news, about=_subject(settled))
+
+
+def _drop_unfit_start() -> None:
+    """The same features can give other terms, as when a column gains or loses a level."""
+    model, settings = state.shown().model, state.experiment().settings
+    if model is None or settings.start is None:
+        return
+    if len(settings.start) != len(model.rows.names) + settings.intercept:
+        state.change(start=None)
+        state.visit().faults.append("Your start was for other terms, so descent starts from θ = 0.")
 
 
 def _waiting(model: Experiment) -> News:

@@ -77,6 +77,13 @@ def test_back_says_which_answers_it_brings_from_an_earlier_file(page, button, le
     assert page.view.experiment.data.leave_out == left_out
 
 
+def test_a_start_stays_for_as_long_as_it_fits_the_terms(busy):
+    busy.act(lambda view: view.showing(view.experiment.but(start=(1, 2, 3))))
+    assert busy.upload("copy.csv", DAYS.encode()).view.experiment.settings.start == (1, 2, 3)
+    busy.set("tool", "A column").set("column", "ads").set("column1 type", "category")
+    assert len(busy.shown.run.theta) == 5 and "Your start was for other terms" in busy.text
+
+
 def test_a_reload_brings_everything_back_with_the_file(busy, page):
     again = page(busy.link).upload("days.csv", DAYS.encode())
     assert work(again) == HERS and again.last_cost == busy.last_cost

@@ -46,14 +46,14 @@ _SPELLINGS = [
 ]
 _DAY_AND_TIME = (
     r"(?s)^(?:(?i:mon|tue|wed|thu|fri|sat|sun)[A-Za-z]*\.?,? +)?"
-    r"(?P<day>.*?)(?:(?:T|,? +)(?P<time>\d\d?:\d\d.*|\d{6}Z?))?$"
+    r"(?P<day>.*?)(?:(?:T|,? +(?:at )?)(?P<time>\d\d?:\d\d.*|\d{6}Z?))?$"
 )
 _BESIDE_WEEKDAY = re.compile(  # in any language
     r"^(?:[^\W\d]+\.?,? )?((?=.*\d{4})\d+[-/.]\d+[-/.]\d+)(?:,? ?\(?[^\W\d]+\)?)?$"
 )
 _TIME = re.compile(
     r"(?i)(\d\d?):?([0-5]\d)(?::?([0-5]\d(?:\.\d+)?))? ?([AP]M)?"
-    r" ?(?:Z|UTC|GMT)?(?:([-+])(\d\d?):?(\d\d)?)?"
+    r" ?(?:Z|UTC|[A-Z]{1,3}T)?(?:([-+])(\d\d?):?(\d\d)?)?(?: \(.*\))?"
 )
 FIRST_YEAR = 1969  # of the hundred that two digits stand for, unless the user says
 DOUBTFUL_FROM = np.datetime64("2030")  # from here on, the century before is as likely
@@ -173,7 +173,7 @@ def _parse_day(text: str, day_first: bool, first_year: int = FIRST_YEAR) -> date
 
 
 def _parse_time(text: str) -> int | None:
-    """Microseconds from midnight, in UTC if the time names its zone."""
+    """Microseconds from midnight, in UTC if the time gives its offset."""
     match = _TIME.fullmatch(text or "0:00")
     if match is None or int(match[1]) > 24:
         return None

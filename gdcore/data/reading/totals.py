@@ -40,8 +40,9 @@ def find_totals(cells: pa.Table, lines: Ints, pattern: Pattern, decimal: str) ->
             counted = []  # nothing is nearly large enough to be a sum
     first = next((i for i, column in enumerate(pattern.columns) if any(column)), 0)
     keys = [pc.utf8_trim_whitespace(c).to_pylist() for c in ends.columns[first:][:3]]
-    labels = {int(row): next(filter(None, own), "") for row, *own in zip(rows, *keys, strict=True)}
-    keyless = {row for row, key in zip(labels, keys[0], strict=True) if not key}
+    leading = {int(row): own for row, *own in zip(rows, *keys, strict=True)}
+    labels = {row: next(filter(None, own), "") for row, own in leading.items()}
+    keyless = {row for row, own in leading.items() if not own[0]}
 
     # Among dates or numbers a word is out of place, so it needs less to give it away.
     among_values = pattern.kinds[first] in (Kind.NUMBER, Kind.DATE)
@@ -55,7 +56,7 @@ def find_totals(cells: pa.Table, lines: Ints, pattern: Pattern, decimal: str) ->
     rest = np.delete(np.arange(len(lines)), found)
     if counted and len(rest) > 3:
         numbers = _numbers(cells.select(counted), decimal)
-        named = [r for r, label in labels.items() if r in words or MENTIONS_TOTAL.fullmatch(label)]
+        named = [r for r in labels if r in words or any(map(MENTIONS_TOTAL.fullmatch, leading[r]))]
         with np.errstate(over="ignore", invalid="ignore"):
             rest = np.delete(rest, _subtotals(numbers[rest], np.flatnonzero(np.isin(rest, named))))
             unlabelled = np.isin(rest, list(keyless) if len(keyless) < len(labels) / 2 else [])
@@ -71,8 +72,7 @@ def _numbers(cells: pa.Table, decimal: str) -> Floats:
 
 def _summaries_at_foot(labels: dict[int, str]) -> list[int]:
     """Rows such as "Total" or "Mean", unless that is a category, and any "SD" under them."""
-    found: list[int] = []
-    words = list(labels.values())
+    found, words = list[int](), list(labels.values())
     for count, row in enumerate(reversed(labels), 1):
         if SUMMARY.fullmatch(labels[row]) and words.count(labels[row]) == 1:
             found = list(labels)[-count:]

@@ -102,3 +102,13 @@ def test_the_total_of_a_long_table():
 
 def test_leaving_a_row_out_does_not_bring_the_total_back():
     assert read(ROWS + ",12.25,11\n", leave_out=[3]).lines.tolist() == [2, 4]
+
+
+@pytest.mark.parametrize("groups", [(2019, 2020, 2021), ("North", "South", "East")])
+@pytest.mark.parametrize(("excess", "kept"), [(0, 12), (5, 15)])
+def test_subtotals_beside_their_groups_label_go_if_they_add_up(groups, excess, kept):
+    text = "group,quarter,ads,sales\n"
+    for k, group in enumerate(groups):
+        text += "".join(f"{group},Q{q},{q + k},{10 * q + k}\n" for q in range(1, 5))
+        text += f"{group},Total,{10 + 4 * k + excess},{100 + 4 * k + excess}\n"
+    assert len(read_table(text.encode()).frame) == kept
