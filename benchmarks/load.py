@@ -15,7 +15,7 @@ from benchmarks.visitor import Visitor, visiting
 
 VISITORS = 300
 DRAGGERS = 30
-ARRIVING, SECONDS = 8, 12
+ARRIVING, SECONDS = 7, 10
 
 Guest = Callable[[str, float], Awaitable[int]]  # takes the address and the start; counts errors
 
@@ -63,7 +63,7 @@ async def long_run(url: str, start: float) -> int:
     link = "data=simulated&rows=1000000&batch_size=1&alpha=0.001&iterations=1"
     async with visiting(url, link) as visitor:
         await asyncio.sleep(start - time.monotonic())
-        await visitor.set(iterations=500)
+        await visitor.set(iterations=300)
         return visitor.errors
 
 
@@ -112,8 +112,8 @@ async def cpu_for_controls(server: Server) -> list[float]:
 def lectures(now: Server, before: Server) -> Iterator[Sequence[object]]:
     yield "alone", *asyncio.run(lecture(now))
     yield f"{DRAGGERS} of them dragging", *asyncio.run(lecture(now, DRAGGERS))
-    heavy = [uploader(csv_of(100)), long_run]
-    yield "beside a 100 MB upload and a long run", *asyncio.run(lecture(now, guests=heavy))
+    yield "beside a 100 MB upload", *asyncio.run(lecture(now, guests=[uploader(csv_of(100))]))
+    yield "beside a long run", *asyncio.run(lecture(now, guests=[long_run]))
     yield f"alone, at {RELEASE}", *asyncio.run(lecture(before))
 
 

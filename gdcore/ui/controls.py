@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from gdcore.page.datasets import Dataset
 from gdcore.page.race import usual_batch_sizes
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
@@ -25,7 +26,8 @@ _ANY_NUMBER: dict[str, Any] = {"format": "%.10g", "step": 1e-300}  # so that not
 _HYPER_LABELS = {"momentum": "Momentum μ", "rho": "ρ", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε"}
 
 
-def descent_controls(settings: Settings, rows: int) -> None:
+def descent_controls(dataset: Dataset) -> None:
+    settings = state.experiment().settings
     visit = state.visit()
     visit.scaling = settings.scale or visit.scaling
     control(
@@ -41,7 +43,7 @@ def descent_controls(settings: Settings, rows: int) -> None:
     group = st.expander("Method", key="method", on_change="rerun")
     if group.open:
         with group:
-            _method_controls(settings, rows)
+            _method_controls(settings, len(dataset.frame))
 
 
 def _model_controls(settings: Settings) -> None:

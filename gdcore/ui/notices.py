@@ -15,7 +15,8 @@ MOST_FAULTS = 8
 
 def show(shown: Shown) -> None:
     visit = state.visit()
-    state.watch(shown, lambda now: (str(now.fault), now.notes, list(visit.faults), visit.left))
+    state.watch(shown, _subjects)
+    state.watch(shown, lambda now: (list(visit.faults), visit.left))
     if shown.fault and not player_refuses(visit, shown) and not doubts.explain(shown):
         with row("fault"):
             _fault(shown)
@@ -26,7 +27,7 @@ def show(shown: Shown) -> None:
         with row("lesson"):  # as tall as the lesson was, so that no slider moves under the hand
             st.info("You are exploring beyond the lesson.")
             st.button("Back to it", key="left", on_click=action(state.act, lambda view: left))
-    elif shown.runs and shown.run.model.two_valued and not shown.run.problem.logistic:
+    elif _wants_logistic(shown):
         with row("offer"):
             _offer_logistic(shown.run.model.target)
     for fault in visit.faults[:MOST_FAULTS]:
@@ -35,6 +36,17 @@ def show(shown: Shown) -> None:
     doubts.show(shown)
     if shown.notes:
         st.caption(plain(" ".join(shown.notes)))
+
+
+def _subjects(shown: Shown) -> object:
+    """All that the notices speak of. Doubts about a file are about the chosen columns."""
+    by_column = _wants_logistic(shown) or (shown.dataset and shown.dataset.table)
+    columns = shown.view.experiment.columns if by_column else None
+    return str(shown.fault), shown.notes, _wants_logistic(shown), columns
+
+
+def _wants_logistic(shown: Shown) -> bool:
+    return bool(shown.runs) and shown.run.model.two_valued and not shown.run.problem.logistic
 
 
 def _offer_logistic(target: str) -> None:

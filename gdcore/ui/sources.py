@@ -8,7 +8,6 @@ from gdcore.data.datasets import SIMULATION_LIMITS, Simulation
 from gdcore.data.reading import Reading
 from gdcore.page import actions, links
 from gdcore.page.datasets import Dataset
-from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment
 from gdcore.solver.settings import Settings
 from gdcore.ui import state, upload
@@ -65,8 +64,8 @@ def _resimulate(name: str, value: float) -> None:
     state.act(actions.resimulate, **{name: value})
 
 
-def column_controls(shown: Shown, dataset: Dataset) -> None:
-    experiment = shown.view.experiment
+def column_controls(dataset: Dataset) -> None:
+    experiment = state.experiment()
     target = experiment.target if experiment.target in dataset.targets else None
     options = [name for name in dataset.columns if name != target]
     chosen = dict.fromkeys(dataset.named(experiment.features or ()))
