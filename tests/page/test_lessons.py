@@ -110,7 +110,9 @@ def test_overfitting():
 
 def test_penalty():
     answer, penalised, free = taught("penalty")
-    assert free.cost == taught("overfitting")[1].cost
+    assert free.cost == pytest.approx(taught("overfitting")[1].cost, rel=1e-6)
+    assert held_out_cost(penalised.refit(ridge=100)) == pytest.approx(12.9, abs=0.05)
+    assert penalised.refit(ridge=200).status == "diverged"
     assert penalised.rmse > free.rmse
     assert np.abs(penalised.theta[1:]).max() < np.abs(free.theta[1:]).max() / 3
     assert penalised.verdict.cause == "converged"

@@ -19,7 +19,7 @@ _written: WeakKeyDictionary[Run, tuple[object, str]] = WeakKeyDictionary()
 
 def depends_on(shown: Shown) -> object:
     """Not on the run, since the tables are live. A class changes α with this tab open."""
-    return prediction.depends_on(shown)
+    return shown.view.case
 
 
 def show(shown: Shown) -> None:

@@ -24,11 +24,10 @@ _STYLE = """<style>
 </style>"""
 
 
-def depends_on(shown: Shown) -> object:
+def _model(shown: Shown) -> object:
     """The boxes follow the model. The answer is live, and so follows the run by itself."""
     experiment = shown.view.experiment
-    model = experiment.data, experiment.target, experiment.features, experiment.settings.model_key
-    return model, shown.view.case
+    return experiment.data, experiment.target, experiment.features, experiment.settings.model_key
 
 
 def show(shown: Shown) -> None:
@@ -36,6 +35,7 @@ def show(shown: Shown) -> None:
     place = st.expander("Predict a new case", key="prediction", type="compact", on_change="rerun")
     case: Case = ()
     if place.open:
+        state.watch(shown, _model)
         st.html(_STYLE)
         with place, st.container(horizontal=True, key="case"):
             case = _ask(shown)
