@@ -1,7 +1,7 @@
 """A value that is worked out when first asked for."""
 
 import functools
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 Value = TypeVar("Value")
 
@@ -9,7 +9,9 @@ Value = TypeVar("Value")
 class cached_property(functools.cached_property[Value]):
     """Python 3.11's has one lock for all instances, so one visitor's slow run would stop all."""
 
-    def __get__(self, instance: Any, owner: Any = None) -> Any:
-        if instance is None:
-            return self
-        return vars(instance).setdefault(self.attrname, self.func(instance))
+    if not TYPE_CHECKING:  # the types are those of the original
+
+        def __get__(self, instance, owner=None):
+            if instance is None:
+                return self
+            return vars(instance).setdefault(self.attrname, self.func(instance))

@@ -153,10 +153,10 @@ def _noise(trials: Trials) -> Finding | None:
     reason = "this rule's steps stay about α long however near θ is"
     if run.stochastic:
         reason = "each update sees only some of the rows, and they disagree"
-    return "hovering", (
-        f"Hovering at its noise floor, {_height(run)} the least cost: {reason}. "
-        "Smaller steps lower the floor."
-    )
+    where = f"Hovering at its noise floor, {_height(run)} the least cost"
+    if run.ends_near:
+        where = f"Ends within 1% of the least cost, at a noise floor {_height(run)} it"
+    return "hovering", f"{where}: {reason}. Smaller steps lower the floor."
 
 
 def _wrong_alpha(trials: Trials) -> Finding | None:

@@ -30,8 +30,8 @@ def unequal_scales(rows: Rows) -> str:
         )
     if abs(means[off_centre]) / deviations[off_centre] > max(sizes[odd], 1 / sizes[odd]) / 5:
         return (
-            f"{names[off_centre]} lies around {number(means[off_centre], 3)}, not 0, give or take "
-            f"{number(deviations[off_centre], 2)}"
+            f"{names[off_centre]} lies around {number(means[off_centre], 3)} ± "
+            f"{number(deviations[off_centre], 2)}, not around 0"
         )
     return f"{names[odd]} is about {number(sizes[odd], 2)} in size, not about 1"
 

@@ -34,7 +34,7 @@ def remedy_for(run: Record, settings: Settings) -> Remedy:
         "degree": f"use degree {settings.degree}",
         "ridge": f"add a penalty of λ = {number(settings.ridge)}",
         "scale": "scale the features" if raw else "scale by the standard deviation",
-        "batch_size": "use all the rows in each step",
+        "batch_size": "use all the rows at once",
         "rule": "use the plain rule",
         "schedule": "keep α constant" if settings.schedule == "constant" else "let α decay",
         "decay": "let α decay only to 1%",
@@ -122,15 +122,19 @@ def _simple(trials: Trials) -> Iterator[Trial | None]:
 
 
 def _thorough(trials: Trials) -> Iterator[Trial | None]:
-    """Ever more at once, giving up the method itself last."""
+    """Ever more at once, giving up the method, and then J itself, last."""
     run = trials.run
     calming = run.noisy and run.settings.rule != "adagrad"  # which shrinks its own steps
     changes = scaling(trials) | {"alpha": None, "decay": None}
     changes["schedule"] = "exponential" if calming else "constant"
     yield trials.with_changes(**changes)
     yield from trials.longer(changes)
+    if run.ends_near:
+        return
     changes |= {"batch_size": None, "rule": "plain", "schedule": "constant", "start": None}
     yield from trials.longer(changes)
+    if run.settings.ridge < 1:  # a penalty rounds any valley, such as that of high powers
+        yield from trials.longer(changes | {"ridge": 1.0})
 
 
 def _untried(trials: Trials) -> list[Remedy]:

@@ -58,15 +58,18 @@ def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verd
         return verdict("converged", _converged(run, needed), "good", [])
 
     cause, text = causes.unfinished(trials)
-    if run.cost - run.least_cost > problem.near_enough:
-        return verdict(cause, text + _outlook(run, needed), "warning", remedies_of(trials))
+    if run.ends_near and cause != "hovering":  # whose own words say so
+        text = _reassured(run, cause, text)
+    tone: Tone = "calm" if run.ends_near else "warning"
+    return verdict(cause, text + _outlook(run, needed), tone, remedies_of(trials))
+
+
+def _reassured(run: Record, cause: Cause, text: str) -> str:
     if run.passes_to_near is None:
-        text = f"It ends within 1% of the least cost, but may not stay there. {text}"
-    elif cause in ("short", "several"):
-        text = "Within 1% of the least cost, though the coefficients have not quite settled."
-    else:
-        text = f"Within 1% of the least cost. {text.replace('Unfinished:', 'Not yet converged:')}"
-    return verdict(cause, text + _outlook(run, needed), "calm", remedies_of(trials))
+        return f"It ends within 1% of the least cost, but may not stay there. {text}"
+    if cause in ("short", "several"):
+        return "Within 1% of the least cost, though the coefficients have not quite settled."
+    return f"Within 1% of the least cost. {text.replace('Unfinished:', 'Not yet converged:')}"
 
 
 def _separable(run: Record) -> str:

@@ -95,6 +95,11 @@ class Record:
         """The mean over the run's last quarter, which evens out any noise."""
         return float(self.excess[self.steps.searchsorted(self.steps[-1] * 3 // 4) :].mean())
 
+    @property
+    def ends_near(self) -> bool:
+        """Whether the last J is within 1% of the least cost."""
+        return bool(self.excess[-1] <= self.problem.near_enough)
+
     @cached_property
     def passes_to_near(self) -> float | None:
         """The passes over the data from which J stays within 1% of the least cost, for good."""

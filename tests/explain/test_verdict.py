@@ -194,6 +194,13 @@ def test_on_raw_data_scaling_comes_before_an_alpha_that_would_take_for_ever():
     assert labels == ["Scale the features and use α = 1", "Use α = 0.00001"]
 
 
+def test_a_valley_too_long_for_any_run_is_offered_a_penalty():
+    run = cars(["hp"], degree=8, alpha=0.2, iterations=100_000)
+    (remedy,) = run.verdict.remedies
+    assert remedy.label.startswith("Add a penalty of λ = 1")
+    assert run.refit(**remedy.changes).status == "converged"
+
+
 def test_a_run_within_one_percent_is_told_so_calmly():
     verdict = cars(**RAW, alpha=0.05, iterations=1000).verdict
     assert verdict.text.startswith("Within 1% of the least cost.")
