@@ -27,7 +27,7 @@ def shows_the_run(page, scale):
     near(landscape.drawn("marker"), landscape.pixels(*end.T))
     verdict = cars(scale=scale, alpha=alpha, iterations=8).verdict.text
     expect(page.locator(".gd-verdict")).to_have_text(verdict)
-    expect(page.locator("#settings")).to_contain_text(f"'alpha': {alpha}")
+    expect(page.locator("#settings")).to_contain_text(f"alpha={alpha}")
     return alpha
 
 
