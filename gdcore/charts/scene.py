@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from gdcore.charts import fit, landscape, shapes, sliders
 from gdcore.charts.cost import cost_panels, excess_floor
-from gdcore.charts.figure import Spec
+from gdcore.charts.figure import Spec, compact
 from gdcore.charts.frames import frames, most_frames
 from gdcore.charts.history import Rival, frames_of, history, rival_history
 from gdcore.charts.landscape import Axes
@@ -39,7 +39,7 @@ def scene_of(
     verdict, limit or exact fit. While keys are `dragged`, it leaves out what they cannot change.
     A `brief` scene has fewer frames of the first run.
     """
-    run, answers = runs[0], answers and not asking
+    run, homework, answers = runs[0], not answers, answers and not asking
     others = [] if asking else [frames_of(rival, run) for rival in rivals]
     others = [rival for rival in others if len(rival.steps)]
     axes = axes if run.problem.n > 1 else (0,)
@@ -63,9 +63,9 @@ def scene_of(
         "iterations": sliders.iterations_slider(run),
         "ridge": sliders.ridge_slider(run),
         "start": _start(run, axes),
-        "logCost": log_cost,
+        "logCost": None if homework else log_cost,  # J − least cost would give the least away
         "cost": cost,
-        "excess": excess,
+        "excess": cost if homework else excess,
         "excessFloor": excess_floor(runs),
         "labels": [*labels, *(rival.label for rival in others)],
     }
@@ -75,7 +75,7 @@ def scene_of(
             on = "beside"
         most = 1 if asking else most_frames(each, (brief or bool(dragged)) and index == 0)
         fitted = shapes.shares_chart(run, each)
-        scene[f"run{index}"] = _history(each, most, on, axes, fitted)
+        scene[f"run{index}"] = _history(each, most, on, axes, fitted, homework)
     for index, rival in enumerate(others, start=len(runs)):
         scene[f"run{index}"] = rival_history(rival, run, axes, shapes.kind_of(run) != "dots")
     if dragged and "ridge" not in dragged and not case:
@@ -118,11 +118,14 @@ def _identity(*parts: object) -> int:
     return zlib.crc32(ascii(parts).encode())
 
 
-def _history(run: Run, most: int, on: str | None, axes: Axes, fitted: bool) -> Spec:
-    wanted = (most, on, axes, fitted)
+def _history(run: Run, most: int, on: str | None, axes: Axes, fitted: bool, homework: bool) -> Spec:
+    wanted = (most, on, axes, fitted, homework)
     made_for, told = _histories.get(run, (None, {}))
     if made_for != wanted:
-        told = history(run, frames(run, most), on, axes, fitted)
+        records = frames(run, most)
+        told = history(run, records, on, axes, fitted)
+        if homework:
+            told |= {"leastCost": 0, "excess": compact(run.costs[records])}
         _histories[run] = (wanted, told)
     return told
 

@@ -70,3 +70,11 @@ def test_a_rival_races_for_as_long_as_its_numbers_are_finite():
     costs = unpacked(scene["run1"]["excess"]) + scene["run1"]["leastCost"]
     np.testing.assert_allclose(costs, [cost(x, y, theta) for theta in thetas[:3]], rtol=1e-6)
     assert "across" not in scene["run2"]
+
+
+def test_homework_holds_the_costs_but_not_the_least():
+    run = cars(alpha=0.1, iterations=5)
+    scene = scene_of([run], log_cost=True, answers=False)
+    assert (scene["logCost"], scene["run0"]["leastCost"]) == (None, 0)
+    np.testing.assert_allclose(unpacked(scene["run0"]["excess"]), run.costs, rtol=1e-6)
+    assert "4.348" not in str(scene)

@@ -99,6 +99,7 @@ class Player {
     if (scene.labels !== before.labels) this.showLegend();
     const followed = this.can("cost") ? !pending.includes("cost") : scene.logCost !== before.logCost;
     if (followed) this.log.checked = scene.logCost;
+    this.log.parentElement.hidden = scene.logCost === null;
     const startIsOurs = pending.includes("start") || placed?.hand.busy || placed?.start === scene.start.theta.join();
     if (!startIsOurs || placed?.among !== scene.apartFromStart) this.placed = null;
     this.ready = false; // until the layers match the clock
