@@ -3,6 +3,7 @@
 A model whose columns are gone waits, and comes back with the first table that has them.
 """
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
@@ -12,8 +13,8 @@ from gdcore.errors import InputError
 from gdcore.page.view import Experiment
 from gdcore.ui import answers, state
 from gdcore.ui.files import File, Files, News, Work
-from gdcore.ui.widgets import busy
-from gdcore.wording import listed, quoted
+from gdcore.ui.widgets import action, busy
+from gdcore.wording import count, listed, quoted
 
 MOST_WAITING = 3
 
@@ -62,6 +63,21 @@ def reread(**overrides: Any) -> None:
         read_as(_work().reading.but(**overrides))
     except InputError as error:
         state.visit().faults.append(str(error))
+
+
+def answering(overrides: dict[str, Any]) -> Callable[[], None]:
+    """A button's `reread`. It adds to a list, or takes from it, as another click may come first."""
+    drawn = _work().reading
+
+    def answer() -> None:
+        now, lists = _work().reading, {}
+        for key in overrides.keys() & {"merge_levels", "leave_out"}:
+            before, wanted = getattr(drawn, key), overrides[key]
+            kept = [item for item in getattr(now, key) if item in wanted or item not in before]
+            lists[key] = [*kept, *(item for item in wanted if item not in before)]
+        reread(**overrides | lists)
+
+    return action(answer)
 
 
 def read_as(reading: Reading, news: News | None = None) -> None:
@@ -164,9 +180,13 @@ def _drop_unfit_start() -> None:
     model, settings = state.shown().model, state.experiment().settings
     if model is None or settings.start is None:
         return
-    if len(settings.start) != len(model.rows.names) + settings.intercept:
+    given, needed = len(settings.start), len(model.rows.names) + settings.intercept
+    if given != needed:
         state.change(start=None)
-        state.visit().faults.append("Your start was for other terms, so descent starts from θ = 0.")
+        state.visit().faults.append(
+            f"Your start has {count(given, 'number')}, but this model needs {needed}, "
+            "so descent starts from θ = 0."
+        )
 
 
 def _waiting(model: Experiment) -> News:

@@ -8,7 +8,7 @@ from gdcore.data.model import Model
 from gdcore.data.reading import Doubt, Reading, Table
 from gdcore.explain.influence import DecidingRow, deciding_row
 from gdcore.page.evaluate import Shown
-from gdcore.ui.changing import files, reread
+from gdcore.ui.changing import answering, files
 from gdcore.ui.widgets import action, plain, row
 from gdcore.wording import count, listed, number, quoted
 
@@ -61,7 +61,7 @@ def show(shown: Shown) -> None:
         with row(f"doubt{index}"):
             likewise = f" Likewise {listed([other.column for other in group[1:]])}."
             st.warning(plain(group[0].message + (likewise if len(group) > 1 else "")))
-            buttons(f"doubt{index}", group, may_accept=not _blocks(group[0], shown))
+            buttons("doubt", group, may_accept=not _blocks(group[0], shown))
     where = "in the Data tab" if shown.runs else "below"
     if len(alike) > MOST_DOUBTS:
         st.caption(f"See {count(len(alike) - MOST_DOUBTS, 'more question')} {where}.")
@@ -77,11 +77,11 @@ def _numbers_kept_as_text(shown: Shown) -> list[str]:
 
 
 def buttons(key: str, group: list[Doubt], may_accept: bool) -> None:
-    # The message is in the key, so that a second click cannot answer the next question.
+    # Keyed by the message and not the place, so that a late click reaches its own question or none.
     key = f"{key} {hash(group[0].message)}"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         for label, overrides in group[0].choices.items():
-            st.button(plain(label), key=f"{key} {label}", on_click=action(reread, **overrides))
+            st.button(plain(label), key=f"{key} {label}", on_click=answering(overrides))
         if may_accept:
             accept = action(files().accepted.extend, [doubt.message for doubt in group])
             st.button("Fine as it is", key=f"{key} accept", type="tertiary", on_click=accept)

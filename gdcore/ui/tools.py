@@ -7,7 +7,7 @@ import streamlit as st
 
 from gdcore.data.reading import Reading, Table
 from gdcore.ui import answers, state
-from gdcore.ui.changing import files, reread
+from gdcore.ui.changing import answering, files, reread
 from gdcore.ui.widgets import action, control, plain, row
 from gdcore.wording import listed, quoted
 
@@ -19,7 +19,7 @@ _FOUND = {"f": "numbers", "i": "numbers", "M": "dates", "b": "true or false"}
 def given_answers(reading: Reading) -> None:
     """Each answer that has left the top of the page, with the way back."""
     for index, (words, undo) in enumerate(answers.in_words(reading)):
-        _answer(f"answer{index}", words, action(reread, **undo))
+        _answer(f"answer{index}", words, answering(undo))
 
 
 def accepted_doubt(index: int, message: str) -> None:
@@ -35,7 +35,7 @@ def _answer(key: str, words: str, undo: Callable[[], None]) -> None:
     with row(key):
         st.markdown(plain(words), width="content")
         st.button(
-            "Undo", key=f"{key} {words}", type="tertiary", icon=":material/undo:", on_click=undo
+            "Undo", key=f"undo {words}", type="tertiary", icon=":material/undo:", on_click=undo
         )
 
 

@@ -1,5 +1,6 @@
 """A student's own file, in a real browser: she acts again after each change, and undoes it."""
 
+import re
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -68,7 +69,7 @@ def test_a_column_is_renamed_and_a_row_left_out(visit):
     page.keyboard.press("Enter")
     expect(page.locator(".gd-equation")).to_contain_text("*when* (days")
     page.get_by_text("Rows", exact=True).click()
-    choose(page, "leave-out", "2")
+    choose(page, "leave-out", re.compile("^2$"))
     expect(page.locator(".gd-equation")).to_contain_text("since 2024-02-02")
     assert (address(page)["rename"], address(page)["leave_out"]) == (["date:*when*"], ["2"])
     page.keyboard.press("Escape")
@@ -102,3 +103,19 @@ def test_a_lost_file_is_asked_for_again_after(visit, how):
         expect(page.get_by_text("days.csv")).to_have_count(0)
         upload(page, "days.csv", DAYS)
         has_her_work(page)
+
+
+def test_quick_answers_and_their_undoing_all_count(visit, server):
+    rows = (f"{'NnS'[i % 3]},{'EeW'[i % 3]},{i * 3 % 17},{i * 6 % 34 + i % 3}\n" for i in range(20))
+    click_all = """async (buttons) => {
+      for (const button of buttons) await new Promise((go) => setTimeout(go, 150, button.click()));
+    }"""
+    with proxying(server.url, 0.1) as proxy:
+        page = visit("data=upload&tab=data", wait=UPLOADER, at=proxy.url)
+        upload(page, "two.csv", ("a,b,x,y\n" + "".join(rows)).encode())
+        for label, merged in [("Merge them", ["a", "b"]), ("Undo", None)]:
+            expect(buttons := page.get_by_role("button", name=label)).to_have_count(2)
+            settle(page)
+            buttons.evaluate_all(click_all)
+            settle(page)
+            assert address(page).get("merge_levels") == merged

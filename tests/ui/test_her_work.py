@@ -81,7 +81,7 @@ def test_a_start_stays_for_as_long_as_it_fits_the_terms(busy):
     busy.act(lambda view: view.showing(view.experiment.but(start=(1, 2, 3))))
     assert busy.upload("copy.csv", DAYS.encode()).view.experiment.settings.start == (1, 2, 3)
     busy.set("tool", "A column").set("column", "ads").set("column1 type", "category")
-    assert len(busy.shown.run.theta) == 5 and "Your start was for other terms" in busy.text
+    assert len(busy.shown.run.theta) == 5 and "Your start has 3 numbers" in busy.text
 
 
 def test_a_reload_brings_everything_back_with_the_file(busy, page):

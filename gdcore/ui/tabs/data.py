@@ -66,7 +66,7 @@ def _questions_and_answers(shown: Shown, given: Reading) -> None:
         for index, doubt in enumerate(others[:MOST_QUESTIONS]):
             with row(f"question{index}"):
                 st.markdown(plain(doubt.message), width="content")
-                doubts.buttons(f"question{index}", [doubt], may_accept=True)
+                doubts.buttons("question", [doubt], may_accept=True)
 
 
 def _tools(table: Table, given: Reading) -> None:
