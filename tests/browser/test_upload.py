@@ -1,6 +1,5 @@
 """A student's own file, in a real browser: she acts again after each change, and undoes it."""
 
-import re
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -69,7 +68,9 @@ def test_a_column_is_renamed_and_a_row_left_out(visit):
     page.keyboard.press("Enter")
     expect(page.locator(".gd-equation")).to_contain_text("*when* (days")
     page.get_by_text("Rows", exact=True).click()
-    choose(page, "leave-out", re.compile("^2$"))
+    control(page, "leave-out").scroll_into_view_if_needed()
+    settle(page)  # scrolling closes an open list
+    choose(page, "leave-out", "2")
     expect(page.locator(".gd-equation")).to_contain_text("since 2024-02-02")
     assert (address(page)["rename"], address(page)["leave_out"]) == (["date:*when*"], ["2"])
     page.keyboard.press("Escape")
