@@ -9,7 +9,7 @@ from gdcore.data.datasets import Simulation
 from gdcore.errors import InputError
 from gdcore.page import links
 from gdcore.page.view import CHOOSABLE, MAX_PINS, Experiment, View
-from gdcore.wording import quoted
+from gdcore.wording import count, quoted
 
 # After a change to one of these, a θ is a point in another space.
 _SPACE = {"target", "features", "scale", "degree", "intercept"}
@@ -41,6 +41,16 @@ def set_keys(view: View, keys: Mapping[str, str | list[str]]) -> View:
         else:
             raise InputError(f"There is no setting {quoted(key[:40])}.")
     return view.showing(_forget_start(view.experiment, experiment))
+
+
+def check_start(view: View, wanted: int) -> View:
+    """For a start that was typed for a model with this many θ."""
+    start = view.experiment.settings.start
+    if start is not None and len(start) != wanted:
+        raise InputError(
+            f"The start needs {count(wanted, 'number')}, one for each θ, not {len(start)}."
+        )
+    return view
 
 
 def _as_in_links(key: str, typed: str) -> str:

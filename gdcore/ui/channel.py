@@ -19,6 +19,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gdcore.errors import InputError
 from gdcore.page import actions, links
+from gdcore.page.view import View
 from gdcore.ui import private
 from gdcore.ui.picture import Picture
 from gdcore.ui.turns import Turns
@@ -137,12 +138,18 @@ class Channel:
             self.dragged = tuple(keys) if action.get("dragging") else ()
             before = visit.view
             try:
-                visit.attempt(lambda view: actions.set_keys(view, keys))
+                visit.attempt(partial(self._set, keys))
             except InputError as error:
                 self.notice = str(error)
             if before.has_lesson and not visit.view.has_lesson:
                 visit.left = before
         visit.answered = number
+
+    def _set(self, keys: dict[str, Any], view: View) -> View:
+        changed, last = actions.set_keys(view, keys), self.visit.last
+        if list(keys) == ["start"] and last and last.runs:
+            return actions.check_start(changed, last.run.problem.n)
+        return changed
 
     async def _answer(self) -> None:
         """One picture at a time, always of the newest View: those in between are never made."""

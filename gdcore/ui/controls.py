@@ -39,17 +39,19 @@ def descent_controls(dataset: Dataset) -> None:
     group = st.expander("Model", key="model", on_change="rerun")
     if group.open:
         with group:
-            _model_controls(settings)
+            target = state.experiment().target
+            _model_controls(settings, target in dataset.targets and not dataset.is_numeric(target))
     group = st.expander("Method", key="method", on_change="rerun")
     if group.open:
         with group:
             _method_controls(settings, len(dataset.frame))
 
 
-def _model_controls(settings: Settings) -> None:
+def _model_controls(settings: Settings, predicts_text: bool) -> None:
     control(
         st.selectbox, "Cost J", "loss", settings.loss,
         options=list(LOSSES), format_func=lambda name: LOSSES[name].label,
+        disabled=predicts_text, help="Only this can predict text." if predicts_text else None,
     )  # fmt: skip
     control(
         st.selectbox, "Scaling", "scaling", settings.scale, lambda way: state.change(scale=way),

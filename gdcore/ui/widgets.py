@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -70,7 +71,7 @@ def control(
     """
     choices = [widget.__name__, label, options.get("min_value"), options.get("max_value")]
     choices += map(options.get("format_func", str), options.get("options", ()))
-    tell = changed or (lambda new: state.change(**{name: new}))
+    tell = changed or partial(_set_keyword, name, label)
     known = _controls().get(name)
     if known is None or (known.value, known.choices) != (value, choices):
         known = _Control(f"{name}--{secrets.token_hex(4)}", value, value, choices, tell)
@@ -86,6 +87,13 @@ def control(
         takes_default = widget in (st.multiselect, st.segmented_control, st.pills)
         options.setdefault("default" if takes_default else "value", value)
     return widget(label, key=known.key, **options)
+
+
+def _set_keyword(keyword: str, label: str, value: object) -> None:
+    """A refusal calls the value by its label on the page."""
+    state.change(**{keyword: value})
+    visit = state.visit()
+    visit.faults = [fault.replace(f"{keyword} must", f"{label} must", 1) for fault in visit.faults]
 
 
 def hear_controls() -> None:

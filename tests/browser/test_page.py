@@ -95,8 +95,8 @@ def test_a_long_run_shows_progress_and_gives_way(visit):
 
 
 def test_a_click_takes_a_learning_rate_and_the_surface_draws(visit):
-    page = visit("tab=learning-rate", wait=".gd-single svg")
-    page.locator(".gd-single svg").first.click()
+    page = visit("tab=learning-rate", wait=".gd-single")
+    page.get_by_role("tabpanel").get_by_role("img", name=re.compile("α")).click()
     expect(page).to_have_url(re.compile(r"alpha=0\.00\d+&"))
     page.get_by_role("tab", name="Surface").click()
     expect(page.get_by_role("img", name="J as a bowl")).to_be_visible()

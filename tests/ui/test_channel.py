@@ -13,7 +13,6 @@ from streamlit import net_util
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from gdcore.data.reading import Reading
 from gdcore.ui import channel, server
 from gdcore.ui.files import File
 from gdcore.ui.visit import Visit
@@ -97,6 +96,8 @@ def test_a_refused_value_is_named_and_changes_nothing(tab):
     assert tab.send(set={"iterations": "7", "alpha": "-1"}).answer()["link"] == ""
     assert "above 0" in tab.scene["notice"]
     assert "10,000,000" in tab.send(set={"iterations": "1e9"}).answer()["scene"]["notice"]
+    assert tab.send(set={"start": "1 2 3"}).answer()["link"] == ""
+    assert "needs 2 numbers" in tab.scene["notice"]
     tab.send(set={"alpha": "0.05"}).answer()
     assert tab.scene["notice"] is None
 

@@ -101,8 +101,8 @@ def test_every_tab_opens_alone(page, tab, link):
 def test_the_arithmetic_can_be_checked_by_hand(page):
     # Σ mpg / 32 = 20.090625 and Σ mpg·wt / 32 = 59.6798.
     page = page("tab=arithmetic")
-    assert r"\theta_{0} &\gets 0 - 0.1 \cdot (-20.0906) = 2.00906" in page.text
-    assert r"\theta_{1} &\gets 0 - 0.1 \cdot (-59.6798) = 5.96798" in page.text
+    assert r"\theta_{0} \gets 0 - 0.1 \cdot (-20.0906) = 2.00906" in page.text
+    assert r"\theta_{1} \gets 0 - 0.1 \cdot (-59.6798) = 5.96798" in page.text
     assert "return theta - step.alpha * g" in page.text
     assert "From step 7 to step 8" in page.set("step", 7).text
     assert page.scene["seek"]["step"] == 7
@@ -146,7 +146,7 @@ def test_the_model_controls_reach_the_solver(page):
     assert page.last_cost == want.cost
     assert page.set("scale", False)["scaling"] is False
     assert page.set("scale", True)["scaling"] == "range"
-    assert "holdout must be a share" in page.set("holdout", 25.0).text
+    assert "Held out must be a share" in page.set("holdout", 25.0).text
     assert page["holdout"] == 0.25
 
 
@@ -163,7 +163,7 @@ def test_text_with_two_values_can_be_the_target(page):
     rows = "".join(f"{i},{i * i % 5},{'yes' if i in (3, 6, 8, 9) else 'no'}\n" for i in range(10))
     page = page().upload("exam.csv", f"hours,sleep,passed\n{rows}".encode())
     assert page.set("target", "passed").shown.run.model.classes == ("no", "yes")
-    assert page["loss"] == "logistic"
+    assert (page["loss"], page.widget("loss").disabled) == ("logistic", True)
 
 
 def test_a_ready_made_race_keeps_the_model_and_says_what_it_replaced(page):

@@ -65,8 +65,8 @@ def act(page, dice):
     app = page.app
     widgets = [*app.selectbox, *app.multiselect, *app.toggle, *app.number_input]
     widgets += [*app.segmented_control, *app.file_uploader]
-    widgets += [button for button in app.button if not button.disabled]
-    widget = dice.choice(widgets)
+    widgets += app.button
+    widget = dice.choice([each for each in widgets if not each.disabled])
     if dice.random() < 0.15:
         return page.open_tab(dice.choice(TABS))
     if dice.random() < 0.15:
