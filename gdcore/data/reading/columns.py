@@ -121,10 +121,8 @@ class Column:
         if not self.type and len(set(written)) > 2 and all(map(RUN_TOGETHER.fullmatch, written)):
             self._offer("date", written[0], "was read as plain numbers")
         values, lines = numbers.values, self.file.lines
-        faults = {"infinite": np.isinf(values)}
-        if self.own_marks:
-            codes = [read_numbers(pa.array([mark]), ".").values[0] for mark in self.own_marks]
-            faults["equal to a mark that you gave"] = np.isin(values, codes)
+        codes = [read_numbers(pa.array([mark]), ".").values[0] for mark in self.own_marks]
+        faults = {"infinite": np.isinf(values), "equal to your own mark": np.isin(values, codes)}
         for reason, unusable in faults.items():
             if unusable.any():
                 values = np.where(unusable, np.nan, values)
@@ -220,17 +218,15 @@ class Column:
         choices: Choices = {}
         if kind == "number" and any(map(holds_number, words)):
             choices["Take the numbers out"] = {"types": {self.name: "number"}}
-        if kind == "number" and len(pd.unique(values[:10_000])) <= min(
-            FEW_LEVELS, REPEATS * len(values)
-        ):
+        few = min(FEW_LEVELS, REPEATS * len(values))
+        if kind == "number" and len(pd.unique(values[:10_000])) <= few:
             choices["Read as categories"] = {"types": {self.name: "category"}}
         if len(distinct) <= MAX_LISTED:
             choices["Treat as missing"] = self._also("missing_in", words)
         self._doubt(message, {} if self.type else choices)
 
     def _note_marks(self, marked: pa.Array, are_numbers: bool) -> None:
-        marks = marked.unique().to_pylist()
-        if marks:
+        if marks := marked.unique().to_pylist():
             spelled = ", ".join(quote(mark) if mark else "empty" for mark in marks)
             verb = "value is" if len(marked) == 1 else "values are"
             self._note(f"{len(marked):,} {verb} missing ({spelled})")

@@ -18,12 +18,10 @@ from .numbers import SAMPLE
 from .options import Reading
 from .table import Choices, quote
 
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
-)
+_MONTH_NAMES = pd.date_range("2000-01", periods=12, freq="MS").month_name().str.lower()
 _MONTHS = {
     spelling: number
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for number, name in enumerate(_MONTH_NAMES, 1)
     for spelling in (name, name[:3], name[:4])
 }
 _YEAR = r"(?P<year>\d{4}|\d\d)"
@@ -117,11 +115,15 @@ def read_dates(cells: pa.Array, given: Reading, name: str) -> Dates | None:
     }
     dates.habits = [habit for habit, holds in habits.items() if holds]
     such = f"dates such as {quote(next(iter(sample), written[0]))} do not show"
+    in_order = len(written) < 6 or not (distinct[1:] < distinct[:-1]).any()
     if open_order:
         dates.question, dates.choices = f"{such} whether the day or the month comes first", ORDERS
     elif not told and _may_be_days(written):
         dates.question = f"{such} whether the number is a year or a day"
         dates.choices = {"It is a year": {"types": {name: "date"}}}
+    elif not told and short_years and written == sorted(written) and not in_order:
+        dates.question = f"{such} whether the year comes first (if so, write it in full) or last"
+        dates.choices = {"The year comes last": {"types": {name: "date"}}}
     elif short_years and name not in given.years_from and (distinct >= DOUBTFUL_FROM).any():
         dates.question = f"{such} their century"
         for year in (2000, 1900, 1930):
@@ -156,9 +158,7 @@ def _parse_day(text: str, day_first: bool, first_year: int = FIRST_YEAR) -> date
     match = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
     if match is None:
         return None
-    parts = {"day": "1", "month": "1"} | {
-        key: part for key, part in match.groupdict().items() if part
-    }
+    parts = {"day": "1", "month": "1"} | {k: part for k, part in match.groupdict().items() if part}
     year, month, day = int(parts["year"]), parts["month"], parts["day"]
     if "quarter" in parts:
         month = str(3 * int(parts["quarter"]) - 2)

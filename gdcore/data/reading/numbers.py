@@ -185,7 +185,8 @@ def _read_written(cells: pa.Array, decimal: str) -> Numbers:
         "a dash for zero": bool(dashes.true_count),
     }
     signs = [sign for sign in [*CURRENCIES, "%"] if sign[0] in text and sign in text]
-    signs += unit.split()
+    partly = "%" in signs and not _matches(written.filter(sizes != 0), "%").all()  # 5% and 0.07
+    signs += ["no sign"] if partly else unit.split()
     return Numbers(values, decimal, tuple(signs), tuple(h for h in habits if habits[h]))
 
 

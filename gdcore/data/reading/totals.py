@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from gdcore.arrays import Floats, Ints
 
 from .cells import Kind
+from .dates import is_date
 from .header import Pattern
 from .missing import MARKS
 from .numbers import read_numbers
@@ -49,7 +50,8 @@ def find_totals(cells: pa.Table, lines: Ints, pattern: Pattern, decimal: str) ->
     placed = [row for row in labels if among_values and row not in keyless]
     found = [r for r in placed if any(w.fullmatch(labels[r]) for w in (SUMMARY, MENTIONS_TOTAL))]
     timed = placed if pattern.is_time(first) else []
-    words = {r for r in timed if labels[r] not in MARKS and not re.search(r"\d", labels[r])}
+    worded = (r for r in timed if re.match(r"[^\W\d]|\D*$", labels[r]) and labels[r] not in MARKS)
+    words = {r for r in worded if not is_date(labels[r])}
     found += takewhile(words.__contains__, labels)
     found += _summaries_at_foot(labels)
 

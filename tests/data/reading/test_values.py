@@ -259,3 +259,23 @@ def test_a_comma_inside_a_number_never_shifts_the_columns_unasked():
     (doubt,) = read_table(b"size,price\n50,120,500\n61,150,250\n70,170,500\n").doubts
     assert "a comma splits a number" in doubt.message
     assert not read_table(b'"x" "y"\n"1" 120 500\n"2" 150 250\n"3" 170 510\n').doubts
+
+
+def test_percentages_beside_plain_numbers_are_doubted():
+    (doubt,) = read_table(b"rate,y\n5%,1\n0.07,2\n6%,4\n").doubts
+    assert "mix “%” and “no sign”" in doubt.message
+    assert not read_table(b"rate,y\n5%,1\n0,2\n6%,4\n").doubts
+
+
+def test_short_dates_that_are_in_order_only_with_the_year_first_are_asked_about():
+    days = ["23/01/05", "23/01/20", "23/02/03", "23/02/17", "23/03/02", "24/01/11"]
+    text = "day,y\n" + "".join(f"{day},{y}\n" for y, day in enumerate(days))
+    table = read_table(text.encode())
+    assert table.frame["day"].tolist() == days
+    answered = read_table(text.encode(), **table.doubts[0].choices["The year comes last"])
+    assert str(answered.frame["day"][0].date()) == "2005-01-23"
+
+
+def test_a_row_of_codes_above_years_is_skipped_though_its_label_has_a_digit():
+    rows = "".join(f"{2010 + i},{i * i},{9 - i}\n" for i in range(8))
+    assert len(read_table(f"year,a,b\nISO3 code,4411,4412\n{rows}".encode()).frame) == 8
