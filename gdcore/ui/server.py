@@ -25,7 +25,7 @@ from gdcore.ui import arrivals, channel, hosts, private, script, squeezing
 from gdcore.ui.turns import Turns
 
 TIDY_SECONDS = 10
-WORTH_COLLECTING = 50_000_000  # bytes, by which what is held has changed
+WORTH_COLLECTING = 500_000_000  # bytes held, of which some may be garbage that keeps others out
 FIRST_PAGE_SECONDS = 4  # for which the first visitor has the cores to herself
 
 
@@ -52,13 +52,11 @@ def _warm_up() -> None:
 
 
 async def _tidy_up() -> None:
-    held = 0
     while True:
         await asyncio.sleep(TIDY_SECONDS)
         # Only where there may be something to free, since a collection stops everyone a moment.
-        if private.drop_expired_sessions() or abs(limits.held() - held) > WORTH_COLLECTING:
+        if private.drop_expired_sessions() or limits.held() > WORTH_COLLECTING:
             gc.collect()
-            held = limits.held()
             pa.default_memory_pool().release_unused()
 
 
