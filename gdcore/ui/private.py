@@ -5,12 +5,16 @@ tests/ui/test_private.py has a test for each.
 """
 
 import gc
+import io
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import Any, cast
 
+from starlette import formparsers
 from streamlit import cli_util, config, net_util
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -65,6 +69,22 @@ def send_without_delay() -> None:
 def share_uploads_between_reruns() -> None:
     """Streamlit copies every widget's value at each rerun: for a large file, most of the rerun."""
     UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
+
+
+class _InMemory(SpooledTemporaryFile[bytes]):
+    def read(self, size: int = -1, /) -> bytes:
+        """Copying 100 MB would stop every visitor's picture. `getvalue` hands it over instead."""
+        buffer: Any = self._file
+        if size >= 0 or buffer.tell():
+            return super().read(size)
+        buffer.seek(0, io.SEEK_END)
+        return cast(bytes, buffer.getvalue())
+
+
+def keep_uploads_in_memory() -> None:
+    """Streamlit's parser would pass an upload of over 1 MB through the disk, and then copy it."""
+    formparsers.MultiPartParser.spool_max_size = sys.maxsize
+    formparsers.SpooledTemporaryFile = _InMemory  # type: ignore[attr-defined, assignment]
 
 
 def open_browser() -> None:

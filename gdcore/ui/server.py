@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import sys
 import threading
 import time
 from collections.abc import AsyncIterator
@@ -12,7 +11,6 @@ from itertools import product
 
 import pyarrow as pa
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
@@ -62,7 +60,7 @@ async def _tidy_up() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    MultiPartParser.spool_max_size = sys.maxsize  # or uploads over 1 MB pass through the disk
+    private.keep_uploads_in_memory()
     private.share_uploads_between_reruns()
     private.send_without_delay()
     private.open_browser()

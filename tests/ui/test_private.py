@@ -1,10 +1,14 @@
 """Each private part of Streamlit that the page uses. tests/browser has the expired sessions."""
 
 import ast
+import asyncio
 import copy
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
 from streamlit import cli_util, config, net_util
 from streamlit.proto.Common_pb2 import FileURLs
 from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
@@ -55,3 +59,24 @@ def test_the_browser_opens_unless_headless(monkeypatch, headless, urls):
     with patch_config_options(options):
         private.open_browser()
     assert opened == urls
+
+
+def test_a_large_upload_is_parsed_in_memory_and_handed_over_uncopied():
+    content = b"1,2\n" * 500_000
+
+    async def body():
+        yield b'--p\r\nContent-Disposition: form-data; name="f"; filename="a.csv"\r\n\r\n'
+        yield content + b"\r\n--p--\r\n"
+
+    async def read_twice():
+        headers = Headers({"Content-Type": "multipart/form-data; boundary=p"})
+        file = (await MultiPartParser(headers, body()).parse())["f"]
+        first, rest = await file.read(), await file.read()
+        await file.seek(0)
+        return first, rest, await file.read()
+
+    private.keep_uploads_in_memory()
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have this thread's event loop
+        first, rest, again = thread.submit(asyncio.run, read_twice()).result()
+    assert (first, rest) == (content, b"")
+    assert again is first
