@@ -23,6 +23,8 @@ def toggle_scaling(page):
 
 
 def choose(page, name, option):
+    control(page, name).scroll_into_view_if_needed()
+    settle(page, quiet=200)  # scrolling, or a rerun that moves the box, closes its list
     control(page, name).locator("input").click()
     page.get_by_role("option", name=option).first.click()
 
