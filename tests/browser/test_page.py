@@ -194,6 +194,9 @@ def test_an_override_can_be_taken_back_and_ends_with_its_file(visit):
     upload(page, "a.csv", b"x,y\n1.5,2\n3,5\n4,9\n")
     page.get_by_text("The whole file").click()
     for choice, in_link in [("semicolon", True), ("As found", False), ("semicolon", True)]:
+        settle(page)  # scrolling, or a rerun that moves the box, closes its list
+        page.get_by_role("combobox", name="Separator").scroll_into_view_if_needed()
+        settle(page, quiet=200)
         page.get_by_role("combobox", name="Separator").click()
         page.get_by_role("option", name=choice).click()
         page.wait_for_function(f"location.search.includes('separator') === {str(in_link).lower()}")

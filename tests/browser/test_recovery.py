@@ -47,6 +47,8 @@ def test_an_action_during_a_cut_counts_and_the_upload_lasts(visit, server):
         page = visit("data=upload", wait="input[type=file]", at=proxy.url)
         upload(page, "a.csv", TABLE)
         expect(box(page, "alpha")).to_have_value("0.1")
+        page.wait_for_selector("[class*='st-key-scale--'] label")  # its script has been fetched
+        settle(page)
         proxy.cut()
         expect(page.get_by_text("Reconnecting…")).to_be_visible()
         type_into(page, "alpha", "0.05")
