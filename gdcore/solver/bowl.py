@@ -1,5 +1,7 @@
 """Squared error makes J a quadratic: a bowl, with an exact optimum and exact contours."""
 
+import math
+
 import numpy as np
 
 from gdcore.arrays import Floats
@@ -47,7 +49,8 @@ class Bowl(Problem):
         """Free of the rounding that subtracting the least cost would bring."""
         with np.errstate(over="ignore", invalid="ignore"):
             along = self.matrix @ (thetas.T - self.optimum[:, None])
-            excess: Floats = np.einsum("ij,ij->j", along, along) / 2
+            along *= along
+            excess: Floats = np.full(self.n, 0.5) @ along
         return excess
 
     def mean_losses(self, rows: Rows, thetas: Floats) -> Floats:
@@ -69,7 +72,6 @@ class Bowl(Problem):
         """
         rows = self.reduced.copy()
         rows[-1] = 1e-8 * np.hypot.reduce(rows, axis=0)
-        rows[-1, -1] *= -1
         bundles = empty_bundles(*rows.shape)
         fill(bundles, 0, rows)
         return bundles
@@ -109,16 +111,19 @@ class Bowl(Problem):
     def flat(self) -> Floats:
         """The mixtures of all the terms that are zero but for rounding."""
         # With columns of length 1, no singular value is below the determinant / √e.
-        clearly_independent = abs((self._slope_rows.diagonal() / self._lengths).prod()) > 0.002
+        determinant = abs(math.prod((self._slope_rows.diagonal() / self._lengths).tolist()))
+        clearly_independent = determinant > 2 * sum(self._rounding.tolist())
         return np.empty((0, 0)) if clearly_independent else self.flat_among(slice(None))
+
+    @property
+    def _rounding(self) -> Floats:
+        """Of each term, at length 1: more for one that lies far from 0."""
+        return 1e-13 * (1 + abs(self.rows.means[:-1]) / self.scaling.unit / self._lengths)
 
     def flat_among(self, terms: list[int] | slice) -> Floats:
         """Such mixtures of these terms, one to a row, with each term scaled to length 1."""
         _, sizes, directions = np.linalg.svd((self._slope_rows / self._lengths)[:, terms])
-        offsets = abs(self.rows.means[:-1]) / self.scaling.unit / self._lengths
-        flat: Floats = directions[
-            sizes < np.minimum(abs(directions) @ (1e-13 * (1 + offsets[terms])), 1e-3)
-        ]
+        flat: Floats = directions[sizes < np.minimum(abs(directions) @ self._rounding[terms], 1e-3)]
         return flat
 
     @cached_property

@@ -2,9 +2,10 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdcore import progress
 from gdcore.arrays import Floats, Ints
@@ -125,6 +126,12 @@ class Rows:
 def triangle(matrix: Floats) -> Floats:
     """R from the QR factorisation. Rows of zeros make up for having too few rows."""
     width = matrix.shape[1]
-    square = np.zeros((width, width))
-    square[: min(len(matrix), width)] = np.linalg.qr(matrix, mode="r")
+    square, packed = np.zeros((width, width)), np.linalg.qr(matrix, mode="raw")[0].T[:width]
+    np.copyto(square[: len(packed)], packed, where=_upper(width)[: len(packed)])
     return square
+
+
+@cache
+def _upper(width: int) -> NDArray[np.bool_]:
+    """Kept, since making it takes as long as a small factorisation."""
+    return ~np.tri(width, k=-1, dtype=bool)

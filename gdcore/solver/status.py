@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from gdcore.solver import theory
 from gdcore.solver.problem import TOLERANCE
 from gdcore.solver.rules import RULES
 from gdcore.solver.walk import Walk
@@ -19,11 +20,12 @@ FEWEST_TO_HOVER = 20  # updates
 
 
 def status_of(run: "Record") -> Status:
-    if run.overflowed or (run.limit is not None and run.alpha > run.limit * (1 + 1e-13)):
-        return "diverged"  # but α exactly at the limit bounces for ever
+    product = theory.stable_product(run.problem, run.settings)
+    if run.overflowed or (product and theory.is_unstable(run.problem, run.alpha, product)):
+        return "diverged"
     if run.problem.mismatch(run.thetas[-1]) <= TOLERANCE:
         return "converged"
-    if run.limit is None and _blows_up(run):
+    if product is None and _blows_up(run):
         return "diverged"
     return "hovering" if _hovers(run) else "unfinished"
 
@@ -33,8 +35,9 @@ def _blows_up(run: "Record") -> bool:
     problem, settings = run.problem, run.settings
     if RULES[settings.rule].adaptive or (problem.logistic and not problem.ridge):
         return False  # their steps are bounded, however far θ is from the optimum
-    at_zero = float(problem.costs(np.zeros((1, problem.n)))[0])
-    ceiling = BLOWN_UP * max(at_zero, run.costs[0])
+    ceiling = BLOWN_UP * run.costs[0]
+    if settings.start is not None:
+        ceiling = max(ceiling, BLOWN_UP * problem.costs(np.zeros((1, problem.n)))[0])
     # At a constant α, what blew up once can do so again. A decaying α may have calmed it.
     worst = run.costs.max() if settings.schedule == "constant" else run.cost
     if worst >= ceiling or run.last_step >= FORESIGHT:

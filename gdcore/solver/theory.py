@@ -15,13 +15,24 @@ from gdcore.wording import round_down
 MAX_PREDICTION = 10**12  # beyond this, rounding decides more than the spectrum does
 
 
-def stability_limit(problem: Problem, settings: Settings) -> float | None:
-    """The α above which this method must diverge, or None where the theory gives none."""
+def stable_product(problem: Problem, settings: Settings) -> float | None:
+    """The α·λmax above which this method must diverge, or None where the theory gives none."""
     limit = RULES[settings.rule].limit
     steady = settings.schedule == "constant" and not is_stochastic(problem, settings)
     if limit is None or not steady or not problem.bowl:
         return None
-    return limit(settings.hyper) / problem.steepest
+    return limit(settings.hyper)
+
+
+def stability_limit(problem: Problem, settings: Settings) -> float | None:
+    product = stable_product(problem, settings)
+    return None if product is None else product / problem.steepest
+
+
+def is_unstable(problem: Problem, alpha: float, product: float) -> bool:
+    """α exactly at the limit bounces for ever, and so is not."""
+    total = float(np.vdot(problem.matrix, problem.matrix))  # of all the curvatures: quick to find
+    return alpha * total > product and alpha * problem.steepest > product * (1 + 1e-13)
 
 
 def safe_alpha(problem: Problem, settings: Settings) -> float:
@@ -38,7 +49,7 @@ def batch_alpha(problem: Problem, settings: Settings) -> float:
 
 def is_predictable(problem: Problem, settings: Settings) -> bool:
     """Plain batch descent on a bowl, at a constant α: every step of it has a formula."""
-    return settings.rule == "plain" and stability_limit(problem, settings) is not None
+    return settings.rule == "plain" and stable_product(problem, settings) is not None
 
 
 def foresee(problem: Problem, settings: Settings, alpha: float) -> Callable[[Floats], Floats]:

@@ -1,4 +1,8 @@
-"""Compresses Streamlit's own scripts, each once. It would send them to every phone as they are."""
+"""Mends what Streamlit compresses.
+
+It would send its own scripts to every phone as they are, so each is compressed here, once. And it
+would spend seconds on a download of raw numbers, which hardly shrinks.
+"""
 
 import asyncio
 import gzip
@@ -19,6 +23,9 @@ class Squeezed:
         self.files: dict[str, tuple[Message, bytes]] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("path", "").endswith(".bin"):
+            headers = [pair for pair in scope["headers"] if pair[0] != b"accept-encoding"]
+            scope = {**scope, "headers": headers}
         file = _STATIC.search(scope["path"]) if scope.get("method") == "GET" else None
         if file is None or "gzip" not in Headers(scope=scope).get("accept-encoding", ""):
             await self.app(scope, receive, send)

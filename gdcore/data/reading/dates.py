@@ -77,7 +77,7 @@ def is_date(cell: str) -> bool:
 
 
 def are_ambiguous(column: pd.Series) -> bool:
-    first = column.iloc[: 10 * SAMPLE].dropna()
+    first = column.iloc[: 10 * SAMPLE].dropna().unique()
     if isinstance(column.dtype, pd.CategoricalDtype) or not any(is_date(str(c)) for c in first):
         return False
     cells = pa.array([str(cell) for cell in column.dropna().unique() if cell not in MARKS])

@@ -25,6 +25,8 @@ _FUSING = ("contract", "nsz")
 
 def empty_bundles(rows: int, width: int) -> Floats:
     """Zeros, indexed by bundle, column and lane, and starting where a cache line does."""
+    if rows <= LANES:  # for one bundle, finding the line would cost more than it saves
+        return np.zeros((1, width, LANES))
     size = math.ceil(rows / LANES) * width * LANES
     spare = np.zeros(size + 8)
     first = -spare.ctypes.data % 64 // 8
@@ -35,7 +37,8 @@ def fill(bundles: Floats, first: int, rows: Floats) -> None:
     """Put `rows` in, from row `first`, which begins a bundle. Spare lanes stay 0."""
     whole, rest = divmod(len(rows), LANES)
     target, width = bundles[first // LANES :], rows.shape[1]
-    target[:whole] = rows[: whole * LANES].T.reshape(width, whole, LANES).transpose(1, 0, 2)
+    if whole:
+        target[:whole] = rows[: whole * LANES].T.reshape(width, whole, LANES).transpose(1, 0, 2)
     if rest:
         target[whole, :, :rest] = rows[-rest:].T
 
