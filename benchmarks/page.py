@@ -28,7 +28,7 @@ WATCH = """(selector) => {
   const kinds = { childList: true, characterData: true, attributeFilter: ["d"] };
   watcher.observe(document.body, { subtree: true, ...kinds });
 }"""
-SETTLED = """() => window.painted && performance.now() - window.painted > 200
+SETTLED = """() => window.painted > window.acted && performance.now() - window.painted > 200
   && !window.gdcorePage?.channel.pending.length
   && document.querySelector(".stApp").dataset.testScriptState === "notRunning" """
 PLAY = """async () => {

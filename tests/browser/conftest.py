@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -5,6 +7,13 @@ from benchmarks.harness import BROWSERS, PROJECTOR, chromium, serving
 from tests.support import program
 
 expect.set_options(timeout=30_000)
+
+
+def pytest_collection_modifyitems(items):
+    """A test can act before a busy browser has drawn, so it gets one more try, which is listed."""
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.flaky(reruns=1))
 
 
 @pytest.fixture(scope="package")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.acting import settle
 from tests.browser.looking import Panel, along, box, go_to, near, step, textbook, type_into
 from tests.support import CARS, cost
 
@@ -158,6 +159,7 @@ def test_the_charts_fill_any_screen_and_one_can_be_enlarged(visit):
     page.get_by_role("button", name="Enlarge this chart").nth(2).click()
     expect(frames).to_have_count(1)
     page.wait_for_function("gdcorePage.player.stage.charts.landscape.plot.width > 1200")
+    settle(page)  # or the marker and the ticks are read at two sizes of the chart
     landscape = Panel(page, "landscape")
     near(landscape.drawn("marker"), landscape.pixels(*textbook(["wt"], False, 0.1, 1000)[2][-1:].T))
     page.keyboard.press("Escape")
