@@ -13,7 +13,7 @@ from gdcore.caching import cached_property
 from gdcore.errors import InputError
 from gdcore.wording import quoted
 
-BLOCK = 2**18  # values handled at a time, so that they stay in the processor's cache
+BLOCK, BLOCK_ROWS = 2**20, 25_000  # the most values and rows at a time: they stay in the cache
 MAX_SIZE = 1e50  # of any value in the data, so that fourth powers stay finite
 
 Reader = Callable[[slice | Ints], Iterable[Floats]]  # for these rows: each term's values, then y
@@ -49,7 +49,7 @@ class Rows:
 
     def blocks(self) -> Iterator[tuple[int, Floats]]:
         """Each block, after the number of its first row. Their lengths are multiples of 64."""
-        length = 64 * max(64, BLOCK // 64 // (len(self.names) + 2))
+        length = 64 * max(64, min(BLOCK_ROWS, BLOCK // (len(self.names) + 2)) // 64)
         for first in range(0, self.m, length):
             size = min(length, self.m - first)
             yield first, self.block(slice(first, first + size), size)
