@@ -45,7 +45,7 @@ def _nginx(servers: Sequence[Server]) -> Iterator[int]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     upstream = "".join(f"server {server.url.removeprefix('http://')};\n" for server in servers)
-    site = (ROOT / "docs" / "nginx.conf").read_text(encoding="utf-8")
+    site = (ROOT / "docs" / "nginx.conf").read_text()
     site, found = re.subn(r"( *server 127.0.0.1:\d+;\n)+", upstream, site)
     assert found == 1 and "listen 80;" in site
     with tempfile.TemporaryDirectory() as folder:

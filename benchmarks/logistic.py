@@ -83,12 +83,12 @@ def main() -> None:
     print_table(
         "Logistic regression, batch (ms)",
         ["Data", "Iterations", *ours, "NumPy loop", "Ratio", "JAX `scan`", "Ratio"],
-        map(batch_row, cases, [1000, 1000, 200]),
+        map(batch_row, cases, [1000, 1000, 200], strict=False),
     )
     print_table(
         "Logistic regression, stochastic (ms)",
         ["Data", "Epochs", *ours, "scikit-learn", "Ratio, `fit`", "Ratio, with all"],
-        map(stochastic_row, cases, [1000, 50, 5]),
+        map(stochastic_row, cases, [1000, 50, 5], strict=False),
     )
 
 

@@ -119,7 +119,7 @@ def main() -> None:
     print_table(
         "Stochastic descent (ms)",
         ["Data", "Epochs", "`fit`", "scikit-learn", "Ratio"],
-        map(stochastic_row, [cases[0], *cases[2:]], [1000, 50, 5]),
+        map(stochastic_row, [cases[0], *cases[2:]], [1000, 50, 5], strict=False),
     )
     print_table(
         "The learning-rate chart: 60 runs of 1,000 iterations (ms)",

@@ -1,5 +1,11 @@
 """Gradient descent for regression: exact, quick, and able to explain itself."""
 
+import sys
+
+# An older Python must be able to parse this file, and to get this far.
+if sys.version_info < (3, 15):  # noqa: UP036
+    sys.exit(f"gdcore needs Python 3.15 or newer, and this is Python {sys.version.split()[0]}.")
+
 from collections.abc import Hashable, Iterable
 from typing import Any
 

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats
-from gdcore.caching import cached_property
 from gdcore.data.model import Model
 from gdcore.explain import summary
 from gdcore.explain.check import Finding, Function, check
@@ -30,10 +29,10 @@ class Run(Record):
         self.model = model
 
     @classmethod
-    def of(cls, model: Model, settings: Settings) -> "Run":
+    def of(cls, model: Model, settings: Settings) -> Run:
         return solve(model.problem(settings), settings, partial(cls, model))
 
-    def refit(self, features: Iterable[Hashable] | None = None, **keywords: Any) -> "Run":
+    def refit(self, features: Iterable[Hashable] | None = None, **keywords: Any) -> Run:
         """The same run with these keywords of `fit` changed, such as a remedy's `changes`."""
         model, settings = self.model, self.settings.but(**keywords)
         if features is not None or settings.model_key != self.settings.model_key:

@@ -33,7 +33,7 @@ def cars(features=("wt",), **settings):
 
 
 def answers(name):
-    return json.loads((ROOT / "tests" / "answers" / name).read_text(encoding="utf-8"))
+    return json.loads((ROOT / "tests" / "answers" / name).read_text())
 
 
 def program(*names):

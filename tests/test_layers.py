@@ -18,7 +18,7 @@ LAYERS = [
     ["explain"],
     ["data"],
     ["solver"],
-    ["arrays", "caching", "errors", "progress", "wording"],
+    ["arrays", "errors", "progress", "wording"],
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 ONLY_IN = {"streamlit": {"ui", "__main__"}, "numba": {"solver"}}
@@ -40,7 +40,7 @@ def notebook_imports(tree):
 )
 def test_imports_point_down(path):
     own = path.relative_to(ROOT / "gdcore").parts[0].removesuffix(".py")
-    tree = ast.parse(path.read_text(encoding="utf-8"))
+    tree = ast.parse(path.read_text())
     excused = notebook_imports(tree) if own == "run" else []
     for node in set(ast.walk(tree)).difference(excused):
         if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):

@@ -14,7 +14,7 @@ _EXPORTS = ("Player", "Single", "Slides", "openSaved", "openInFrame")
 
 
 def _read(name: str) -> str:
-    return (files("gdcore.charts") / "web" / name).read_text(encoding="utf-8")
+    return (files("gdcore.charts") / "web" / name).read_text()
 
 
 def _styles() -> str:

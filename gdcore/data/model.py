@@ -1,14 +1,13 @@
 """A target and its features in one table: set up once, and then run many times."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats, Ints
-from gdcore.caching import cached_property
 from gdcore.data.frames import column_of, plain_numbers
 from gdcore.data.terms import (
     Codes,
@@ -86,9 +85,9 @@ class Model:
         described: list[Feature] = []
         for column in chosen:
             described.append(feature_of(column, self.kept, len(described)))
-        return described, [*map(Feature.encode, described, chosen), y]
+        return described, [*map(Feature.encode, described, chosen, strict=False), y]
 
-    def but(self, features: Iterable[Hashable] | None, settings: Settings) -> "Model":
+    def but(self, features: Iterable[Hashable] | None, settings: Settings) -> Model:
         """On the same table and target. A feature may go by the text of its name."""
         *own, target = self._chosen
         by_text = dict(zip(self.features, own, strict=True))

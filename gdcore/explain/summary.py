@@ -56,7 +56,7 @@ def _costs(run: Record) -> str:
     return f"J = {number(run.cost, 6)}, {least} {number(run.least_cost, 6)}"
 
 
-def as_text(run: Record, formula: str, verdict: "Verdict", table: pd.DataFrame) -> str:
+def as_text(run: Record, formula: str, verdict: Verdict, table: pd.DataFrame) -> str:
     lines = [
         _heading(run, formula),
         verdict.text,
@@ -69,7 +69,7 @@ def as_text(run: Record, formula: str, verdict: "Verdict", table: pd.DataFrame) 
     return printable("\n".join(lines))
 
 
-def as_html(run: Record, formula: str, verdict: "Verdict", table: pd.DataFrame) -> str:
+def as_html(run: Record, formula: str, verdict: Verdict, table: pd.DataFrame) -> str:
     calls = (", ".join(f"{k}={v!r}" for k, v in each.changes.items()) for each in verdict.remedies)
     remedies = "".join(
         f"<li>{escape(remedy.label)}: <code>run.refit({escape(call)})</code></li>"

@@ -38,7 +38,7 @@ def form(model: Model) -> Form:
 
 def blocks(model: Model) -> Iterator[Floats]:
     *features, target = model.columns
-    columns = [*map(Feature.encode, model.terms.features, features)]
+    columns = [*map(Feature.encode, model.terms.features, features, strict=False)]
     columns.append(numbers(target) if model.classes is None else level_codes(target, model.classes))
     length = BLOCK // len(columns)
     for positions in (model.positions, model.held_positions):

@@ -113,7 +113,7 @@ def _inside(folder: Path, file: object) -> Path:
     try:
         path = (folder / file).resolve()
         inside, exists = path.is_relative_to(folder), path.is_file()
-    except (OSError, RuntimeError):  # too long a name, or links that go round in a circle
+    except OSError, RuntimeError:  # too long a name, or links that go round in a circle
         inside, exists = True, False
     if not inside:
         raise InputError(f"{quoted(file)} leads outside the class's folder: copy the file into it.")

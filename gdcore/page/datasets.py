@@ -1,12 +1,11 @@
 """A table on the page, with the models made from it."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 from weakref import WeakValueDictionary
 
 import pandas as pd
 
-from gdcore.caching import cached_property
 from gdcore.data.datasets import MTCARS_COLUMNS, Simulation, load_dataset
 from gdcore.data.model import Model
 from gdcore.data.reading import Table

@@ -20,7 +20,7 @@ class Lesson:
     answer: str = ""  # may hold placeholders
 
     @classmethod
-    def of(cls, entry: Mapping[str, Any]) -> "Lesson":
+    def of(cls, entry: Mapping[str, Any]) -> Lesson:
         if unknown := [key for key in entry if key not in cls.__dataclass_fields__]:
             raise InputError(f"{listed(unknown)} cannot be set: use title, link, question, answer.")
         for key, value in entry.items():
@@ -46,7 +46,7 @@ def _string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
-_BUILT_IN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_BUILT_IN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
 
 # What `lesson=` and the picker offer. A class adds its own.
 LESSONS = {name: Lesson.of(entry) for name, entry in _BUILT_IN["lessons"].items()}

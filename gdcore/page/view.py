@@ -42,7 +42,7 @@ class Experiment:
     def columns(self) -> tuple[object, ...]:
         return self.data, self.target, self.features
 
-    def but(self, **changes: Any) -> "Experiment":
+    def but(self, **changes: Any) -> Experiment:
         """A copy with these keywords of `fit` changed. An α given here is no longer the page's."""
         own = {key: changes.pop(key) for key in ("data", "target", "features") if key in changes}
         if own.get("features") is not None:
@@ -51,7 +51,7 @@ class Experiment:
         settings = self.settings.but(**changes)
         return replace(self, **own, settings=settings, auto=auto)
 
-    def reopened(self) -> "Experiment":
+    def reopened(self) -> Experiment:
         """With what the page chose left open, so that it chooses again."""
         return replace(self.but(**dict.fromkeys(self.auto)), auto=self.auto)
 
@@ -94,10 +94,10 @@ class View:
         """Whether the verdict, the limit, the exact fit and the check are kept back."""
         return self.asking or self.answers_hidden
 
-    def without_lesson(self) -> "View":
+    def without_lesson(self) -> View:
         return replace(self, lesson=None, revealed=False, title="", question="", answer="")
 
-    def showing(self, experiment: Experiment, pins: tuple[Experiment, ...] | None = None) -> "View":
+    def showing(self, experiment: Experiment, pins: tuple[Experiment, ...] | None = None) -> View:
         """With other runs, to which a lesson's question no longer applies."""
         pins = self.pins if pins is None else pins
         view = replace(self, experiment=experiment, pins=pins)

@@ -1,11 +1,11 @@
 """Squared error makes J a quadratic: a bowl, with an exact optimum and exact contours."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.caching import cached_property
 from gdcore.solver.problem import Problem
 from gdcore.solver.rows import Rows, triangle
 from gdcore.solver.settings import Settings
@@ -26,11 +26,11 @@ class Bowl(Problem):
         self.reduced: Floats = reduced  # upper triangular: the x of each θ, then y
 
     @property
-    def bowl(self) -> "Bowl":
+    def bowl(self) -> Bowl:
         return self
 
     @property
-    def squares(self) -> "Bowl":
+    def squares(self) -> Bowl:
         return self
 
     @cached_property

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
 from gdcore import progress
 from gdcore.arrays import Floats
-from gdcore.caching import cached_property
 from gdcore.solver.bowl import Bowl
 from gdcore.solver.newton import Optimum, newton
 from gdcore.solver.problem import Problem

@@ -1,12 +1,12 @@
 """A problem is J as a function of θ: rows, a loss, a scaling and a penalty."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.caching import cached_property
 from gdcore.errors import InputError
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rows import Rows
@@ -37,13 +37,13 @@ class Problem(ABC):
         self.trials: dict[Any, Any] = {}  # what tuning has already found out about this problem
 
     @property
-    def bowl(self) -> "Bowl | None":
+    def bowl(self) -> Bowl | None:
         """The way to all that holds only for a quadratic J."""
         return None
 
     @property
     @abstractmethod
-    def squares(self) -> "Bowl":
+    def squares(self) -> Bowl:
         """Squared error on the same terms, whose shape shows how they are scaled and related."""
 
     @property

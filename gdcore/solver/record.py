@@ -1,9 +1,10 @@
 """The record of a finished descent, in plain arrays. `gdcore.Run` adds names and words to it."""
 
+from functools import cached_property
+
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
-from gdcore.caching import cached_property
 from gdcore.solver import theory, work
 from gdcore.solver.problem import Problem
 from gdcore.solver.rules import RULES

@@ -2,14 +2,13 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdcore import progress
 from gdcore.arrays import Floats, Ints
-from gdcore.caching import cached_property
 from gdcore.errors import InputError
 from gdcore.wording import quoted
 
@@ -86,7 +85,7 @@ class Rows:
                     f"{MAX_SIZE:g}."
                 )
 
-    def mixed(self, mixture: Floats) -> "Rows":
+    def mixed(self, mixture: Floats) -> Rows:
         """The same rows, with each term a mixture of the centred ones: a column of `mixture`."""
         other = copy.copy(self)
         vars(other).pop("_extremes", None)

@@ -7,13 +7,13 @@ and starts at 0. To add a rule, write its function under `@rule(...)`: the page,
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from math import sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdcore.caching import cached_property
 from gdcore.solver.speed.compiling import compilable
 
 

@@ -33,7 +33,7 @@ class Scaling:
     intercept: bool
 
     @classmethod
-    def of(cls, rows: Rows, scale: bool | str, intercept: bool) -> "Scaling":
+    def of(cls, rows: Rows, scale: bool | str, intercept: bool) -> Scaling:
         shift, unit = SCALINGS[scale].shift_and_unit(rows)
         if not intercept:  # a shift would bring one back in; and a column of ones may stand for it
             shift, unit = np.zeros(len(shift)), np.where(rows.constant, 1, unit)

@@ -53,7 +53,7 @@ class Settings:
             if value is not default:
                 object.__setattr__(self, name, check(name, value))
 
-    def but(self, **changes: Any) -> "Settings":
+    def but(self, **changes: Any) -> Settings:
         """A copy with these keywords changed. Only they are checked, since runs make many."""
         copy = object.__new__(Settings)
         vars(copy).update(vars(self))

@@ -19,7 +19,7 @@ FORESIGHT = 2000  # updates
 FEWEST_TO_HOVER = 20  # updates
 
 
-def status_of(run: "Record") -> Status:
+def status_of(run: Record) -> Status:
     product = theory.stable_product(run.problem, run.settings)
     if run.overflowed or (product and theory.is_unstable(run.problem, run.alpha, product)):
         return "diverged"
@@ -30,7 +30,7 @@ def status_of(run: "Record") -> Status:
     return "hovering" if _hovers(run) else "unfinished"
 
 
-def _blows_up(run: "Record") -> bool:
+def _blows_up(run: Record) -> bool:
     """For methods whose limit no theory gives."""
     problem, settings = run.problem, run.settings
     if RULES[settings.rule].adaptive or (problem.logistic and not problem.ridge):
@@ -49,7 +49,7 @@ def _blows_up(run: "Record") -> bool:
     return not (len(later) and problem.costs(later)[0] < ceiling)
 
 
-def _hovers(run: "Record") -> bool:
+def _hovers(run: Record) -> bool:
     """Whether noise, not distance, is what keeps θ from the optimum.
 
     A flat cost is not enough, since θ may be creeping along a valley. So in the run's second

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,8 +15,6 @@ from gdcore.solver.settings import Settings
 from gdcore.solver.walk import Walk
 from gdcore.wording import round_down, round_up
 
-Made = TypeVar("Made", bound=Record)
-
 THOROUGH = TOLERANCE / 1000  # what an open-ended run aims for
 HOPELESS = 100_000  # iterations shown of an open-ended run that cannot finish within the limit
 ENDLESS = 1000  # updates shown of an open-ended run that has no optimum to reach
@@ -25,7 +22,9 @@ TRIAL_SECONDS = 0.02  # of estimated work for each α tried
 TRIALS = 16
 
 
-def solve(problem: Problem, settings: Settings, make: Callable[[Walk, float, int], Made]) -> Made:
+def solve[Made: Record](
+    problem: Problem, settings: Settings, make: Callable[[Walk, float, int], Made]
+) -> Made:
     """`make` is Record, or builds on it. The result's settings repeat the run exactly."""
     work.check_work(problem, settings)
     walk = Walk(problem, settings)

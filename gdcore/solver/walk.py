@@ -54,7 +54,7 @@ class Walk:
         step_seconds = work.seconds_per_pass(problem, settings) / self.steps_per_pass
         self._slice = max(1, int(SLICE_SECONDS / step_seconds))
 
-    def begin(self, alpha: float, iterations: int) -> "Walk":
+    def begin(self, alpha: float, iterations: int) -> Walk:
         settings = self.settings
         self.step, self.theta = 0, self.start.copy()
         self.memories = np.zeros(self.problem.n, RULES[settings.rule].memory_type)

@@ -52,7 +52,7 @@ async def serve(turns: Turns, socket: WebSocket) -> None:
                 await socket.close(NO_SUCH_VISIT)
             else:
                 await Channel(socket, visit, turns).run(hello)
-        except (_Garbled, TimeoutError):
+        except _Garbled, TimeoutError:
             await socket.close(REFUSED)
 
 
@@ -63,7 +63,7 @@ async def _receive(socket: WebSocket) -> Any:
     text = message.get("text") or ""
     try:
         return json.loads(text) if len(text) <= MAX_MESSAGE else None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

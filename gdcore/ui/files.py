@@ -69,7 +69,7 @@ class Work:
     def reading(self) -> Reading:
         return self.experiment.data if isinstance(self.experiment.data, Reading) else Reading()
 
-    def on(self, reading: Reading) -> "Work":
+    def on(self, reading: Reading) -> Work:
         """The same work on the table as it is read so, following any column to its new name."""
 
         def name(shown: str) -> str:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from gdcore.export.markup import TABLE_STYLE
 
-_STYLE = (Path(__file__).parent / "web" / "page.css").read_text(encoding="utf-8") + TABLE_STYLE
+_STYLE = (Path(__file__).parent / "web" / "page.css").read_text() + TABLE_STYLE
 
 
 def set_up() -> None:

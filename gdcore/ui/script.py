@@ -16,7 +16,7 @@ _PARTS = ("channel.js", "page.js")  # each uses those before it
 @cache
 def _text() -> bytes:
     web = Path(__file__).parent / "web"
-    ours = "\n".join((web / part).read_text(encoding="utf-8") for part in _PARTS)
+    ours = "\n".join((web / part).read_text() for part in _PARTS)
     return f"{assets.script()}\n;(() => {{\n'use strict';\n{ours}}})();".encode()
 
 

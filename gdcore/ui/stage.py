@@ -12,7 +12,7 @@ from gdcore.charts.figure import Spec
 from gdcore.page.evaluate import Shown
 from gdcore.ui import script, state
 
-_MOUNT = (Path(__file__).parent / "web" / "mount.js").read_text(encoding="utf-8")
+_MOUNT = (Path(__file__).parent / "web" / "mount.js").read_text()
 
 
 def _mount(kind: str, key: str, content: Spec, **callbacks: Any) -> None:

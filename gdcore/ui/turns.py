@@ -4,12 +4,9 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from typing import TypeVar
 
 LONGEST = 0.02  # seconds; longer work goes on beside the next, since most of it is compiled
 MOST_THREADS = 1000  # nearly all of which would only be waiting: see page/limits.py
-
-Result = TypeVar("Result")
 
 
 class Turns:
@@ -17,7 +14,9 @@ class Turns:
         self.threads = ThreadPoolExecutor(MOST_THREADS, "picture")
         self.queue, self.drags = asyncio.Lock(), asyncio.Lock()
 
-    async def take(self, begin: Callable[[], Callable[[], Result]], dragging: bool) -> Result:
+    async def take[Result](
+        self, begin: Callable[[], Callable[[], Result]], dragging: bool
+    ) -> Result:
         """Runs in a thread what `begin` gives when the turn comes.
 
         Drags join the queue one at a time, so that a typed value never waits behind many.

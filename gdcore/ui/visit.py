@@ -27,7 +27,7 @@ GLANCE = 0.05  # seconds between looks at whether the work is still wanted
 
 Aspect = Callable[[Shown], object]
 
-VISITS: WeakValueDictionary[str, "Visit"] = WeakValueDictionary()  # by token
+VISITS: WeakValueDictionary[str, Visit] = WeakValueDictionary()  # by token
 
 
 class _Superseded(Exception):

@@ -15,7 +15,7 @@ from tests.support import AWKWARD, awkward_table, cars
 def opened(visit, tmp_path):
     def opened(*runs, answers=True, **options):
         path = tmp_path / "run.html"
-        path.write_text(standalone_html(runs, "mine", (0, 1), False, answers), encoding="utf-8")
+        path.write_text(standalone_html(runs, "mine", (0, 1), False, answers))
         return visit(path.as_uri(), offline=True, **options)
 
     return opened

@@ -18,7 +18,7 @@ each_language = pytest.mark.parametrize("language", LANGUAGES, ids=lambda each: 
 
 def check_script(run, language, folder):
     command = [sys.executable] if language is NUMPY else [program("Rscript")]
-    (folder / "script").write_text(scripts.script(run, language, "data"), encoding="utf-8")
+    (folder / "script").write_text(scripts.script(run, language, "data"))
     if script_data.form(run.model) != "inline":
         (folder / "data").write_bytes(script_data.data_file(run.model))
     lines = subprocess.check_output([*command, "script"], cwd=folder).splitlines()

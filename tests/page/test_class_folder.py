@@ -110,7 +110,7 @@ def test_a_stored_class_opens_whole(folder, encoding):
 
 
 def test_every_placeholder_is_stored_and_documented():
-    manual = (ROOT / "docs" / "class.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "class.md").read_text()
     for name in [*placeholders.OF_A_RUN, *placeholders.OF_A_TERM]:
         assert re.search(rf"[{{.]{name}[:}}]", STORED) and f"`{{{name}" in manual
 

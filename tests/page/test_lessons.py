@@ -139,7 +139,7 @@ def test_a_placeholder_follows_its_run():
 
 def in_the_unit(words):
     """The run that docs/teaching.md links to with these words."""
-    unit = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    unit = (ROOT / "docs/teaching.md").read_text()
     query = re.search(rf"\[{words}\]\(http://localhost:8501/\?(.*?)\)", unit)[1]
     view, faults = links.from_text(query)
     assert not faults

@@ -1,5 +1,6 @@
 """Other places in which the package must run, each in a process of its own."""
 
+import ast
 import json
 import os
 import shutil
@@ -7,6 +8,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
 import gdcore
 from gdcore.solver.rules import RULES
@@ -62,3 +64,13 @@ print(run, run.verdict, [run.verdict], run.verdict.remedies)
 """
     printed = python(code, PYTHONIOENCODING="cp1252").stdout.decode("cp1252")
     assert "Diverged: alpha = 0.2 is above 0.1639" in printed
+
+
+def test_an_older_python_is_told_so_in_one_sentence():
+    for entry in ("app.py", "gdcore/__init__.py"):
+        ast.parse((ROOT / entry).read_text(), feature_version=(3, 8))
+    code = "import sys; sys.version_info, sys.version = (3, 12), '3.12.1 (main)'; import gdcore"
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        python(code)
+    said = refusal.value.stderr.decode().strip()
+    assert said == "gdcore needs Python 3.15 or newer, and this is Python 3.12.1."

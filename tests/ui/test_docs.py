@@ -6,9 +6,7 @@ import pytest
 
 from tests.support import ROOT
 
-PAGES = {
-    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-}
+PAGES = {path: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 LINKS = sorted({link for text in PAGES.values() for link in re.findall(r"8501/\?([^)>]*)", text)})
 EXAMPLES = {
     f"{path.name} {index}": code

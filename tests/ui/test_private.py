@@ -20,7 +20,7 @@ from tests.support import ROOT
 
 def test_no_other_file_imports_a_private_part():
     for path in (ROOT / "gdcore" / "ui").rglob("*.py"):
-        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        nodes = ast.walk(ast.parse(path.read_text()))
         modules = {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
         inner = {name for name in modules if name.startswith("streamlit")} - {"streamlit.typing"}
         assert path.name == "private.py" or not inner, path

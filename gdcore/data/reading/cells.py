@@ -51,13 +51,13 @@ class Body:
             for line, cells in zip(self.lines[positions].tolist(), rows, strict=True)
         ]
 
-    def above(self, line: int) -> "Body":
+    def above(self, line: int) -> Body:
         count = int(np.searchsorted(self.lines, line))
         ragged = [row for row in self.ragged if row.line < line]
         ends_mid_line = self.ends_mid_line and (count, ragged) == (len(self.lines), self.ragged)
         return Body(self.cells[:count], self.lines[:count], ragged, ends_mid_line)
 
-    def without(self, lines: Collection[int]) -> "Body":
+    def without(self, lines: Collection[int]) -> Body:
         if not (gone := set(lines)):
             return self
         kept = np.isin(self.lines, list(gone), invert=True)

@@ -64,7 +64,7 @@ class Reading:
             object.__setattr__(self, key, _checked(key, value))
 
     @classmethod
-    def of(cls, keywords: Mapping[str, Any]) -> "Reading":
+    def of(cls, keywords: Mapping[str, Any]) -> Reading:
         if unknown := [key for key in keywords if key not in _RULES]:
             raise InputError(f"{listed(unknown)} cannot be set: use {', '.join(_RULES)}.")
         return cls(**keywords)
@@ -73,7 +73,7 @@ class Reading:
         """What is set, for `read_table`."""
         return {key: value for key, value in vars(self).items() if value not in (None, (), {})}
 
-    def but(self, **changes: Any) -> "Reading":
+    def but(self, **changes: Any) -> Reading:
         """Changes by column add to those of the other columns, and None takes one back."""
         for key in changes.keys() & BY_COLUMN:
             changes[key] = {**getattr(self, key), **changes[key]}
@@ -93,7 +93,7 @@ class Reading:
                 link[key] = [part if isinstance(part, str) else str(part).lower() for part in parts]
         return link
 
-    def with_link_key(self, key: str, values: Sequence[str]) -> "Reading":
+    def with_link_key(self, key: str, values: Sequence[str]) -> Reading:
         def parsed(text: str) -> Any:
             if key not in ("header", "day_first", "keep_totals", "years_from", "leave_out"):
                 return text

@@ -45,7 +45,7 @@ class Sheet:
             sheet = _likeliest(book, [name] if name else visible or self.names, merges)
             merged = sheet.merged_cell_ranges if merges else []
             self.cells = _fill_merged(_read_cells(sheet), merged)
-        except (InputError, KeyboardInterrupt, SystemExit):
+        except InputError, KeyboardInterrupt, SystemExit:
             raise
         except BaseException as error:  # a panic in calamine's Rust is not an Exception
             raise InputError(DAMAGED) from error

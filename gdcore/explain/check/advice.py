@@ -52,7 +52,7 @@ def _would_show(answer: Answer, match: Match) -> bool:
     programs = made(bench.asked, match.mistakes), bench.asked
     hers, right = (bench.thetas(program, early) for program in programs)
     if not answer.theta:  # swapping the classes changes θ, but no cost
-        hers, right = map(bench.costs, programs, (hers, right))
+        hers, right = map(bench.costs, programs, (hers, right), strict=False)
     return bool(abs(hers - right).max() > 1e-9 * abs(right).max())
 
 

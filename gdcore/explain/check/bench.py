@@ -1,13 +1,12 @@
 """Runs any Program on one run's data, and keeps count of the work."""
 
 from collections.abc import Iterable
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdcore.arrays import Floats, Ints
-from gdcore.caching import cached_property
 from gdcore.explain.check import loop
 from gdcore.explain.check.program import CONVENTIONS, Program
 from gdcore.solver import work

@@ -221,7 +221,7 @@ def _from_values(given: Any, name: str) -> Numbers:
             raise ValueError
         tokens = [str(value).removesuffix(".0") for value in values]
         return _from_tokens(tokens, str(values.dtype), "", name)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(
             f"{name} must be text, or from 1 to {MAX_NUMBERS:,} numbers, not {given!r:.60}."
         ) from None

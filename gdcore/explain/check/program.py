@@ -45,7 +45,7 @@ class Program(NamedTuple):
     naive_log: bool = False
 
     @classmethod
-    def asked_for(cls, run: Record) -> "Program":
+    def asked_for(cls, run: Record) -> Program:
         problem, weight = run.problem, run.problem.loss.weight
         start = start_of(problem, run.settings).tolist()
         return cls(
@@ -63,7 +63,7 @@ class Program(NamedTuple):
         )
 
     @property
-    def descent(self) -> "Program":
+    def descent(self) -> Program:
         """Programs that differ only in what they print descend alike."""
         return self._replace(**PRINTING)
 

@@ -50,7 +50,7 @@ class Match(NamedTuple):
     def causes(self) -> list[str]:
         return [mistake.cause for mistake in self.mistakes]
 
-    def prints_as(self, other: "Match") -> bool:
+    def prints_as(self, other: Match) -> bool:
         """Whether no number of digits would tell the two apart."""
         mine, theirs = self.comparison.printed, other.comparison.printed
         return bool(np.allclose(mine, theirs, rtol=1e-9, atol=0, equal_nan=True))

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -13,8 +13,6 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
 from gdcore.arrays import Floats
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 COMPILING = not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
 LOOK_AHEAD = 16  # how many rows early the memory is asked for a row
@@ -28,12 +26,12 @@ _SOURCES = sorted(Path(__file__).parent.parent.rglob("*.py"))
 _DIGEST = zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES))
 
 
-def compilable(function: Function) -> Function:
+def compilable[Function: Callable[..., Any]](function: Function) -> Function:
     """Let compiled code call `function`, which stays an ordinary Python function too."""
     return register_jitable(**INLINE)(function)
 
 
-def compiled(function: Function, variant: str = "") -> Function:
+def compiled[Function: Callable[..., Any]](function: Function, variant: str = "") -> Function:
     """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
     if not COMPILING:  # compiled code overflows without a word, and the loop relies on that
         return np.errstate(all="ignore")(function)

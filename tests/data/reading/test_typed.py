@@ -10,7 +10,7 @@ import gdcore
 from gdcore.data.reading import Reading
 
 FOLDER = Path(__file__).with_name("typed")
-CASES = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+CASES = json.loads((FOLDER / "expected.json").read_text())
 
 
 def fits(case, reading, answers):

@@ -243,7 +243,7 @@ def test_dates_that_are_run_together_are_asked_about():
 @pytest.mark.parametrize("spelling", ["{0}-{1}", "{1}-{0}"])
 def test_a_number_beside_a_month_is_a_year_unless_it_may_be_a_day(spelling):
     def cells(*numbers):
-        return list(map(spelling.format, ["Nov", "Dec", "Jan", "Feb"], numbers))
+        return list(map(spelling.format, ["Nov", "Dec", "Jan", "Feb"], numbers, strict=False))
 
     assert values(read(cells(21, 21, 22, 22))) == [*pd.date_range("2021-11", periods=4, freq="MS")]
     (doubt,) = read(cells(17, 28, 11, 24)).doubts
