@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 from playwright.sync_api import Page
 
-from benchmarks.harness import PROJECTOR, ROOT, chromium, serving
+from benchmarks.harness import DRAWN, PROJECTOR, ROOT, chromium, serving
 
 MOVING, RESTING = 90, 1300  # milliseconds
 SCRUB = "(bar, place) => { bar.value = place; bar.dispatchEvent(new Event('input')); }"
@@ -49,7 +49,7 @@ def play(page: Page, pictures: int) -> Frames:
 def film(page: Page, url: str) -> Frames:
     def visit(link: str) -> None:
         page.goto(f"{url}/?{link}")
-        page.wait_for_selector(".gd-marker", timeout=90_000)
+        page.wait_for_selector(DRAWN, timeout=90_000)
         page.wait_for_timeout(1500)
 
     visit("alpha=0.02&iterations=200")

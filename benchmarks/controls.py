@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page
 
 from benchmarks.api import with_categories
-from benchmarks.harness import chromium, serving
+from benchmarks.harness import DRAWN, chromium, serving
 from benchmarks.load import csv_of
 from benchmarks.page import ALPHA, FIXED, Action, Rows, clicking, opened, repaint, typing
 from benchmarks.timing import print_table
@@ -42,7 +42,9 @@ def everything(page: Page) -> dict[str, float]:
     """The mean of a change and its undoing, for each control."""
     times = {}
 
-    def measure(name: str, action: Action, selector: str = ".gd-panels", goes: int = 2) -> None:
+    def measure(
+        name: str, action: Action, selector: str = ".gd-panels .gd-plot", goes: int = 2
+    ) -> None:
         times[name] = statistics.mean(repaint(page, action, n, selector) for n in range(goes))
 
     def tab(name: str) -> Action:
@@ -88,7 +90,7 @@ def controls(browser: Browser, url: str) -> Rows:
             Path(folder, "data.csv").write_bytes(content)
             start = time.perf_counter()
             page.set_input_files("input[type=file]", Path(folder, "data.csv"))
-            page.wait_for_selector(".gd-marker", state="attached")
+            page.wait_for_selector(DRAWN, state="attached")
             columns.append({"Upload": 1000 * (time.perf_counter() - start)} | everything(page))
         page.close()
     return ([name, *(column.get(name, "–") for column in columns)] for name in columns[-1])

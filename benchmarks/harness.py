@@ -19,6 +19,7 @@ from playwright.sync_api import Browser, sync_playwright
 ROOT = Path(__file__).parent.parent
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 RELEASE = "1619d70"
+DRAWN = ".js-plotly-plot .scatterlayer .point"  # a chart has been drawn
 PROJECTOR = {"width": 1366, "height": 768}
 
 
@@ -75,9 +76,13 @@ def released() -> Iterator[Path]:
         yield Path(folder)
 
 
+def chromium_path() -> str | None:
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
         # The 3-D surface needs WebGL, which a machine with no graphics card has to emulate.
-        yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+        flags = ["--enable-unsafe-swiftshader"]
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=flags)

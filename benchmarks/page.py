@@ -1,15 +1,16 @@
-"""The page in Chromium, beside the last release: dragging, typing, starting and downloading."""
+"""The page in Chromium: dragging, typing, starting and downloading."""
 
 import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from functools import partial
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.harness import PROJECTOR, RELEASE, ROOT, chromium, released, serving
+from benchmarks.harness import DRAWN, PROJECTOR, chromium, serving
 from benchmarks.proxy import proxying
+from benchmarks.tab import tab
 from benchmarks.timing import print_table
 
 Rows = Iterator[Sequence[object]]
@@ -25,28 +26,36 @@ WATCH = """(selector) => {
     if (!changes.some(({ target }) => element(target)?.closest(selector))) return;
     requestAnimationFrame(() => setTimeout(() => { window.painted = performance.now(); }));
   });
-  const kinds = { childList: true, characterData: true, attributeFilter: ["d"] };
+  const kinds = { childList: true, characterData: true, attributeFilter: ["d", "transform"] };
   watcher.observe(document.body, { subtree: true, ...kinds });
 }"""
 SETTLED = """() => window.painted > window.acted && performance.now() - window.painted > 200
   && !window.gdcorePage?.channel.pending.length
   && document.querySelector(".stApp").dataset.testScriptState === "notRunning" """
+READY = """async (selector) => {
+  while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+  await new Promise((done) => setTimeout(done, 2000));
+  return true;
+}"""
+# Frames a second, over the whole of playback.
 PLAY = """async () => {
   document.querySelector(".gd-play").click();
   const times = [];
   do times.push(await new Promise(requestAnimationFrame));
-  while (times.at(-1) - times[0] < 2000);
+  while (gdcorePage.player.clock.playing);
   return 1000 * (times.length - 1) / (times.at(-1) - times[0]);
 }"""
-# Sends what a hand would at each frame, and counts the frames that had a new picture in them.
+# Sends what a hand would at each frame, and counts the frames in which Plotly drew an answer.
 DRAG = """async (key) => {
-  const { player } = gdcorePage;
+  const [{ player }, link] = [gdcorePage, location.search.slice(1)];
   const show = player.show;
-  let [fresh, pictures, set, now] = [false, 0];
+  let [heard, fresh, pictures, set, now] = [false, false, 0];
   player.show = (scene, ...rest) => {
-    fresh ||= Object.keys(scene).length > 0;
+    heard ||= Object.keys(scene).length > 0;
     show.call(player, scene, ...rest);
   };
+  const watcher = new MutationObserver(() => ([fresh, heard] = [fresh || heard, false]));
+  watcher.observe(player.parts.panels, { subtree: true, attributeFilter: ["d", "transform"] });
   const alpha = Number(document.querySelector("[data-box=alpha]").value);
   const start = await new Promise(requestAnimationFrame);
   do {
@@ -62,6 +71,9 @@ DRAG = """async (key) => {
   } while (now - start < 2000);
   gdcorePage.send({ set, dragging: false });
   player.show = show;
+  watcher.disconnect();
+  gdcorePage.send({ open: link });
+  await new Promise((done) => setTimeout(done, 500));
   return 1000 * pictures / (now - start);
 }"""
 SIX = "cost=log&" + "&".join(
@@ -78,11 +90,12 @@ DRAGS = {
         "alpha ridge",
     ),
     "logistic": (f"target=am&features=wt,hp&loss=logistic&{FIXED}", "alpha"),
-    "1M × 10": (f"data=simulated&rows=1000000&columns=10&{FIXED}", "alpha"),
+    "1M × 10": (f"data=simulated&rows=1000000&columns=10&{FIXED}", "alpha iterations"),
+    "1M × 1": (f"data=simulated&rows=1000000&columns=1&{FIXED}", "alpha start"),
 }
 
 
-def opened(browser: Browser, url: str, selector: str = ".gd-marker") -> Page:
+def opened(browser: Browser, url: str, selector: str = DRAWN) -> Page:
     page = browser.new_page(viewport=PROJECTOR, reduced_motion="reduce")
     page.set_default_timeout(120_000)
     page.goto(url)
@@ -90,7 +103,7 @@ def opened(browser: Browser, url: str, selector: str = ".gd-marker") -> Page:
     return page
 
 
-def repaint(page: Page, action: Action, attempt: int, selector: str = ".gd-panels") -> float:
+def repaint(page: Page, action: Action, attempt: int, selector: str = ".js-plotly-plot") -> float:
     page.evaluate(WATCH, selector)
     action(page, attempt)
     page.wait_for_function(SETTLED, polling=50)
@@ -113,73 +126,70 @@ def clicking(selector: str) -> Action:
 ALPHA = typing("alpha", lambda attempt: f"{0.02 + 0.001 * attempt:.3f}")
 
 
-def responses(browser: Browser, urls: list[str]) -> list[list[float]]:
-    """For each action, its median time at each address. They take turns, to share any noise."""
-    pages = [opened(browser, url) for url in urls]
+def responses(browser: Browser, url: str, peer_url: str) -> Rows:
+    """Median times. The page and its peer take turns, to share any noise."""
+    page, peer = opened(browser, url), opened(browser, peer_url)
+    times = [[repaint(each, ALPHA, attempt) for each in (page, peer)] for attempt in range(21)]
+    ours, theirs = map(statistics.median, zip(*times, strict=True))
+    yield "A typed α, to its paint (ms)", ours, theirs, theirs / ours
+    peer.close()
 
-    def remedy(page: Page, attempt: int) -> float:
+    def remedy(attempt: int) -> float:
         repaint(page, typing("alpha", lambda attempt: 0.2), attempt)
         return repaint(page, clicking("button:has-text('Use α'):visible"), attempt)
 
-    medians = []
-    for measure, goes in [
-        (lambda page, attempt: repaint(page, ALPHA, attempt), 9),
-        (remedy, 5),
-        (lambda page, attempt: repaint(page, clicking("[class*=st-key-scale] label"), attempt), 5),
-    ]:
-        times = [[measure(page, attempt) for page in pages] for attempt in range(goes)]
-        medians.append([statistics.median(each) for each in zip(*times, strict=True)])
-    for page in pages:
-        page.close()
-    return medians
+    toggle = partial(repaint, page, clicking("[class*=st-key-scale] label"))
+    for name, measure in (("A remedy (ms)", remedy), ("The scaling toggle (ms)", toggle)):
+        yield name, statistics.median(map(measure, range(5))), "–", "–"
+    page.close()
 
 
-def frame_rates(browser: Browser, url: str) -> Rows:
+def frame_rates(url: str) -> Rows:
+    """Playback is measured once, and each drag is the median of three."""
     for name, (link, keys) in DRAGS.items():
-        page = opened(browser, f"{url}/?{link}")
-        page.wait_for_timeout(500)
-        rates = {key: float(page.evaluate(DRAG, key)) for key in keys.split()}
+        with tab(f"{url}/?{link}") as evaluate:
+            evaluate(READY, DRAWN)
+            played = float(evaluate(PLAY))
+            rates = {
+                key: statistics.median(float(evaluate(DRAG, key)) for _ in range(3))
+                for key in keys.split()
+            }
         dragged = (rates.get(key, "–") for key in ("alpha", "iterations", "start", "ridge"))
-        yield name, *dragged, float(page.evaluate(PLAY))
-        page.close()
+        yield name, *dragged, played
 
 
 def first_visit(browser: Browser, url: str) -> float:
     with proxying(url) as proxy:
         page = browser.new_page(viewport={"width": 390, "height": 800}, is_mobile=True)
         page.goto(proxy.url)
-        page.wait_for_selector(".gd-j:not(:empty)")
+        page.wait_for_selector(DRAWN, state="attached")
         page.wait_for_load_state("networkidle")
         page.close()
         return proxy.downloaded / 1e6
 
 
-def start(browser: Browser, folder: Path, cache: str) -> float:
+def start(browser: Browser, cache: str) -> float:
     began = time.perf_counter()
-    with serving(folder=folder, NUMBA_CACHE_DIR=cache) as server:
+    with serving(NUMBA_CACHE_DIR=cache) as server:
         opened(browser, server.url).close()
         return time.perf_counter() - began
 
 
 def main() -> None:
-    names = [
-        "From the command to the first chart, empty compile cache (s)", "The same, filled (s)",
-        "A typed α, to its paint (ms)", "A remedy (ms)", "The scaling toggle (ms)",
-        "A phone's first visit (MB)",
-    ]  # fmt: skip
-    with chromium() as browser, released() as folder, tempfile.TemporaryDirectory() as cache:
-        pairs = [[start(browser, each, cache) for each in (ROOT, folder)] for _ in range(2)]
-        with serving() as now, serving(folder=folder) as before:
-            for server in (before, now):
-                server.wait_until_idle()
-            urls = [now.url, before.url]
-            pairs += [*responses(browser, urls), [first_visit(browser, url) for url in urls]]
+    with chromium() as browser, tempfile.TemporaryDirectory() as cache:
+        alone = [
+            ("From the command to the first chart, empty compile cache (s)", start(browser, cache)),
+            ("The same, filled (s)", start(browser, cache)),
+        ]
+        with serving() as server, serving("benchmarks/rerun_app.py") as peer:
+            server.wait_until_idle()
+            alone.append(("A phone's first visit (MB)", first_visit(browser, server.url)))
             print_table(
-                "On mtcars", ["", "Now", RELEASE, "Ratio"],
-                ([name, *pair, pair[1] / pair[0]] for name, pair in zip(names, pairs, strict=True)),
+                "On mtcars", ["", "gdcore", "`st.plotly_chart` and a rerun", "Ratio"],
+                [*responses(browser, server.url, peer.url), *((*row, "–", "–") for row in alone)],
             )  # fmt: skip
             header = ["Showing", "Dragging α", "The iterations", "The start", "Ridge", "Playback"]
-            print_table("Pictures a second", header, frame_rates(browser, now.url))
+            print_table("Pictures a second", header, frame_rates(server.url))
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Figures from a run, and the player (in web/) that draws them and moves things over them."""
+"""Plotly figures from a run, and the player (in web/) that moves their traces."""

@@ -1,43 +1,30 @@
-"""The browser's side of the charts, as one script."""
+"""The browser's side of the charts: the player's modules, its styles, and plotly.js."""
 
-import json
+import gzip
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+
+from plotly.offline import get_plotlyjs
 
 from gdcore.charts.figure import COLOURS
 
-_SCRIPTS = (  # each uses those before it
-    "basics", "axis", "boundary", "figure", "chart", "surface", "single", "layers", "clock",
-    "playback", "controls", "hand", "stage", "player", "paint", "gif", "slides", "offline",
-)  # fmt: skip
-_EXPORTS = ("Player", "Single", "Slides", "openSaved", "openInFrame")
+WEB = Path(__file__).parent / "web"
+PLOTLY = "plotly.min.js"  # the name under which web/plotly.js imports it
 
 
-def _read(name: str) -> str:
-    return (files("gdcore.charts") / "web" / name).read_text()
+def modules(folder: Path = WEB) -> dict[str, str]:
+    return {path.name: path.read_text() for path in sorted(folder.glob("*.js"))}
 
 
-def _styles() -> str:
+def styles() -> str:
     light, dark = (
         "".join(f"--gd-{name}: {pair[theme]};" for name, pair in COLOURS.items())
         for theme in (0, 1)
     )
     themes = f'.gd {{{light}}} .gd[data-theme="dark"] {{{dark} color-scheme: dark;}}'
-    return themes + _read("charts.css") + _read("player.css") + _read("slides.css")
+    return themes + (WEB / "charts.css").read_text() + (WEB / "player.css").read_text()
 
 
 @cache
-def script() -> str:
-    """Defines `gdcore` and adds the styles to the page, unless that has been done."""
-    return "\n".join(
-        [
-            "(() => {",
-            "'use strict';",
-            "if (window.gdcore?.Player) return;",
-            f"const MARKUP = {json.dumps(_read('player.html'))};",
-            *(_read(f"{name}.js") for name in _SCRIPTS),
-            f"add(document.head, 'style', {{}}, {json.dumps(_styles())});",
-            f"window.gdcore = {{ {', '.join(_EXPORTS)} }};",
-            "})();",
-        ]
-    )
+def plotly_gzipped() -> bytes:
+    return gzip.compress(get_plotlyjs().encode())

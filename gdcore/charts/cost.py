@@ -1,14 +1,14 @@
-"""The Cost chart's axes, for J and for J − least cost. The player draws the curves."""
+"""The Cost chart, of J and of J − least cost."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from gdcore.charts import figure
+from gdcore.charts import figure, traces
 from gdcore.charts.figure import Spec, sentences
 from gdcore.charts.frames import records_shown
-from gdcore.charts.history import Frames
+from gdcore.charts.history import Frames, History
 from gdcore.run import Run
 from gdcore.wording import count, number
 
@@ -22,9 +22,13 @@ def excess_floor(runs: Sequence[Run]) -> float:
 
 
 def cost_panels(
-    runs: Sequence[Run], rivals: Sequence[Frames] = (), asking: bool = False, answers: bool = True
+    runs: Sequence[Run],
+    rivals: Sequence[Frames],
+    histories: Sequence[History],
+    asking: bool,
+    answers: bool,
 ) -> tuple[Spec, Spec]:
-    """The chart of J, and the chart of J − least cost."""
+    """The charts of J and of J − least cost."""
     run, floor = runs[0], excess_floor(runs)
     start = max(max(float(each.costs[0]) for each in runs), floor)
     if asking:
@@ -50,24 +54,50 @@ def cost_panels(
         upright = figure.axis("J", [-0.03 * peak, 1.06 * peak])
     above = figure.axis("J − least cost", _decades(min(lowest, peak / 10), peak), log=True)
 
-    least, traces = "", []
+    least, still = "", []
     if answers and run.problem.has_optimum:
         least = f"Dashed: the least cost, {number(run.least_cost)}."
         alt += f" The least possible is {number(run.least_cost)}."
         ends = np.array(across["range"])
         ends = 10**ends if across["type"] == "log" else ends
-        traces = [figure.line(ends, [run.least_cost] * 2, figure.REFERENCE)]
+        still = [figure.line(ends, [run.least_cost] * 2, figure.REFERENCE, name="least cost")]
     turns = [_turning_point(run)] if answers and run.verdict.cause == "overfit" else []
     leaves = ""
     if not asking and records_shown(run) < len(run.steps):
         leaves = f"Only the take-off is shown: J goes on to {number(run.cost, 2)}."
     note = sentences(_held_out_note(runs, bool(turns)) if held_out else "", least, leaves)
     log_note = sentences(_log_note(runs, across), leaves)
+    lowest_places = {"x": 0.5 / max(each.steps_per_pass for each in runs), "y": floor}
+    plain, logged = _curves(histories, lowest_places)
     return (
-        figure.panel("Cost", note, alt, traces + turns, xaxis=across, yaxis=upright)
-        | {"space": "J"},
-        figure.panel("Cost", log_note, alt, [], xaxis=across, yaxis=above) | {"space": "excess"},
+        figure.panel("Cost", note, alt, still + turns + plain, xaxis=across, yaxis=upright)
+        | {"space": figure.space(run, "J", run.settings.loss, across["title"])},
+        figure.panel("Cost", log_note, alt, logged, xaxis=across, yaxis=above)
+        | {"space": figure.space(run, "excess", run.settings.loss, across["title"])},
     )
+
+
+def _curves(histories: Sequence[History], lowest: Spec) -> tuple[list[Spec], list[Spec]]:
+    """The moving traces of the two charts."""
+    racing, plain, logged = len(histories) > 1, [], []
+    gap = "J = %{customdata[1]:,.5~g}<br>J − least = %{customdata[2]:,.3~g}"
+    for index, history in enumerate(histories):
+        meta = {"run": index, "x": "passes", "lowest": lowest}
+        if "heldOut" in history.series:
+            plain += _held_out_curve(meta | {"y": "heldOut"}, history, racing)
+        plain += traces.run_trail("J", meta | {"y": "costs"}, history, racing)
+        logged += traces.run_trail(
+            "J − least cost", meta | {"y": "excess"}, history, racing, cost=gap
+        )
+    return traces.stacked(plain), traces.stacked(logged)
+
+
+def _held_out_curve(meta: Spec, history: History, racing: bool) -> list[Spec]:
+    colour = figure.colour(meta["run"] if racing else 1)
+    line = {"color": colour} | ({"width": 2, "dash": "dot"} if racing else {"width": 2.5})
+    ring = {"color": figure.PAPER, "size": 9, "line": {"color": colour, "width": 2}}
+    said = traces.hover(history, meta["run"] + 1 if racing else None, "held-out J = %{y:,.5~g}")
+    return traces.trail("held out", meta, history, line, {"mode": "markers", "marker": ring}, said)
 
 
 def _reach(runs: Sequence[Run], rivals: Sequence[Frames], start: float) -> tuple[float, float]:
@@ -132,6 +162,6 @@ def _passes_axis(runs: Sequence[Run], end: float) -> Spec:
     # Most of it happens in the first pass; or held-out rows do best long before the end.
     held_out = any(run.held_out_costs is not None for run in runs)
     if (per_pass >= 30 and end * per_pass > 2000) or (held_out and end > 300):
-        return figure.axis(title, [-math.log10(2 * per_pass), math.log10(2 * end)], log=True)
+        return figure.axis(title, [-math.log10(2.5 * per_pass), math.log10(2 * end)], log=True)
     ticks = {"dtick": 1} if end <= 6 and per_pass == 1 else {}
     return figure.axis(title, [-0.035 * end, 1.04 * end]) | ticks

@@ -22,14 +22,14 @@ def courses_panel(run: Run, answers: bool = True) -> Spec:
     furthest = np.argsort(-abs(effects[-2] - effects[-1]))[:MOST_COURSES]
     end = float(passes[-1]) or 1.0
 
-    traces = []
+    traces, step = [], f"{run.pass_name} %{{x:,.7~g}}"
     for place, term in enumerate(np.sort(furthest)):
         name, colour = literal(names[term]), figure.colour(place)
         dash, symbol = ("solid", "triangle-left") if place < 6 else ("dot", "triangle-left-open")
         style = {"color": colour, "width": 2.5, "dash": dash}
-        hover = f"{name}: %{{y:.4~g}}<extra></extra>"
+        hover = f"{name}: %{{y:,.5~g}}<extra></extra>"
         course = figure.line(passes, effects[:-1, term], style, name=name, showlegend=True)
-        traces.append(course | {"hoverinfo": "all", "hovertemplate": hover})
+        traces.append(course | {"hoverinfo": "all", "hovertemplate": f"{step}<br>{hover}"})
         if exact:
             mark = {"color": colour, "symbol": symbol, "size": 12}
             more = {"hovertemplate": f"exact {hover}", "showlegend": False}
@@ -48,4 +48,5 @@ def courses_panel(run: Run, answers: bool = True) -> Spec:
         xaxis=figure.axis(run.pass_name, [-0.02 * end, 1.06 * end]),
         yaxis=figure.axis("coefficient × feature's sd", figure.padded(drawn.min(), drawn.max())),
         showlegend=True,
-    )
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    ) | {"space": figure.space(run, run.terms)}

@@ -1,29 +1,60 @@
 """A whole HTML document round the player, which can load nothing from anywhere."""
 
+import base64
+import gzip
 import json
 from html import escape
 
 from gdcore.charts import assets
 
-_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
+    "img-src data: blob:; connect-src data:"
+)
+# Modules without an address cannot name each other by "./", so a map gives each a bare name.
+_START = """
+const unzip = async (id) => {
+  const { body } = await fetch(document.getElementById(id).textContent);
+  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).text();
+};
+const run = (type, text) =>
+  document.head.append(Object.assign(document.createElement("script"), { type, text }));
+Promise.all([unzip("plotly"), unzip("player")]).then(async ([plotly, player]) => {
+  const { modules, opener, content } = JSON.parse(player);
+  const address = (text) => "data:text/javascript," + encodeURIComponent(text);
+  const pairs = Object.entries(modules).map(([name, text]) => [name, address(text)]);
+  run("importmap", JSON.stringify({ imports: Object.fromEntries(pairs) }));
+  run("", plotly);
+  (await import("offline.js"))[opener](content);
+});
+"""
 
 
 def document(title: str, style: str, body: str, opener: str, content: object) -> str:
-    """`opener` names the function of the script that is called with `content`."""
-    given = json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")
+    """`opener` names the function of web/offline.js that is called with `content`."""
+    modules = {name: text.replace(' "./', ' "') for name, text in assets.modules().items()}
+    player = {"modules": modules | {assets.PLOTLY: ""}, "opener": opener, "content": content}
+    zipped = gzip.compress(json.dumps(player, separators=(",", ":")).encode(), 4)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{escape(title)}</title>
-<script>{assets.script()}</script>
 <style>
+{assets.styles()}
 body {{ font: 15px/1.5 system-ui, sans-serif; }}
 {style}
 </style>
 <body>
 {body}
-<script>gdcore.{opener}({given});</script>
+{_held("plotly", assets.plotly_gzipped())}
+{_held("player", zipped)}
+<script>{_START}</script>
 </html>
 """
+
+
+def _held(name: str, zipped: bytes) -> str:
+    address = f"data:application/gzip;base64,{base64.b64encode(zipped).decode()}"
+    return f'<script id="{name}" type="text/plain">{address}</script>'

@@ -1,17 +1,18 @@
 """What all the charts share.
 
 Figures are plain dictionaries in Plotly's schema, which are far quicker to build than its objects.
-web/figure.js draws them. Colours are CSS variables, so that the browser can follow its theme.
+Colours are CSS variables, and sizes are for type of 14 pixels: web/figures.js adapts both.
 """
 
 import base64
 import html
-from typing import Any
+import zlib
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdcore.arrays import Floats
+from gdcore.run import Run
 
 Spec = dict[str, Any]
 
@@ -39,16 +40,35 @@ COLOURS = {
     "bad": ("#a02a17", "#ffb3a3"),
     "bad-paper": ("#fdecea", "#3a1b1b"),
 }
+# A browser paints a translucent colour much faster than a translucent trace.
+COLOURS |= {
+    f"{name}-{percent}": (
+        f"rgba{(*bytes.fromhex(light[1:]), percent / 100)}",
+        f"rgba{(*bytes.fromhex(dark[1:]), percent / 100)}",
+    )
+    for name, (light, dark) in COLOURS.items()
+    for percent in (10, 30, 60)
+    if name in ("ink", "point") or name.startswith("run")
+}
 INK, MUTED, GRID, PAPER, POINT, CONTOUR, WARN = (
     f"var(--gd-{name})" for name in ("ink", "muted", "grid", "paper", "point", "contour", "warn")
 )
 REFERENCE = {"color": INK, "width": 1.5, "dash": "dash"}  # the line for least squares' answer
 MINIMUM = {"color": INK, "symbol": "x-thin-open", "size": 12, "line": {"width": 2.5}}
+ZERO_LINE: Spec = {"type": "contour", "contours": {"type": "constraint", "value": 0}}
+SHADED: Spec = {  # Plotly shades where a constraint is broken
+    "contours": ZERO_LINE["contours"] | {"operation": "<"},
+    "fillcolor": "var(--gd-run0-10)",
+}
 LONGEST_NAME = 44
 
 
 def colour(index: int) -> str:
     return f"var(--gd-run{index % 6})"
+
+
+def faded(variable: str, percent: Literal[10, 30, 60]) -> str:
+    return f"{variable.removesuffix(')')}-{percent})"
 
 
 def packed(values: ArrayLike, dtype: str = "f8") -> Spec:
@@ -71,6 +91,15 @@ def literal(text: object) -> str:
     return html.escape(name, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
+def identity(*parts: object) -> int:
+    return zlib.crc32(ascii(parts).encode())
+
+
+def space(run: Run, *parts: object) -> int:
+    """What a chart's axes measure. A zoom lasts for as long as this stays the same."""
+    return identity(run.model.formula, run.problem.rows.variance, *parts)
+
+
 def padded(low: float, high: float, share: float = 0.06) -> list[float]:
     margin = share * (high - low) or abs(high) * share or 1.0
     return [float(low - margin), float(high + margin)]
@@ -82,10 +111,10 @@ def axis(title: str, span: list[float], log: bool = False, **more: Any) -> Spec:
         "title": {"text": title, "standoff": 6},
         "type": "log" if log else "linear",
         "range": span,
-        **({"dtick": max(1, round((span[1] - span[0]) / 5))} if log else {"nticks": 7}),
+        "nticks": 8,
         "exponentformat": "power",
         "minexponent": 5 if not log else 3,
-        "fixedrange": True,
+        "minorloglabels": "complete",
         "automargin": True,
         "gridcolor": GRID,
         "linecolor": MUTED,
@@ -104,13 +133,6 @@ def markers(x: ArrayLike, y: ArrayLike, style: Spec, **more: Any) -> Spec:
     return trace | more
 
 
-def zero_line(x: Floats, y: Floats, values: Floats, style: Spec) -> Spec:
-    """Where `values`, given row by row on the grid of `x` and `y`, pass through 0."""
-    grid = {"x": packed(x), "y": packed(y), "z": packed(values.reshape(len(y), len(x)))}
-    level = {"start": 0, "end": 0, "size": 1, "coloring": "none"}
-    return {"type": "contour", **grid, "contours": level, "line": style, "hoverinfo": "skip"}
-
-
 def label(x: float, y: float, text: str, colour: str = INK, **more: Any) -> Spec:
     """An annotation beside a place."""
     placing = {"x": x, "y": y, "showarrow": False, "xanchor": "right", "yanchor": "bottom"}
@@ -123,14 +145,14 @@ def sentences(*parts: str) -> str:
 
 def panel(title: str, note: str, alt: str, traces: list[Spec], **layout: Any) -> Spec:
     """A figure, with its heading, the note under it and its text alternative: all plain text."""
+    font = {"color": INK, "size": 14}
     base = {
-        "margin": {"l": 52, "r": 10, "t": 6, "b": 42},
-        "font": {"color": INK, "size": 14},
+        "margin": {"l": 56, "r": 12, "t": 7, "b": 42},
+        "font": font,
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},
+        "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": font, "align": "left"},
         "showlegend": False,
-        "dragmode": False,
     }
     figure = {"data": traces, "layout": base | layout}
     return {"title": title, "note": note, "alt": alt, "figure": figure}

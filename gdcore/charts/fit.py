@@ -1,4 +1,4 @@
-"""The Fit chart: the points, the exact fit and a new case. The player adds what moves."""
+"""The Fit chart: the points, the exact fit, a new case and each run's fit."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.charts import figure, shapes
+from gdcore.charts import figure, shapes, traces
 from gdcore.charts.figure import Spec, literal, sentences
+from gdcore.charts.history import History
 from gdcore.charts.points import SMALL, Points, points_of
-from gdcore.charts.shapes import basis, kind_of, shares_chart
+from gdcore.charts.shapes import basis, kind_of, predictions, shares_chart
 from gdcore.data.model import Model
 from gdcore.run import Run
 from gdcore.wording import number
@@ -38,7 +39,11 @@ def _positive(model: Model) -> str:
 
 
 def drawing(
-    runs: Sequence[Run], asking: bool, answers: bool, case: Mapping[str, Any] | None
+    runs: Sequence[Run],
+    histories: Sequence[History],
+    asking: bool,
+    answers: bool,
+    case: Mapping[str, Any] | None,
 ) -> Spec:
     """The scene's parts for the Fit chart."""
     run = runs[0]
@@ -47,15 +52,19 @@ def drawing(
     if not all(shares_chart(run, other) for other in runs):
         only = "run 1" if chart.kind == "dots" else "runs on these features"
         panel["note"] = sentences(panel["note"], f"Drawn for {only} only.")
-    return {
-        "fit": panel,
-        "shapes": [
-            shapes.shape(each, chart.across, chart.up) if shares_chart(run, each) else None
-            for each in runs
-        ],
-        "rows": shapes.rows(run) if run.problem.m <= SMALL else None,
-        "grip": shapes.grip(run, chart.across),
-    }
+    moved: list[Spec] = []
+    rows = None
+    if run.problem.m <= SMALL:
+        moved, rows = shapes.row_traces(run, histories[0])
+    sent: list[Spec | None] = [None] * len(histories)
+    for index, history in enumerate(histories):
+        if "coefficients" in history.series:
+            owner = runs[index] if index < len(runs) else run  # a rival has the first run's model
+            shape = shapes.shape_of(owner, chart.across, chart.up)
+            sent[index] = shapes.for_player(owner, shape)
+            moved += shapes.fit_traces(owner, shape, history, index, len(sent) > 1, chart.exact)
+    panel["figure"]["data"] += traces.stacked(moved)
+    return {"fit": panel, "shapes": sent, "rows": rows, "grip": shapes.grip(run, chart.across)}
 
 
 class FitChart:
@@ -67,11 +76,6 @@ class FitChart:
         self.asked = bool(case) and not asking
         self.case = self._case_in_reach(case) if case and self.asked else None
         self.across, self.up = self._spans()
-
-    def predictions(self, weights: Floats, coefficients: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            predicted: Floats = self.run.problem.loss.link(weights @ coefficients)
-        return np.nan_to_num(predicted, posinf=1e300, neginf=-1e300)
 
     def _data(self) -> Floats:
         """Where all the drawn rows lie: across, then up."""
@@ -107,7 +111,7 @@ class FitChart:
     def _with_room(self, y: Floats) -> Floats:
         """The targets, with the other heights that should be in view."""
         run, low, high = self.run, float(y.min()), float(y.max())
-        start = self.predictions(basis(run, self.groups[0].x), self.coefficients(run.thetas[0]))
+        start = predictions(run, basis(run, self.groups[0].x), self.coefficients(run.thetas[0]))
         reach = 1.2 * (high - low)  # any further would squash the data
         heights = [h for h in (0, float(np.median(start))) if low - reach <= h <= high + reach]
         if run.status == "diverged" and not self.asking:  # room to see the line overshoot
@@ -127,11 +131,11 @@ class FitChart:
         xaxis = figure.axis(literal(across), self.across)
         if self.kind == "dots" and self.logistic:
             xaxis |= {"tickvals": [0, 1], "ticktext": [literal(name) for name in _classes(model)]}
-        traces = [
+        points = [
             trace
-            for held, points in enumerate(self.groups)
+            for held, group in enumerate(self.groups)
             for trace in self._point_traces(
-                points, held_colour if held else None, literal(across), literal(up)
+                group, held_colour if held else None, literal(across), literal(up)
             )
         ]
         marks, labels = self._case_marks()
@@ -139,37 +143,34 @@ class FitChart:
             "Fit",
             self._note(),
             f"{up} against {across}, with {alt} at each step.",
-            [*traces, *self._exact_traces(), *marks],
+            [*points, *self._exact_traces(), *marks],
             xaxis=xaxis,
             yaxis=figure.axis(literal(up), self.up),
             annotations=labels,
-        ) | {"space": ascii((across, up))}
+        ) | {"space": figure.space(run, across, up)}
 
     def _point_traces(
         self, points: Points, held_colour: str | None, across: str, up: str
     ) -> list[Spec]:
         small = self.run.problem.m <= SMALL
-        style: Spec = {"color": figure.POINT, "size": 8 if small else 4}
-        style |= {"opacity": 1 if small else 0.6, "symbol": "circle"}
-        if held_colour:
-            style |= {"color": held_colour, "symbol": "diamond"}
+        colour = held_colour or figure.POINT
+        style: Spec = {"color": colour if small else figure.faded(colour, 60)}
+        style |= {"size": 8 if small else 4, "symbol": "diamond" if held_colour else "circle"}
         x, y = shapes.places(self.run, points)
         hover = f"{across}: %{{x}}<br>{up}: %{{y}}"
         if self.kind == "dots":
             if self.exact is None:
                 return []
-            y = self.predictions(basis(self.run, points.x), self.exact)
+            y = predictions(self.run, basis(self.run, points.x), self.exact)
             style["symbol"] += "-open"
-            hover = (
-                "exact fit: %{y:.4~g}"
-                if self.logistic
-                else f"{across}: %{{x}}<br>exact fit: %{{y:.4~g}}"
-            )
+            if not held_colour:  # descent's dots answer for these
+                return [figure.markers(x, y, style, hoverinfo="skip")]
+            hover = "" if self.logistic else f"{across}: %{{x}}<br>"
+            hover += f"exact fit: {shapes.prediction_hover(self.run)}"
         if self.kind == "boundary":
             style["symbol"] = [style["symbol"] + ("" if one else "-open") for one in points.y]
-        names = {"text": points.names} if points.names else {}
-        hover = f"%{{text}}<br>{hover}" if names else hover
-        return [figure.markers(x, y, style, hovertemplate=f"{hover}<extra></extra>", **names)]
+        hover = f"%{{text}}<br>{hover}<extra></extra>"
+        return [figure.markers(x, y, style, text=points.names, hovertemplate=hover)]
 
     def _exact_traces(self) -> list[Spec]:
         if self.kind == "dots":
@@ -178,11 +179,12 @@ class FitChart:
             )
         if self.exact is None:
             return []
-        if self.kind == "curve":
-            across, weights = shapes.curve(self.run, self.across)
-            return [figure.line(across, self.predictions(weights, self.exact), figure.REFERENCE)]
-        across, up, weights = shapes.grid(self.run, self.across, self.up)
-        return [figure.zero_line(across, up, weights @ self.exact, figure.REFERENCE)]
+        data = shapes.shape_of(self.run, self.across, self.up).data(self.run, self.exact)
+        trace = figure.line(data["x"], data["y"], figure.REFERENCE, name="exact")
+        if self.kind == "boundary":
+            del trace["mode"]
+            trace |= figure.ZERO_LINE | {"z": figure.packed(data["z"])}
+        return [trace]
 
     def _case_marks(self) -> tuple[list[Spec], list[Spec]]:
         if self.case is None:

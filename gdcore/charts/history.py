@@ -1,19 +1,24 @@
-"""What the player is told of each run: its frames, and where each lies on the charts."""
+"""The frames of each run that the player plays, as named series of numbers."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
-from gdcore.charts import landscape
+from gdcore.charts import slices
 from gdcore.charts.figure import Spec, compact, packed
 from gdcore.charts.frames import MOST_FRAMES
 from gdcore.charts.points import SMALL
+from gdcore.charts.slices import Axes
 from gdcore.run import Run
 from gdcore.solver.shuffling import batches
+from gdcore.wording import subscript
 
 LARGEST = 1e150  # a rival is drawn until its numbers pass this
+MOST_THETAS = 6  # in a hover
+FOOTPRINTS, SHORTEST_STEP = 60, 0.035  # of the first steps, those this long for the path get a dot
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,47 +61,82 @@ def frames_of(rival: Rival, run: Run) -> Frames:
     return Frames(rival.label, np.asarray(rival.steps)[kept[:end]], thetas, costs[:end])
 
 
-def history(run: Run, records: Ints, on: str | None, axes: landscape.Axes, fitted: bool) -> Spec:
-    """`on` names the landscape that the run lies on, if any. A `fitted` one is on the Fit chart."""
-    steps, thetas, excess = run.steps[records], run.thetas[records], run.excess[records]
-    told = _frames(run, steps, excess) | {"diverged": len(records) > 1 and run.status == "diverged"}
+class History:
+    """Each of `series` has a value, or a row of them, for each frame. `sent` is the player's copy.
+
+    Its J is `least` + `excess`. With `axes` it has a path, and a `fitted` one is on the Fit chart.
+    """
+
+    def __init__(
+        self, run: Run, steps: Ints, thetas: Floats | None, excess: Floats, least: float,
+        axes: Axes | None, fitted: bool,
+    ) -> None:  # fmt: skip
+        # The player works these two out for itself.
+        self.series: dict[str, Any] = {
+            "passes": steps / run.steps_per_pass,
+            "costs": least + excess,
+        }
+        self.sent: Spec = {"stepsPerPass": run.steps_per_pass, "lastStep": run.last_step}
+        self.sent |= {"leastCost": least, "diverged": False, "hover": ["steps", "costs", "excess"]}
+        self.add("steps", steps, "f4" if steps[-1] <= 2**24 else "f8")
+        self.add("excess", excess)
+        self.step_name, self.theta_hover = "update" if run.stochastic else "iteration", ""
+        self.path: tuple[str, str] | None = None  # the series that place it on its landscape
+        if thetas is None:
+            return
+        self._add_thetas(run, thetas, axes or ())
+        if axes:
+            self._add_path(run, thetas, axes)
+        if fitted:
+            self.add("coefficients", run.problem.scaling.coefficients(thetas), "f8")
+
+    def add(self, name: str, values: Floats | Ints, dtype: str | None = None) -> None:
+        self.series[name] = values
+        self.sent[name] = packed(values, dtype) if dtype else compact(values)
+
+    def _add_thetas(self, run: Run, thetas: Floats, axes: Axes) -> None:
+        """Those of the path keep all their digits, since it can be zoomed far into."""
+        n, hover = run.problem.n, self.sent["hover"]
+        for j in sorted(list(dict.fromkeys([*axes, *range(n)]))[:MOST_THETAS]):
+            self.add(f"theta{j}", thetas[:, j], "f8" if j in axes else None)
+            name = f"θ{subscript(j + 1 - run.problem.first_slope)}"
+            self.theta_hover += f"<br>{name} = %{{customdata[{len(hover)}]:,.5~g}}"
+            hover.append(f"theta{j}")
+        if n > MOST_THETAS:
+            self.theta_hover += f"<br>and {n - MOST_THETAS} more"
+
+    def _add_path(self, run: Run, thetas: Floats, axes: Axes) -> None:
+        self.path = f"theta{axes[0]}", f"theta{axes[1]}" if len(axes) == 2 else "heights"
+        if len(axes) == 1:
+            cut = slices.slice_of(run, axes)
+            self.add("heights", cut.heights(thetas), "f8")
+            self.add("slopes", cut.slopes(thetas))
+        places = np.array([self.series[name] for name in self.path])
+        steps = abs(np.diff(places[:, :FOOTPRINTS]))
+        long = (steps > SHORTEST_STEP * np.ptp(places, axis=1, keepdims=True)).any(axis=0)
+        self.sent["footprints"] = [0, *(np.flatnonzero(long) + 1).tolist()]
+
+    @cached_property
+    def hovered(self) -> Floats:
+        """A row for each frame: its step, J, J − least cost and θ."""
+        return np.column_stack([self.series[name] for name in self.sent["hover"]])
+
+
+def history(run: Run, records: Ints, axes: Axes | None, fitted: bool, homework: bool) -> History:
+    """That of a `homework` does not hold the least cost."""
+    steps, settings = run.steps[records], run.settings
+    excess, least = (run.costs, 0) if homework else (run.excess, run.least_cost)
+    told = History(run, steps, run.thetas[records], excess[records], least, axes, fitted)
+    told.sent["diverged"] = len(records) > 1 and run.status == "diverged"
     if run.held_out_costs is not None:
-        told["heldOut"] = compact(run.held_out_costs[records])
-    if on:
-        told |= _on_landscape(run, thetas, axes) | {"on": on}
-    if fitted:
-        told["coefficients"] = _coefficients(run, thetas)
+        told.add("heldOut", run.held_out_costs[records])
     if fitted and run.stochastic and run.problem.m <= SMALL:
-        settings, size = run.settings, run.settings.batch_size
-        assert size is not None
-        used = batches(steps, run.problem.m, size, settings.shuffle, settings.seed)
-        told["batches"] = packed(used, "i1")
+        assert settings.batch_size is not None
+        used = batches(steps, run.problem.m, settings.batch_size, settings.shuffle, settings.seed)
+        told.add("batches", used, "i1")
     return told
 
 
-def rival_history(rival: Frames, run: Run, axes: landscape.Axes, fitted: bool) -> Spec:
+def rival_history(rival: Frames, run: Run, axes: Axes, fitted: bool) -> History:
     _, steps, thetas, costs = rival
-    told = _frames(run, steps, costs - run.least_cost)
-    if thetas is not None:
-        told |= _on_landscape(run, thetas, axes) | {"on": "landscape"}
-    if thetas is not None and fitted:
-        told["coefficients"] = _coefficients(run, thetas)
-    return told
-
-
-def _frames(run: Run, steps: Ints, excess: Floats) -> Spec:
-    return {
-        "stepsPerPass": run.steps_per_pass,
-        "lastStep": run.last_step,
-        "leastCost": run.least_cost,
-        "steps": packed(steps, "f4" if steps[-1] <= 2**24 else "f8"),
-        "excess": compact(excess),
-    }
-
-
-def _coefficients(run: Run, thetas: Floats) -> Spec:
-    return packed(run.problem.scaling.coefficients(thetas).ravel())
-
-
-def _on_landscape(run: Run, thetas: Floats, axes: landscape.Axes) -> Spec:
-    return {name: compact(values) for name, values in landscape.places(run, thetas, axes).items()}
+    return History(run, steps, thetas, costs - run.least_cost, run.least_cost, axes, fitted)

@@ -1,23 +1,24 @@
-"""J over θ, on which the player draws the path: contours or, with one parameter, a curve."""
+"""J over θ, as contours or, with one parameter, as a curve; and each run's path on it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.charts import figure
+from gdcore.charts import figure, traces
 from gdcore.charts.figure import Spec, literal, sentences
 from gdcore.charts.frames import records_near
-from gdcore.charts.slices import MOST_ROWS, Slice, slice_of
+from gdcore.charts.history import History
+from gdcore.charts.slices import MOST_ROWS, Axes, Slice, slice_of
+from gdcore.charts.traces import moving
 from gdcore.run import Run
 from gdcore.solver.scaling import SCALINGS
 from gdcore.wording import number, subscript
 
-Axes = tuple[int, ...]  # which θ are shown: two, unless there is only one
-
 RINGS = np.array([0.03, 0.07, 0.14, 0.25, 0.4, 0.58, 0.78, 1, 1.3, 1.7, 2.2, 3, 4.2, 6, 8])
-FAR = 100  # times J at θ = 0: a slice that is higher there passes nowhere near the path
+CLOSER = 1.7 ** np.arange(1, 21)  # how many times smaller than the smallest the further rings are
+TANGENT = 0.22  # of the chart's width, each way
 FLATTEST = 8  # the longest shape, length to width, that equal axes still show well
 CONTOUR = {"color": figure.CONTOUR, "width": 1.2, "simplify": False}
 
@@ -39,6 +40,11 @@ def other_scaling(runs: Sequence[Run]) -> Run | None:
     )
 
 
+def is_drawn(runs: Sequence[Run], run: Run) -> bool:
+    """Whether `run` lies on the first run's landscape, or on the one beside it."""
+    return any(one and shares_landscape(one, run) for one in (runs[0], other_scaling(runs)))
+
+
 def theta_name(run: Run, index: int) -> str:
     intercept = run.problem.intercept
     if intercept and index == 0:
@@ -53,17 +59,6 @@ def axis_title(run: Run, index: int) -> str:
     return literal(name)
 
 
-def cut_of(run: Run, axes: Axes) -> Slice:
-    """Through the minimum. If there is none, or it is far from all, through the run's best θ."""
-    problem, pair = run.problem, list(axes)
-    if problem.has_optimum:
-        cut = slice_of(problem, run.optimum, pair, at_minimum=True)
-        at_zero = problem.costs(np.zeros((1, problem.n)))[0] if problem.bowl else math.log(2)
-        if cut.heights(np.zeros((1, len(pair))))[0] <= FAR * at_zero:
-            return cut
-    return slice_of(problem, run.thetas[np.argmin(run.costs)], pair, at_minimum=False)
-
-
 def reference_radius(run: Run, cut: Slice) -> float:
     """That of the contour through θ = 0, so that the picture stays when the start is moved."""
     at_zero, at_start = cut.radii(np.array([np.zeros(len(cut.pair)), run.thetas[0, cut.pair]]))
@@ -74,34 +69,51 @@ def reference_radius(run: Run, cut: Slice) -> float:
     return radius
 
 
-def places(run: Run, thetas: Floats, axes: Axes) -> dict[str, Floats]:
-    """Where these θ lie on the landscape and, with one parameter, J's slope at each."""
-    if len(axes) == 2:
-        return {"across": thetas[:, axes[0]], "up": thetas[:, axes[1]]}
-    cut = cut_of(run, axes)
-    return {"across": thetas[:, 0], "up": cut.heights(thetas), "slopes": cut.slopes(thetas)}
-
-
-def landscape_panels(runs: Sequence[Run], axes: Axes, asking: bool, answers: bool) -> Spec:
+def landscape_panels(
+    runs: Sequence[Run], histories: Sequence[History], axes: Axes, asking: bool, answers: bool
+) -> Spec:
     """The first run's landscape, and the one beside it, if there is one."""
     main, beside = runs[0], other_scaling(runs)
-    panels: Spec = {"landscape": landscape_panel(runs, main, axes, asking, answers), "beside": None}
-    if beside:
-        panels["beside"] = landscape_panel(runs, beside, axes, asking, answers)
-        for name, run in (("landscape", main), ("beside", beside)):
+    owners = [*runs, *[main] * (len(histories) - len(runs))]  # rivals have the first run's θ
+    panels: Spec = {"landscape": None, "beside": None}
+    for name, run in zip(panels, [main, beside] if beside else [main], strict=False):
+        on_it = {i: histories[i] for i, each in enumerate(owners) if shares_landscape(run, each)}
+        panels[name] = landscape_panel(runs, run, axes, asking, answers)
+        panels[name]["figure"]["data"] += _paths(on_it, len(histories) > 1, panels[name])
+        if beside:
             panels[name]["title"] += f", {SCALINGS[run.settings.scale].label}"
-    drawn = [main, beside or main]
-    if not all(any(shares_landscape(one, run) for one in drawn) for run in runs):
+    if not all(is_drawn(runs, run) for run in runs):
         note = "Runs with another J are not on it."
         panels["landscape"]["note"] = sentences(panels["landscape"]["note"], note)
     return panels
+
+
+def _paths(histories: Mapping[int, History], racing: bool, panel: Spec) -> list[Spec]:
+    made = []
+    for index, history in histories.items():
+        if history.path is None:
+            continue
+        meta = {"run": index, "x": history.path[0], "y": history.path[1]}
+        x, y = (history.series[name] for name in history.path)
+        if "slopes" in history.series:
+            reach = TANGENT * float(np.ptp(panel["figure"]["layout"]["xaxis"]["range"]))
+            ends, slope = np.array([-reach, reach]), history.series["slopes"][-1]
+            line = {"color": figure.colour(index if racing else 1), "width": 2}
+            tangent = meta | {"part": "tangent", "reach": reach}
+            made.append(moving("slope", tangent, x=x[-1] + ends, y=y[-1] + slope * ends, line=line))
+        if not racing:
+            frames, feet = history.sent["footprints"], meta | {"part": "footprints"}
+            style = {"mode": "markers", "marker": {"color": figure.colour(0), "size": 6}}
+            made.append(moving("steps", feet, x=x[frames], y=y[frames], cliponaxis=False, **style))
+        made += traces.run_trail("path", meta, history, racing)
+    return traces.stacked(made)
 
 
 def landscape_panel(
     runs: Sequence[Run], run: Run, axes: Axes, asking: bool = False, answers: bool = True
 ) -> Spec:
     """The landscape of `run`, with room for the paths of those `runs` that share it."""
-    cut = cut_of(run, axes)
+    cut = slice_of(run, axes)
     radius = reference_radius(run, cut)
     paths = [
         other.thetas[: 1 if asking else records_near(other), cut.pair]
@@ -111,10 +123,10 @@ def landscape_panel(
     low, high = _window(cut, radius, paths)
     notes = [] if run.problem.has_optimum or not answers else ["J has no minimum."]
     if len(axes) == 1:
-        traces, layout = _curve(run, cut, low, high)
+        still, layout = _curve(run, cut, low, high)
         notes.append("The straight line is J's slope.")
     else:
-        traces, layout = _contours(run, cut, radius, low, high)
+        still, layout = _contours(run, cut, radius, low, high)
         notes += slice_notes(run, cut)
         if "scaleanchor" not in layout["yaxis"]:
             notes.append("The axes differ, so steps do not look perpendicular to the contours.")
@@ -124,10 +136,10 @@ def landscape_panel(
     if answers and cut.at_minimum:
         alt += f" The minimum is at {_in_words(cut.centre)}."
         x, y = cut.centre if len(axes) == 2 else (cut.centre[0], cut.least)
-        hover = "minimum (%{x:.4~g}, %{y:.4~g})<extra></extra>"
-        traces.append(figure.markers([x], [y], figure.MINIMUM, hovertemplate=hover))
-    panel = figure.panel("Landscape", sentences(*notes), alt, traces, **layout)
-    return panel | {"space": ascii((run.terms, run.settings.scale, axes))}
+        hover = "minimum (%{x:,.5~g}, %{y:,.5~g})<extra></extra>"
+        still.append(figure.markers([x], [y], figure.MINIMUM, name="minimum", hovertemplate=hover))
+    panel = figure.panel("Landscape", sentences(*notes), alt, still, **layout)
+    return panel | {"space": figure.space(run, run.terms, run.settings.scale, axes)}
 
 
 def slice_notes(run: Run, cut: Slice) -> list[str]:
@@ -166,8 +178,15 @@ def _contours(
     if max(width / height, height / width) <= FLATTEST:
         up["scaleanchor"] = "x"
     radii = radius * (RINGS[2:] if cut.searched and not cut.at_minimum else RINGS)
-    rings = zip(*cut.contours(radii), strict=True)
-    return [figure.line(x, y, CONTOUR) for x, y in rings], {"xaxis": across, "yaxis": up}
+    closer = CLOSER if cut.at_minimum else CLOSER[:0]
+    rings = cut.contours(np.concatenate([radii, radii[0] / closer]))
+    rings = np.concatenate([rings, np.full((*rings.shape[:2], 1), np.nan)], axis=2)  # the gaps
+    outer, inner = (part.reshape(2, -1) for part in np.split(rings, [len(radii)], axis=1))
+    lines = [figure.line(outer[0], outer[1], CONTOUR, name="contours")]
+    if len(closer):  # the player shows each once the chart is magnified this much
+        zooms = {"part": "closer", "zooms": (1.5 * closer).round(1).tolist()}
+        lines.append(figure.line(inner[0], inner[1], CONTOUR, name="closer contours", meta=zooms))
+    return lines, {"xaxis": across, "yaxis": up}
 
 
 def _window(cut: Slice, radius: float, paths: Sequence[Floats]) -> tuple[Floats, Floats]:

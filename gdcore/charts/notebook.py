@@ -1,9 +1,9 @@
-"""A run in a notebook: the player's scene as a Plotly figure, or the player itself."""
+"""A run in a notebook: the page's charts as one Plotly figure, or the player itself."""
 
 import base64
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gdcore.arrays import Floats
 from gdcore.charts import figure
 from gdcore.charts.document import document
 from gdcore.charts.figure import COLOURS, LONGEST_NAME, Spec, literal
@@ -20,11 +19,7 @@ from gdcore.errors import InputError
 from gdcore.run import Run
 from gdcore.solver.settings import whole
 
-DESCENT = {"color": figure.colour(0), "width": 2.5}
-FAINT = {"color": figure.colour(0), "width": 1}
-ACCENT = {"color": figure.colour(1), "width": 2}
 DOMAINS = ((0, 0.27), (0.365, 0.635), (0.73, 1))  # of the figure's width, for each chart
-FURTHEST = 1e30  # a browser puts a marker that lies much further in the chart's corner
 
 # The frame takes its height from the player, so the player must not take its own from the frame.
 _FRAMED = """
@@ -60,19 +55,14 @@ def play(run: Run, axes: Sequence[int], log_cost: bool) -> Player:
 
 def plot(run: Run, axes: Sequence[int], log_cost: bool) -> go.Figure:
     """The page's three charts as they stand when playback has ended."""
-    scene = _for_plotly(_scene(run, axes, log_cost))
-    charts = [
-        (scene["fit"], _fit_traces(run, scene)),
-        (scene["excess" if log_cost else "cost"], _cost_traces(scene, log_cost)),
-        (scene["landscape"], _path_traces(scene)),
-    ]
+    scene = _scene(run, axes, log_cost, filled=True)
+    panels = [scene[name] for name in ("fit", "excess" if log_cost else "cost", "landscape")]
     data: list[Spec] = []
     layout = _layout(run)
-    for (panel, moving), suffix, domain in zip(charts, ("", "2", "3"), DOMAINS, strict=True):
+    for panel, suffix, domain in zip(panels, ("", "2", "3"), DOMAINS, strict=True):
         x, y, own = f"x{suffix}", f"y{suffix}", panel["figure"]["layout"]
-        data += [trace | {"xaxis": x, "yaxis": y} for trace in [*panel["figure"]["data"], *moving]]
-        across = own["xaxis"] | {"anchor": y, "domain": domain, "fixedrange": False}
-        up = own["yaxis"] | {"anchor": x, "fixedrange": False}
+        data += [trace | {"xaxis": x, "yaxis": y} for trace in _at_rest(panel["figure"])]
+        across, up = own["xaxis"] | {"anchor": y, "domain": domain}, own["yaxis"] | {"anchor": x}
         layout[f"xaxis{suffix}"] = across
         layout[f"yaxis{suffix}"] = up | {"scaleanchor": x} if "scaleanchor" in up else up
         layout["annotations"] += _words(panel, domain[0])
@@ -81,12 +71,25 @@ def plot(run: Run, axes: Sequence[int], log_cost: bool) -> go.Figure:
     return go.Figure(_for_plotly(data), _for_plotly(layout))
 
 
-def _scene(run: Run, axes: Sequence[int], log_cost: bool) -> Spec:
+def _at_rest(chart: Spec) -> Iterator[Spec]:
+    """Its traces, apart from those that only the player shows, and without its notes on them."""
+    for trace in chart["data"]:
+        meta = trace.get("meta", {})
+        if meta.get("part") != "closer" and len(trace["x"]):
+            logs = (
+                a for a in meta.get("lowest", ()) if chart["layout"][f"{a}axis"]["type"] == "log"
+            )
+            yield (
+                trace | {a: np.maximum(trace[a], meta["lowest"][a]) for a in logs} | {"meta": None}
+            )
+
+
+def _scene(run: Run, axes: Sequence[int], log_cost: bool, filled: bool = False) -> Spec:
     last = max(1, run.problem.n - 1)
     pair = tuple(whole("Each of axes", j, 0, last) for j in axes) if np.iterable(axes) else ()
     if len(pair) != 2 or pair[0] == pair[1]:
         raise InputError("axes must be two different places in θ, such as (0, 1).")
-    return scene_of([run], pair, bool(log_cost))
+    return scene_of([run], pair, bool(log_cost), filled=filled)
 
 
 def _for_plotly(part: Any) -> Any:
@@ -131,80 +134,3 @@ def _words(panel: Spec, left: float) -> list[Spec]:
     note = {"text": _lines(panel["note"], 42), "y": 0, "yanchor": "top", "yshift": -48}
     muted = {"align": "left", "font": {"color": figure.MUTED, "size": 11}}
     return [place | heading, place | note | muted] if panel["note"] else [place | heading]
-
-
-def _trace(name: str, x: Floats, y: Floats, mode: str = "lines", **style: Any) -> Spec:
-    return {"type": "scatter", "name": name, "x": x, "y": y, "mode": mode, **style}
-
-
-def _trail(name: str, x: Floats, y: Floats, line: Spec) -> Spec:
-    """A curve with a marker at its end."""
-    sizes = np.append(np.zeros(len(x) - 1), 11)
-    marker = {"size": sizes, "color": line["color"], "opacity": 1, "line": {"width": 0}}
-    return _trace(name, x, y, "lines+markers", line=line, marker=marker)
-
-
-def _fit_traces(run: Run, scene: Spec) -> list[Spec]:
-    shape, rows = scene["shapes"][0], scene["rows"]
-    frames = scene["run0"]["coefficients"].reshape(-1, run.problem.n)
-
-    def predicted(basis: Floats, coefficients: Floats = frames[-1]) -> Floats:
-        with np.errstate(all="ignore"):
-            heights: Floats = run.problem.loss.link(basis @ coefficients)
-        return heights
-
-    across, heights = shape["across"], predicted(shape["basis"])
-    if shape["kind"] == "boundary":
-        traces = [_boundary(across, shape["up"], shape["basis"] @ frames[-1])]
-    elif shape["kind"] == "dots":
-        dots = {"color": figure.colour(0), "size": 7 if rows else 3}
-        traces = [_trace("descent", across, heights, "markers", marker=dots)]
-    else:
-        traces = [_trace("descent", across, heights, line=DESCENT)]
-        for earlier in frames[:-1][:20] if scene["run0"]["diverged"] else ():
-            overshoot = predicted(shape["basis"], earlier)
-            traces.append(_trace("earlier step", across, overshoot, line=FAINT, opacity=0.4))
-    if rows and rows["residuals"]:
-        gaps = np.full(len(rows["up"]), np.nan)
-        x = np.column_stack([rows["across"], rows["across"], gaps]).ravel()
-        y = np.column_stack([rows["up"], predicted(rows["basis"]), gaps]).ravel()
-        traces.append(_trace("residuals", x, y, line=FAINT, opacity=0.5, hoverinfo="skip"))
-    if "batches" in scene["run0"]:
-        batch = scene["run0"]["batches"].reshape(len(frames), -1)[-1]
-        used = batch[batch >= 0].astype(int)
-        up = predicted(rows["basis"]) if shape["kind"] == "dots" else rows["up"]
-        ring = {"color": figure.colour(1), "size": 17, "symbol": "circle-open"}
-        traces.append(_trace("next update", rows["across"][used], up[used], "markers", marker=ring))
-    return traces
-
-
-def _boundary(across: Floats, up: Floats, values: Floats) -> Spec:
-    shaded = {"type": "constraint", "operation": "<", "value": 0}  # Plotly shades the other side
-    return figure.zero_line(across, up, values, DESCENT) | {
-        "name": "descent",
-        "contours": shaded,
-        "fillcolor": "rgba(0, 104, 176, 0.1)",
-    }
-
-
-def _cost_traces(scene: Spec, log_cost: bool) -> list[Spec]:
-    told = scene["run0"]
-    passes = told["steps"] / told["stepsPerPass"]
-    if log_cost:
-        above = np.maximum(told["excess"], scene["excessFloor"])
-        return [_trail("J − least cost", passes, above, DESCENT)]
-    held_out = [_trail("held out", passes, told["heldOut"], ACCENT)] if "heldOut" in told else []
-    return [*held_out, _trail("J", passes, told["excess"] + told["leastCost"], DESCENT)]
-
-
-def _path_traces(scene: Spec) -> list[Spec]:
-    told = scene["run0"]
-    path = _trail("path", told["across"], told["up"], DESCENT)
-    path["marker"]["size"][:-1][:30] = 5  # the first steps, each of which can be told apart
-    path["marker"]["size"][np.hypot(told["across"], told["up"]) > FURTHEST] = 0
-    if "slopes" not in told:
-        return [path]
-    low, high = scene["landscape"]["figure"]["layout"]["xaxis"]["range"]
-    reach = 0.22 * (high - low) * np.array([-1, 1])
-    x, y = told["across"][-1] + reach, told["up"][-1] + reach * told["slopes"][-1]
-    return [_trace("slope", x, y, line=ACCENT), path]

@@ -15,7 +15,10 @@ SMALL = 100  # up to this many rows, residuals and the rows of each step are dra
 
 
 def sample(rows: int, wanted: int) -> Ints:
-    return np.sort(np.random.default_rng(0).choice(rows, min(wanted, rows), replace=False))
+    """A few rows stay in order. More are shuffled, so that the first of them are a sample too."""
+    if rows <= min(wanted, SMALL):
+        return np.arange(rows)
+    return np.random.default_rng(0).choice(rows, min(wanted, rows), replace=False)
 
 
 class Points:
@@ -24,9 +27,10 @@ class Points:
         self.x: Floats
         self.y: Floats
         self.x, self.y = rows.take(chosen)
-        self.names: list[str] = []
         if model.has_row_names:
             self.names = [literal(name) for name in model.row_names[positions[chosen]]]
+        else:
+            self.names = [f"row {position + 1:,}" for position in positions[chosen].tolist()]
 
 
 _points: WeakKeyDictionary[Model, list[Points]] = WeakKeyDictionary()

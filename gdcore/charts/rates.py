@@ -11,6 +11,8 @@ from gdcore.charts.figure import Spec
 from gdcore.run import Run
 from gdcore.wording import count, number
 
+LABEL_HEIGHT = 0.09  # of the chart's
+
 
 def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
     floor, now, limit = excess_floor([run]), run.alpha, run.limit
@@ -19,10 +21,12 @@ def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
     (tied,) = np.nonzero(heights == heights.min())
     best, off = tied[len(tied) // 2], excess >= ceiling
 
-    marks = [(now, "now", figure.colour(0), 0.42), (float(alphas[best]), "best", figure.INK, 0.31)]
-    marks += [] if limit is None else [(limit, "limit", figure.WARN, 0.2)]
+    marks = [(now, "now", figure.colour(0)), (float(alphas[best]), "best", figure.INK)]
+    marks += [] if limit is None else [(limit, "limit", figure.WARN)]
     across = figure.padded(math.log10(min(alphas[0], now)), math.log10(max(alphas[-1], now)), 0.03)
-    upright = figure.padded(math.log10(heights.min()), math.log10(ceiling))
+    low, high = figure.padded(math.log10(heights.min()), math.log10(ceiling))
+    upright = [low, low + (high - low) / (1 - len(marks) * LABEL_HEIGHT)]  # labels lie above it
+    lines, labels = _marked(marks, across)
     length = count(run.iterations, run.pass_name)
     costs = [number(value + run.least_cost, 6) for value in excess]
     dots = {
@@ -50,13 +54,27 @@ def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
         xaxis=figure.axis("learning rate α", across, log=True),
         yaxis=figure.axis("J − least cost", upright, log=True),
         hovermode="x",
-        shapes=[
-            {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
-            | {"line": {"color": colour, "width": 1.5, "dash": "dash"}}
-            for x, _, colour, _ in marks
-        ],
-        annotations=[
-            figure.label(math.log10(x), y, f"{name} {number(x)}", colour, yref="paper")
-            for x, name, colour, y in marks
-        ],
-    ) | {"picks": "alpha", "hint": "Click to take that α."}
+        shapes=lines,
+        annotations=labels,
+    ) | {"picks": "alpha", "hint": "Click to take that α.", "space": figure.space(run, run.terms)}
+
+
+def _marked(marks: list[tuple[float, str, str]], across: list[float]) -> tuple[list[Spec], ...]:
+    """Dashed lines that end at their labels.
+
+    The labels point into the widest gap between the lines, and those further from it stand higher.
+    So each passes above the lines that are in its way.
+    """
+    edges = np.sort([*across, *(math.log10(x) for x, _, _ in marks)])
+    gap = edges[np.diff(edges).argmax() :][:2].mean()
+    lines, labels = [], []
+    for rank, (x, name, colour) in enumerate(
+        sorted(marks, key=lambda m: -abs(math.log10(m[0]) - gap))
+    ):
+        top, side = 1 - rank * LABEL_HEIGHT, 1 if math.log10(x) < gap else -1
+        dashed = {"color": colour, "width": 1.5, "dash": "dash"}
+        lines.append({"x0": x, "x1": x, "y0": 0, "y1": top, "yref": "paper", "line": dashed})
+        place = {"xanchor": "left" if side > 0 else "right", "xshift": 3 * side, "yanchor": "top"}
+        text = f"{name} {number(x)}"
+        labels.append(figure.label(math.log10(x), top, text, colour, yref="paper", **place))
+    return [line | {"type": "line"} for line in lines], labels

@@ -1,24 +1,24 @@
 """Everything that the player shows, as a dictionary of parts that can be sent one at a time."""
 
-import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from gdcore.charts import fit, landscape, shapes, sliders
-from gdcore.charts.cost import cost_panels, excess_floor
-from gdcore.charts.figure import Spec, compact
+from gdcore.charts import fit, landscape, shapes, sliders, traces
+from gdcore.charts.cost import cost_panels
+from gdcore.charts.figure import Spec, identity
 from gdcore.charts.frames import frames, most_frames
-from gdcore.charts.history import Rival, frames_of, history, rival_history
-from gdcore.charts.landscape import Axes
+from gdcore.charts.history import History, Rival, frames_of, history, rival_history
+from gdcore.charts.slices import Axes
 from gdcore.page import race
 from gdcore.run import Run
 from gdcore.solver.settings import Settings
 
 Remedies = Iterable[tuple[str, Mapping[str, Any]]]
+PANELS = ("fit", "cost", "excess", "landscape", "beside")
 
 # A pinned run outlives many scenes, so its last history is kept, with what it was made for.
-_histories: WeakKeyDictionary[Run, tuple[object, Spec]] = WeakKeyDictionary()
+_histories: WeakKeyDictionary[Run, tuple[object, History]] = WeakKeyDictionary()
 
 
 def scene_of(
@@ -31,27 +31,33 @@ def scene_of(
     case: Mapping[str, Any] | None = None,
     rivals: Sequence[Rival] = (),
     dragged: Collection[str] = (),
-    brief: bool = False,
+    brief: int = 0,
+    filled: bool = False,
 ) -> Spec:
     """The first run is the one in the controls, and any others race it.
 
     While a lesson is `asking`, the scene holds only the start. Without `answers` it holds no
     verdict, limit or exact fit. While keys are `dragged`, it leaves out what they cannot change.
-    A `brief` scene has fewer frames of the first run.
+    The first `brief` runs get fewer frames. Only a `filled` scene has data in its moving traces.
     """
     run, homework, answers = runs[0], not answers, answers and not asking
     others = [] if asking else [frames_of(rival, run) for rival in rivals]
     others = [rival for rival in others if len(rival.steps)]
     axes = axes if run.problem.n > 1 else (0,)
-    beside = landscape.other_scaling(runs)
-    cost, excess = cost_panels(runs, others, asking, answers)
+    histories = []
+    for index, each in enumerate(runs):
+        most = 1 if asking else most_frames(each, index < max(brief, bool(dragged)))
+        on = axes if landscape.is_drawn(runs, each) else None
+        histories.append(_history(each, most, on, shapes.shares_chart(run, each), homework))
+    histories += [rival_history(each, run, axes, shapes.kind_of(run) != "dots") for each in others]
+    cost, excess = cost_panels(runs, others, histories, asking, answers)
     labels = race.labels(runs) if len(runs) > 1 else [run.method]
     scene: Spec = {
-        "id": _identity(
+        "id": identity(
             [(each.terms, each.settings, each.least_cost) for each in runs],
             [(rival.label, rival.costs[-1]) for rival in others],
         ),
-        "apartFromStart": _identity(
+        "apartFromStart": identity(
             run.terms, run.least_cost, run.settings.but(start=None), axes, len(runs), case
         ),
         "asking": asking,
@@ -66,25 +72,16 @@ def scene_of(
         "logCost": None if homework else log_cost,  # J − least cost would give the least away
         "cost": cost,
         "excess": cost if homework else excess,
-        "excessFloor": excess_floor(runs),
         "labels": [*labels, *(rival.label for rival in others)],
     }
-    for index, each in enumerate(runs):
-        on = "landscape" if landscape.shares_landscape(run, each) else None
-        if beside and landscape.shares_landscape(beside, each):
-            on = "beside"
-        most = 1 if asking else most_frames(each, (brief or bool(dragged)) and index == 0)
-        fitted = shapes.shares_chart(run, each)
-        scene[f"run{index}"] = _history(each, most, on, axes, fitted, homework)
-    for index, rival in enumerate(others, start=len(runs)):
-        scene[f"run{index}"] = rival_history(rival, run, axes, shapes.kind_of(run) != "dots")
-    if dragged and "ridge" not in dragged and not case:
+    scene |= {f"run{index}": each.sent for index, each in enumerate(histories)}
+    if not dragged or "ridge" in dragged or case:
+        scene |= fit.drawing(runs, histories, asking, answers, case)
+        scene |= landscape.landscape_panels(runs, histories, axes, asking, answers)
+        scene |= {"axes": _axes(run, axes), "equation": _equation(run)}
+    if filled:
         return scene
-
-    drawing = fit.drawing(runs, asking, answers, case)
-    drawing["shapes"] += drawing["shapes"][:1] * len(others)
-    scene |= drawing | landscape.landscape_panels(runs, axes, asking, answers)
-    return scene | {"axes": _axes(run, axes), "equation": _equation(run)}
+    return scene | {name: traces.unfilled(scene[name]) for name in PANELS if scene.get(name)}
 
 
 def changes(sent: Spec, scene: Spec) -> Spec:
@@ -114,18 +111,11 @@ def method(run: Run) -> str:
     return words[0].upper() + words[1:]
 
 
-def _identity(*parts: object) -> int:
-    return zlib.crc32(ascii(parts).encode())
-
-
-def _history(run: Run, most: int, on: str | None, axes: Axes, fitted: bool, homework: bool) -> Spec:
-    wanted = (most, on, axes, fitted, homework)
-    made_for, told = _histories.get(run, (None, {}))
-    if made_for != wanted:
-        records = frames(run, most)
-        told = history(run, records, on, axes, fitted)
-        if homework:
-            told |= {"leastCost": 0, "excess": compact(run.costs[records])}
+def _history(run: Run, most: int, axes: Axes | None, fitted: bool, homework: bool) -> History:
+    wanted = (most, axes, fitted, homework)
+    made_for, told = _histories.get(run, (None, None))
+    if told is None or made_for != wanted:
+        told = history(run, frames(run, most), axes, fitted, homework)
         _histories[run] = (wanted, told)
     return told
 

@@ -1,26 +1,29 @@
-"""What the player needs to draw any frame of a run on the Fit chart, and to let a hand move it.
+"""A run on the Fit chart: its traces, and what the player needs to move them or let a hand do so.
 
 A *shape* is places on the chart, each with a row of `basis` which, weighted by a frame's
 coefficients, gives the prediction there.
 """
 
 import math
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.charts.figure import Spec, compact, packed
-from gdcore.charts.points import Points, points_of
+from gdcore.charts import figure
+from gdcore.charts.figure import Spec, compact, literal, packed
+from gdcore.charts.history import History
+from gdcore.charts.points import SMALL, Points, points_of
+from gdcore.charts.traces import NOTHING, faint, moving
 from gdcore.run import Run
 
 Kind = Literal["curve", "boundary", "dots"]
 Span = list[float]
 
-CURVE_PLACES = 161
-MOST_GRID_VALUES = 24_000  # places × coefficients, for a curved boundary
-LINK_REACH = 12  # beyond this, a probability is within a hundredth of a pixel of 0 or 1
+CURVE_PLACES, GRID_LINES = 161, 41
+LINK_REACH, LINK_PLACES = 12, 801  # a table of probabilities that is right to four places
 GRIPS = (0.85, 0.15)  # where along the chart the line has its handles
+FAN = 20  # the overshoots that are drawn of a diverging curve
 
 
 def kind_of(run: Run) -> Kind:
@@ -45,10 +48,21 @@ def basis(run: Run, x: Floats) -> Floats:
     return np.column_stack([np.ones(len(x)), x]) if run.problem.intercept else x
 
 
-def _basis_at(run: Run, columns: Floats) -> Floats:
+def _basis_at(run: Run, *columns: Floats) -> Floats:
     """For places that are given by the values of their one or two columns."""
-    products = [columns[:, factors].prod(axis=1) for factors in run.model.terms.products]
-    return basis(run, np.column_stack([columns, *products]))
+    x = np.column_stack(columns)
+    products = [x[:, factors].prod(axis=1) for factors in run.model.terms.products]
+    return basis(run, np.column_stack([x, *products]))
+
+
+def predictions(run: Run, weights: Floats, coefficients: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        predicted: Floats = run.problem.loss.link(weights @ coefficients)
+    return np.nan_to_num(predicted, posinf=1e300, neginf=-1e300)
+
+
+def prediction_hover(run: Run, value: str = "y") -> str:
+    return f"%{{{value}:{'.3f' if run.problem.logistic else ',.5~g'}}}"
 
 
 def places(run: Run, points: Points) -> tuple[Floats, Floats]:
@@ -61,42 +75,106 @@ def places(run: Run, points: Points) -> tuple[Floats, Floats]:
     return points.y + spread if run.problem.logistic else points.y, points.y
 
 
-def curve(run: Run, across: Span) -> tuple[Floats, Floats]:
-    """Places across the chart, and the basis there."""
-    x = np.linspace(across[0], across[1], 2 if is_line(run) else CURVE_PLACES)
-    return x, _basis_at(run, x[:, None])
+class Shape(NamedTuple):
+    """A boundary's places are a grid. Each term there is its part across times its part up."""
+
+    across: Floats
+    basis: Floats
+    up: Floats | None = None
+    basis_up: Floats | None = None
+
+    def data(self, run: Run, coefficients: Floats) -> Spec:
+        """A trace's x and y and, for a boundary, its z."""
+        if self.basis_up is None:
+            return {"x": self.across, "y": predictions(run, self.basis, coefficients)}
+        with np.errstate(all="ignore"):
+            z = np.nan_to_num(self.basis_up * coefficients @ self.basis.T)
+        return {"x": self.across, "y": self.up, "z": z}
 
 
-def grid(run: Run, across: Span, up: Span) -> tuple[Floats, Floats, Floats]:
-    """The lines of a grid over the chart, and the basis where they cross, row by row."""
-    curved = bool(run.model.terms.products)
-    side = min(41, math.isqrt(MOST_GRID_VALUES // run.problem.n)) if curved else 2
-    x, y = (np.linspace(low, high, side) for low, high in (across, up))
-    return x, y, _basis_at(run, np.column_stack([np.tile(x, side), np.repeat(y, side)]))
+def shape_of(run: Run, across: Span, up: Span) -> Shape:
+    if kind_of(run) == "dots":
+        points = points_of(run.model)[0]
+        return Shape(places(run, points)[0], basis(run, points.x))
+    if kind_of(run) == "curve":
+        x = np.linspace(across[0], across[1], CURVE_PLACES)
+        return Shape(x, _basis_at(run, x))
+    ones = np.ones(GRID_LINES if run.model.terms.products else 2)
+    x, y = (np.linspace(low, high, len(ones)) for low, high in (across, up))
+    return Shape(x, _basis_at(run, x, ones), y, _basis_at(run, ones, y))
 
 
-def shape(run: Run, across: Span, up: Span) -> Spec:
-    kind, points = kind_of(run), points_of(run.model)[0]
-    told: Spec = {"kind": kind, "link": None}
+def for_player(run: Run, shape: Shape) -> Spec:
+    sent: Spec = {"across": packed(shape.across), "basis": packed(shape.basis), "fan": FAN}
+    if shape.up is not None and shape.basis_up is not None:
+        return sent | {"up": packed(shape.up), "basisUp": packed(shape.basis_up)}
+    if kind_of(run) == "dots":
+        sent["hurried"] = (
+            SMALL  # each dot costs as much as a line, so only these follow quick moves
+        )
     if run.problem.logistic:
-        table = run.problem.loss.link(np.linspace(-LINK_REACH, LINK_REACH, 241))
-        told["link"] = {"reach": LINK_REACH, "table": compact(table)}
-    if kind == "dots":
-        x, weights = places(run, points)[0], basis(run, points.x)
-    elif kind == "curve":
-        x, weights = curve(run, across)
-    else:
-        x, y, weights = grid(run, across, up)
-        told["up"] = packed(y)
-    return told | {"across": packed(x), "basis": packed(weights)}
+        table = run.problem.loss.link(np.linspace(-LINK_REACH, LINK_REACH, LINK_PLACES))
+        sent |= {"link": compact(table), "reach": LINK_REACH}
+    return sent
 
 
-def rows(run: Run) -> Spec:
-    """For drawing residuals, and for circling the rows of a step."""
-    points = points_of(run.model)[0]
-    across, up = places(run, points)
-    told = {"across": packed(across), "up": packed(up), "basis": packed(basis(run, points.x))}
-    return told | {"residuals": kind_of(run) != "boundary"}
+def fit_traces(
+    run: Run, shape: Shape, history: History, index: int, racing: bool, exact: Floats | None
+) -> list[Spec]:
+    """The line, curve, boundary or dots, and where they will end or how they will overshoot."""
+    frames, colour = history.series["coefficients"], figure.colour(index)
+    data, meta = shape.data(run, frames[-1]), {"run": index, "part": "fit"}
+    line, ahead = {"color": colour, "width": 2.5 if racing else 3.3}, meta | {"part": "goal"}
+    if kind_of(run) == "boundary":
+        shading = figure.SHADED if index == 0 else {}
+        return [
+            moving("descent ahead", ahead, **data, **figure.ZERO_LINE, line=faint(line)),
+            moving("descent", meta, **data, **figure.ZERO_LINE | shading, line=line),
+        ]
+    value = f"{'P' if run.problem.logistic else 'ŷ'} = {prediction_hover(run)}"
+    if kind_of(run) == "dots":
+        return [moving("descent", meta, **data, **_dots(run, shape, value, exact))]
+    fan = NOTHING
+    if index == 0 and history.sent["diverged"]:
+        curves = [shape.data(run, frame) for frame in frames[:FAN]]
+        fan = {a: np.ravel([np.append(curve[a], np.nan) for curve in curves]) for a in "xy"}
+    where = f"{f'run {index + 1}<br>' * racing}{literal(run.problem.rows.names[0])} = %{{x:,.5~g}}"
+    said = f"{where}<br>{value}<extra></extra>"
+    return [
+        moving("descent ahead", ahead, **fan, line=faint(line)),
+        moving("descent", meta, **data, line=line, hovertemplate=said),
+    ]
+
+
+def _dots(run: Run, shape: Shape, value: str, exact: Floats | None) -> Spec:
+    """They speak for the exact fit's rings too, which they come to cover."""
+    actual = "" if run.problem.logistic else f"<br>{literal(run.model.target)} = %{{x}}"
+    dots: Spec = {"mode": "markers", "text": points_of(run.model)[0].names}
+    dots["marker"] = {"color": figure.colour(0), "size": 7 if run.problem.m <= SMALL else 3.5}
+    if exact is not None:
+        value += f"<br>exact fit: {prediction_hover(run, 'customdata')}"
+        dots["customdata"] = compact(predictions(run, shape.basis, exact))
+    return dots | {"hovertemplate": f"%{{text}}{actual}<br>{value}<extra></extra>"}
+
+
+def row_traces(run: Run, history: History) -> tuple[list[Spec], Spec]:
+    """The residuals and the circles round the next update's rows; and the rows, for the player."""
+    kind, points = kind_of(run), points_of(run.model)[0]
+    (across, up), weights = places(run, points), basis(run, points.x)
+    predicted, traces = predictions(run, weights, history.series["coefficients"][-1]), []
+    if kind != "boundary":
+        y = np.column_stack([up, predicted, np.full(len(up), np.nan)]).ravel()
+        style: Spec = {"line": {"color": figure.faded(figure.colour(0), 60), "width": 1.1}}
+        meta = {"run": 0, "part": "residuals"}
+        traces.append(moving("residuals", meta, x=np.repeat(across, 3), y=y, **style))
+    if "batches" in history.series:
+        used = [row for row in history.series["batches"][-1] if row >= 0]
+        x, y = across[used], (predicted if kind == "dots" else up)[used]
+        ring = {"color": figure.colour(1), "size": 18, "symbol": "circle-open"}
+        style = {"mode": "markers", "marker": ring | {"line": {"width": 2.5}}}
+        traces.append(moving("next update", {"run": 0, "part": "batch"}, x=x, y=y, **style))
+    own = {"basis": packed(weights)} if kind == "curve" else {}  # dots are the rows themselves
+    return traces, {"kind": kind, "across": packed(across), "up": packed(up)} | own
 
 
 def grip(run: Run, across: Span) -> Spec | None:
@@ -110,5 +188,4 @@ def grip(run: Run, across: Span) -> Spec | None:
     to_heights = basis(run, x[:, None]) @ run.problem.scaling.coefficients(np.eye(len(x))).T
     # Far from 0, an intercept and a slope nearly cancel, and so need more digits.
     digits = 4 + round(math.log10(max(abs(low), abs(high)) / (high - low)))
-    to_theta = np.linalg.inv(to_heights).ravel().tolist()
-    return {"places": x.tolist(), "toTheta": to_theta, "digits": digits}
+    return {"places": x.tolist(), "toTheta": np.linalg.inv(to_heights).tolist(), "digits": digits}

@@ -3,15 +3,20 @@
 A *radius* r names the contour on which J is r²/2 above its value at the centre.
 """
 
+import math
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.charts.points import sample
+from gdcore.run import Run
 from gdcore.solver.bowl import Bowl
 from gdcore.solver.problem import Problem
 
+Axes = tuple[int, ...]  # which θ are shown: two, unless there is only one
+
+FAR = 100  # times J at θ = 0: a slice that is higher there passes nowhere near the path
 MOST_ROWS = 1000  # of a logistic J, whose contours have to be searched for
 FURTHEST = 1e5  # times the expected distance: where J never rises enough, a contour is cut off
 _ANGLES = np.linspace(0, 2 * np.pi, 73)
@@ -140,7 +145,18 @@ def _quadratic_slice(bowl: Bowl, theta: Floats, pair: list[int], at_minimum: boo
 _slices: WeakKeyDictionary[Problem, dict[bool, tuple[object, Slice]]] = WeakKeyDictionary()
 
 
-def slice_of(problem: Problem, theta: Floats, pair: list[int], at_minimum: bool) -> Slice:
+def slice_of(run: Run, axes: Axes) -> Slice:
+    """Through the minimum. If there is none, or it is far from all, through the run's best θ."""
+    problem, pair = run.problem, list(axes)
+    if problem.has_optimum:
+        cut = _through(problem, run.optimum, pair, at_minimum=True)
+        at_zero = problem.costs(np.zeros((1, problem.n)))[0] if problem.bowl else math.log(2)
+        if cut.heights(np.zeros((1, len(pair))))[0] <= FAR * at_zero:
+            return cut
+    return _through(problem, run.thetas[np.argmin(run.costs)], pair, at_minimum=False)
+
+
+def _through(problem: Problem, theta: Floats, pair: list[int], at_minimum: bool) -> Slice:
     wanted, kept = (theta.tobytes(), pair), _slices.setdefault(problem, {})
     made_for, cut = kept.get(at_minimum, (None, None))
     if cut is None or made_for != wanted:

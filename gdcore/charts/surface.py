@@ -4,27 +4,33 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdcore.charts import figure, landscape
+from gdcore.arrays import Floats
+from gdcore.charts import figure, landscape, traces
 from gdcore.charts.figure import Spec, packed
 from gdcore.charts.frames import frames, records_near
+from gdcore.charts.history import history
+from gdcore.charts.slices import Axes, slice_of
 from gdcore.run import Run
 
 BANDS = 14
-MOST_STEPS = 600
+MOST_STEPS, DOTTED_STEPS = 600, 30
+CAMERA = {"eye": {"x": -0.95, "y": -1.55, "z": 0.8}, "center": {"z": -0.2}}
 
 
-def surface_panel(runs: Sequence[Run], axes: landscape.Axes, answers: bool = True) -> Spec:
+def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec:
     run = runs[0]
     if run.problem.n == 1:
         note = "With one parameter, J is a curve and not a surface."
         curve = landscape.landscape_panel(runs, run, (0,), answers=answers)
         return curve | {"title": "Surface", "note": note}
 
-    cut, paths = landscape.cut_of(run, axes), {}
+    cut, paths, histories = slice_of(run, axes), {}, {}
     for index, other in enumerate(runs):
         if landscape.shares_landscape(run, other):
             records = frames(other, MOST_STEPS)
-            paths[index] = other.thetas[records[records < records_near(other)]][:, cut.pair]
+            records = records[records < records_near(other)]
+            paths[index] = other.thetas[records][:, cut.pair]
+            histories[index] = history(other, records, axes, fitted=False, homework=not answers)
     highest = max(float(cut.radii(path).max()) for path in paths.values())
     radii = np.linspace(0, 1.1 * (highest or landscape.reference_radius(run, cut)), BANDS + 1)
     x, y = cut.contours(radii)
@@ -35,21 +41,57 @@ def surface_panel(runs: Sequence[Run], axes: landscape.Axes, answers: bool = Tru
         x, y = np.moveaxis(cut.centre + moves, -1, 0)
     z = cut.heights(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
 
-    traces: list[Spec] = [{"type": "surface", "x": packed(x), "y": packed(y), "z": packed(z)}]
-    for index, path in paths.items():
-        places = {"x": packed(path[:, 0]), "y": packed(path[:, 1]), "z": packed(cut.heights(path))}
-        traces.append({"type": "scatter3d", **places, "line": {"color": figure.colour(index)}})
     titles = [*(landscape.axis_title(run, index) for index in axes), "J"]
+    data = [_bowl(x, y, z, titles)]
+    for index, path in paths.items():
+        colour, told = figure.colour(index), histories[index]
+        sizes = [6 if step < DOTTED_STEPS else 0 for step in range(len(path) - 1)]
+        data.append(
+            {"type": "scatter3d", "x": packed(path[:, 0]), "y": packed(path[:, 1])}
+            | {"z": packed(cut.heights(path)), "line": {"color": colour, "width": 6}}
+            | {
+                "marker": {
+                    "color": colour,
+                    "size": [*sizes, 12],
+                    "opacity": 1,
+                    "line": {"width": 0},
+                }
+            }
+            | {"customdata": packed(told.hovered), "name": "path"}
+            | {"hovertemplate": traces.hover(told, index + 1 if len(runs) > 1 else None)}
+        )
+    look = {"gridcolor": figure.GRID, "zeroline": False, "showspikes": False, "nticks": 5}
+    scene: Spec = {
+        f"{name}axis": look
+        | {"title": {"text": title}, "range": figure.padded(v.min(), v.max(), 0.02)}
+        | {"exponentformat": "e", "minexponent": 5}
+        for name, title, v in zip("xyz", titles, (x, y, z), strict=True)
+    }
+    scene |= {
+        "camera": CAMERA,
+        "aspectmode": "manual",
+        "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.8},
+    }
     return figure.panel(
         "Surface",
         figure.sentences(*landscape.slice_notes(run, cut)),
         "J as a bowl over two of the θ, with the path on it.",
-        traces,
-        scene={
-            f"{name}axis": {
-                "title": {"text": title},
-                "range": figure.padded(v.min(), v.max(), 0.02),
-            }
-            for name, title, v in zip("xyz", titles, (x, y, z), strict=True)
-        },
+        data,
+        scene=scene,
+        margin=dict.fromkeys("lrtb", 0),
     ) | {"hint": "Drag to turn it."}
+
+
+def _bowl(x: Floats, y: Floats, z: Floats, titles: list[str]) -> Spec:
+    """Translucent, so that it hides no path."""
+    said = "<br>".join(f"{title} = %{{{a}:,.5~g}}" for title, a in zip(titles, "xyz", strict=True))
+    rings = {"show": True, "color": figure.POINT, "highlightcolor": figure.colour(1)}
+    return {
+        "type": "surface",
+        **{"x": packed(x), "y": packed(y), "z": packed(z)},
+        "colorscale": [[0, figure.CONTOUR], [1, figure.CONTOUR]],
+        "showscale": False,
+        "opacity": 0.4,
+        "contours": {"x": {"highlight": False}, "y": {"highlight": False}, "z": rings},
+        "hovertemplate": f"{said}<extra></extra>",
+    }

@@ -5,9 +5,9 @@ from html import escape
 
 from gdcore.charts.document import document
 from gdcore.charts.figure import Spec
-from gdcore.charts.landscape import Axes
 from gdcore.charts.points import points_of
 from gdcore.charts.scene import scene_of
+from gdcore.charts.slices import Axes
 from gdcore.export import markup, variants
 from gdcore.page import limits
 from gdcore.run import Run

@@ -1,36 +1,47 @@
-"""The one script that the page adds to Streamlit's: the player, and its end of the channel."""
+"""The files that the page adds to Streamlit's: the player, plotly.js and the end of the channel."""
 
 import gzip
-import zlib
 from functools import cache
 from pathlib import Path
 
+import plotly
 from starlette.requests import Request
 from starlette.responses import Response
 
 from gdcore.charts import assets
-
-_PARTS = ("channel.js", "page.js")  # each uses those before it
-
-
-@cache
-def _text() -> bytes:
-    web = Path(__file__).parent / "web"
-    ours = "\n".join((web / part).read_text() for part in _PARTS)
-    return f"{assets.script()}\n;(() => {{\n'use strict';\n{ours}}})();".encode()
+from gdcore.charts.figure import identity
 
 
 @cache
-def name() -> str:
-    """Named after its contents, so that browsers may keep it for good."""
-    return f"gdcore-{zlib.crc32(_text()):08x}.js"
+def _files() -> dict[str, str]:
+    """By their paths in the package, since that is how they import each other."""
+    folders = {"charts/web": assets.WEB, "ui/web": Path(__file__).parent / "web"}
+    return {"styles.css": assets.styles()} | {
+        f"{folder}/{name}": text
+        for folder, path in folders.items()
+        for name, text in assets.modules(path).items()
+    }
 
 
 @cache
-def _compressed() -> bytes:
-    return gzip.compress(_text(), 6)
+def folder() -> str:
+    """Named after its contents, so that browsers may keep them for good."""
+    return f"gdcore-{identity(_files(), plotly.__version__):08x}"
 
 
-def serve(_: Request) -> Response:
+@cache
+def _gzipped(path: str) -> bytes:
+    if path == f"charts/web/{assets.PLOTLY}":
+        return assets.plotly_gzipped()
+    return gzip.compress(_files()[path].encode())
+
+
+def serve(request: Request) -> Response:
+    path = request.path_params["path"]
+    try:
+        content = _gzipped(path)
+    except KeyError:
+        return Response(status_code=404)
     headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(_compressed(), media_type="text/javascript", headers=headers)
+    kind = "text/css" if path.endswith(".css") else "text/javascript"
+    return Response(content, media_type=kind, headers=headers)

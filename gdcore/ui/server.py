@@ -14,12 +14,13 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
+from gdcore.charts import assets
 from gdcore.page import limits
 from gdcore.page.datasets import mtcars
 from gdcore.page.evaluate import evaluate
 from gdcore.page.view import OPENING, View
 from gdcore.solver.rules import RULES
-from gdcore.ui import arrivals, channel, hosts, private, script, squeezing
+from gdcore.ui import animation, arrivals, channel, hosts, private, script, squeezing
 from gdcore.ui.turns import Turns
 
 TIDY_SECONDS = 10
@@ -28,10 +29,11 @@ FIRST_PAGE_SECONDS = 4  # for which the first visitor has the cores to herself
 
 
 def routes() -> list[BaseRoute]:
-    """The browser finds both relative to the page, so a proxy may add or strip a prefix."""
+    """The browser finds them relative to the page, so a proxy may add or strip a prefix."""
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     return [
-        Route(f"{base}/{script.name()}", script.serve),
+        Route(f"{base}/{script.folder()}/{{attempt}}/{{path:path}}", script.serve),
+        Route(f"{base}/gdcore-animation", animation.serve, methods=["PUT"]),
         WebSocketRoute(f"{base}/gdcore-channel", partial(channel.serve, Turns())),
     ]
 
@@ -42,6 +44,7 @@ def middleware() -> list[Middleware]:
 
 def _warm_up() -> None:
     """Compiles the loops that a class is likely to want, so that nobody waits on choosing one."""
+    assets.plotly_gzipped()
     evaluate(View(), mtcars())
     time.sleep(FIRST_PAGE_SECONDS)
     gearbox = OPENING.but(target="am", loss="logistic")

@@ -19,7 +19,7 @@ def _mount(kind: str, key: str, content: Spec, **callbacks: Any) -> None:
     # Registered at each use, since a registration lasts only as long as one Streamlit runtime.
     component = st.components.v2.component("gdcore", js=_MOUNT, isolate_styles=False)
     # As one string, which Streamlit and React pass along without looking through it.
-    data = json.dumps({"kind": kind, "key": key, "script": script.name(), **content})
+    data = json.dumps({"kind": kind, "key": key, "folder": script.folder(), **content})
     component(key=key, data=data.encode(), **callbacks)
 
 

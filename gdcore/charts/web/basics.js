@@ -1,6 +1,6 @@
-// What every other script uses: making elements, and reading and writing numbers.
+// What the other modules use: making elements, and reading and writing numbers.
 
-function add(parent, tag, attributes = {}, text = "") {
+export function add(parent, tag, attributes = {}, text = "") {
   const svg = tag === "svg" || parent instanceof SVGElement;
   const child = svg
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
@@ -11,19 +11,18 @@ function add(parent, tag, attributes = {}, text = "") {
 }
 
 // These two spare the browser a layout when nothing is new.
-function setChanged(element, name, value) {
+export function setChanged(element, name, value) {
   if (element.getAttribute(name) !== value) element.setAttribute(name, value);
 }
 
-function setText(element, text) {
+export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
 const ARRAYS = { i1: Int8Array, f4: Float32Array, f8: Float64Array };
 
 // The numbers of an array that Python packed.
-function unpack(packed) {
-  if (!packed) return null;
+export function unpack(packed) {
   const text = atob(packed.bdata);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
@@ -31,15 +30,15 @@ function unpack(packed) {
 }
 
 // A copy of `source` with its packed arrays unpacked.
-function unpacked(source) {
+export function unpacked(source) {
   return Object.fromEntries(Object.entries(source).map(([key, value]) => [key, value?.bdata === undefined ? value : unpack(value)]));
 }
 
-const WHOLE = new Intl.NumberFormat("en");
+export const WHOLE = new Intl.NumberFormat("en");
 const DIGITS = new Intl.NumberFormat("en", { minimumSignificantDigits: 4, maximumSignificantDigits: 4 });
 
 // For a readout: always four digits, so that it does not jump about.
-function number(value) {
+export function number(value) {
   const size = Math.abs(value);
   if (size === 0) return "0";
   let text = value.toExponential(3).replace("e+", "e");
@@ -48,29 +47,22 @@ function number(value) {
 }
 
 // As one would type it, to at most `digits` significant digits.
-function typed(value, digits, longest = 1e9) {
+export function typed(value, digits) {
   const short = Number(value.toPrecision(digits));
-  const plain = short === 0 || (Math.abs(short) >= 1e-4 && Math.abs(short) < longest);
+  const plain = short === 0 || (Math.abs(short) >= 1e-4 && Math.abs(short) < 1e9);
   return plain ? String(short) : short.toExponential().replace("e+", "e");
 }
 
-const shown = (value, digits, longest) => typed(value, digits, longest).replaceAll("-", "−");
+export const shown = (value, digits) => typed(value, digits).replaceAll("-", "−");
 
-// Undoes Python's `literal`, which keeps Plotly from reading users' text as markup.
-function plainText(text) {
-  const signs = { amp: "&", lt: "<", gt: ">", "#37": "%", "#36": "$" };
-  return text.replace(/&(amp|lt|gt|#37|#36);/g, (_, name) => signs[name]);
-}
-
-const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
-const between = (a, b, blend) => (blend ? a + blend * (b - a) : a);
-const pixel = (x, y) => `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`;
+export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+export const between = (a, b, blend) => (blend ? a + blend * (b - a) : a);
 
 // The one of these positive numbers that differs from `value` by the least factor.
-const nearest = (values, value) => values.reduce((a, b) => (Math.abs(Math.log(b / value)) < Math.abs(Math.log(a / value)) ? b : a));
+export const nearest = (values, value) => values.reduce((a, b) => (Math.abs(Math.log(b / value)) < Math.abs(Math.log(a / value)) ? b : a));
 
 // The last index whose value is at most `value`.
-function indexAt(values, value) {
+export function indexAt(values, value) {
   let [low, high] = [0, values.length - 1];
   while (low < high) {
     const middle = (low + high + 1) >> 1;
@@ -80,8 +72,20 @@ function indexAt(values, value) {
   return low;
 }
 
+// Each row of `basis`, weighted by the coefficients.
+export function weighted(basis, coefficients) {
+  const n = coefficients.length;
+  const sums = new Float64Array(basis.length / n);
+  for (let row = 0; row < sums.length; row++) {
+    for (let j = 0; j < n; j++) sums[row] += basis[row * n + j] * coefficients[j];
+  }
+  return sums;
+}
+
+export const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+
 // Follows a pointer from its `down` event until it lets go, wherever it strays.
-function follow(down, onMove, onEnd) {
+export function follow(down, onMove, onEnd) {
   const listening = new AbortController();
   const listen = (type, listener) => {
     const ours = (event) => event.pointerId === down.pointerId && listener(event);
@@ -96,4 +100,4 @@ function follow(down, onMove, onEnd) {
   listen("pointercancel", end);
 }
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -1,115 +1,192 @@
-// One chart: its heading, a figure that stands still, overlays for what moves, and its note.
+// One Plotly chart, with its heading and its note. It keeps its zoom while its figure changes.
 
-class Chart {
-  // `onResize` is called when a new size has moved the axes.
-  constructor(figure, onResize = () => {}) {
+import { add, apart, clamp, follow, setChanged, setText } from "./basics.js";
+import { coloursOf, dataOf, figureOf, tracesOf, withArrays } from "./figures.js";
+import Plotly from "./plotly.js";
+import { areaOf, axesOf, moveTraces } from "./private.js";
+
+const DOUBLE_CLICK = 400; // milliseconds for which a click waits, in case it is half of one
+const AXES = ["xaxis", "yaxis"];
+const FINGER = matchMedia("(pointer: coarse)");
+
+const same = (a, b) => a === b || (a.bdata !== undefined && a.bdata === b?.bdata);
+const width = ({ range }) => Math.abs(range[1] - range[0]);
+
+function distanceToSegment({ x, y }, from, to) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const share = clamp(((x - from.x) * dx + (y - from.y) * dy) / (dx * dx + dy * dy), 0, 1) || 0;
+  return Math.hypot(from.x + share * dx - x, from.y + share * dy - y);
+}
+
+export class Chart {
+  tools = ["zoom2d", "pan2d"];
+  fill = () => ({}); // gives a moving trace's data
+  onDraw = () => {};
+  onClick = () => {}; // gets the place, and whether anything that answers a hover is there
+  savePicture = () => {};
+
+  constructor(figure) {
     this.figure = figure;
     this.heading = add(figure, "div", { class: "gd-heading" });
     this.title = add(this.heading, "span", { class: "gd-title" });
     this.frame = add(figure, "div", { class: "gd-frame" });
-    this.still = add(this.frame, "svg", { class: "gd-still", role: "img" });
-    this.ghosts = add(this.frame, "svg", { class: "gd-overlay", "aria-hidden": true });
-    this.overlay = add(this.frame, "svg", { class: "gd-overlay", "aria-hidden": true });
-    this.tip = add(this.frame, "div", { class: "gd-tip", hidden: "" });
+    this.plot = add(this.frame, "div", { class: "gd-plot", role: "figure" });
     this.caption = add(figure, "figcaption");
     this.note = add(this.caption, "span");
-    this.points = [];
-    this.size = { width: 320, height: 300, font: SCHEMA_FONT }; // until it is seen
-    new ResizeObserver(() => this.measure() && onResize()).observe(this.frame);
-    for (const type of ["pointermove", "pointerup"]) this.frame.addEventListener(type, (event) => this.hover(event));
-    this.frame.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || this.say(null));
+    this.resets = 0;
+    new ResizeObserver(() => this.measure()).observe(this.frame);
+    this.frame.addEventListener("pointerdown", (down) => this.press(down));
   }
 
-  // Returns whether the chart had to be drawn again.
   measure() {
-    const { clientWidth: width, clientHeight: height } = this.frame;
-    if (!width) return false;
-    this.size = { width, height, font: parseFloat(getComputedStyle(this.still).fontSize) };
-    return this.draw();
+    const { fontSize, fontFamily: family } = getComputedStyle(this.plot);
+    this.size = { width: this.frame.clientWidth, height: this.frame.clientHeight, font: parseFloat(fontSize), family };
+    this.update();
   }
 
-  // With `hold`, the axes stay as they are for as long as they measure the same thing.
+  // The axes stay while they are zoomed or on `hold`, for as long as they measure the same thing.
   show(panel, hold = false) {
-    const { layout } = panel.figure;
-    const kept = hold && this.panel && panel.space === this.panel.space;
-    this.layout = kept ? { ...layout, xaxis: this.layout.xaxis, yaxis: this.layout.yaxis } : layout;
-    if (panel !== this.panel) this.traces = JSON.stringify(panel.figure.data);
-    this.panel = panel;
+    const alike = panel.space !== undefined && panel.space === this.panel?.space;
+    const kept = alike && (hold || this.zoomed);
+    this.zoomed &&= alike;
     setText(this.title, panel.title);
     setText(this.note, panel.note);
-    setChanged(this.still, "aria-label", `${panel.title}. ${panel.alt}`);
-    this.draw();
+    setChanged(this.plot, "aria-label", `${panel.title}. ${panel.alt}`);
+    if (panel !== this.panel || kept !== this.kept) {
+      Object.assign(this, { panel, kept });
+      this.look(kept && { xaxis: this.view.layout.xaxis, yaxis: this.view.layout.yaxis });
+    }
+    this.update();
   }
 
-  // `plot` is replaced only when the axes move, so what was laid out on it can be kept.
+  // Makes the `view`: the panel's figure, seen through these axes or else its own.
+  look(axes) {
+    const own = this.panel.figure.layout;
+    const layout = { ...own, ...axes };
+    const magnification = this.zoomed ? Math.max(...AXES.map((name) => width(own[name]) / width(layout[name]))) : 1;
+    const traces = tracesOf(this.panel, magnification);
+    const [xaxis, yaxis] = AXES.map((name) => ({ ...layout[name], range: null }));
+    this.view = { layout, traces, makeUp: JSON.stringify([{ ...layout, xaxis, yaxis }, traces.map(({ style }) => style)]) };
+    this.update();
+  }
+
+  get seen() {
+    return this.view;
+  }
+
+  reset() {
+    this.zoomed = this.kept = false;
+    if (FINGER.matches) this.resets++; // which gives the finger back to scrolling
+    this.look();
+  }
+
+  // However often it is asked, it draws once in a frame.
+  update() {
+    this.request ??= requestAnimationFrame(() => {
+      this.request = null;
+      if (this.view && this.size?.width && !this.pressed) this.draw();
+    });
+  }
+
+  // While the figure's make-up stays, only its traces and axes are moved, which is many times quicker.
   draw() {
-    if (!this.panel) return false;
-    const placing = JSON.stringify([this.layout, this.size]);
-    if (placing === this.placing && this.traces === this.drawn) return false;
-    if (placing !== this.placing) {
-      const { left, top, width, height } = (this.plot = new Plot(this.layout, this.size));
-      this.plot.drawFrame(this.still);
-      for (const { style } of [this.ghosts, this.overlay]) {
-        style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
+    const { view, size, plot } = this;
+    const before = this.data;
+    const data = (this.data = dataOf(view, this.fill));
+    const makeUp = `${view.makeUp} ${Object.values(size)} ${plot.closest(".gd").dataset.theme} ${this.resets}`;
+    const isNew = ([index, each]) => Object.keys(each).some((key) => !same(each[key], before[index][key]));
+    const changes = makeUp === this.makeUp && [...data.entries()].filter(isNew);
+    const ranges = view.layout.xaxis && Object.fromEntries(AXES.map((name) => [`${name}.range`, [...view.layout[name].range]]));
+    if (changes && ranges) {
+      moveTraces(plot, changes.map(([index, each]) => [index, withArrays(each)]));
+      if (JSON.stringify(ranges) !== this.ranges) Plotly.relayout(plot, structuredClone(ranges));
+    } else if (changes.length !== 0) this.redraw(data);
+    Object.assign(this, { makeUp, ranges: JSON.stringify(ranges) });
+    this.onDraw();
+  }
+
+  redraw(data) {
+    const colour = coloursOf(this.plot);
+    const figure = figureOf(this.seen, data, { ...this.size, colour });
+    const [color, activecolor, bgcolor] = ["muted", "run0", "paper"].map((name) => colour(`var(--gd-${name})`));
+    // A finger scrolls the page until the mode bar is told to zoom or pan.
+    Object.assign(figure.layout, { dragmode: FINGER.matches ? false : "zoom", hoverdistance: -1 });
+    figure.layout.modebar = { color, activecolor, bgcolor, uirevision: this.resets + 1 };
+    if (this.makeUp) return Plotly.react(this.plot, figure);
+
+    const reset = { name: "reset", title: "Reset the view", icon: Plotly.Icons.home, click: () => this.reset() };
+    const picture = { name: "picture", title: "Download a picture", icon: Plotly.Icons.camera, click: () => this.savePicture() };
+    const config = { modeBarButtons: [[...this.tools, reset, picture]], displayModeBar: FINGER.matches || "hover", displaylogo: false };
+    Object.assign(config, { doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false, scrollZoom: "gl3d" });
+    Plotly.newPlot(this.plot, { ...figure, config });
+    this.plot.on("plotly_afterplot", () => this.onDraw());
+    // A hand sets each end of a range, and `draw` the whole.
+    this.plot.on("plotly_relayout", (changes) => Object.keys(changes).some((key) => key.includes("axis.range[")) && this.keepZoom());
+    // Plotly knows only a curve's corners. It names the nearest, wherever the curve is touched.
+    this.plot.on("plotly_beforehover", (event) => {
+      if (!this.axes || this.view.layout.hovermode === "x" || this.answersAt(this.locate(event))) return true;
+      Plotly.Fx.unhover(this.plot);
+      return false;
+    });
+  }
+
+  keepZoom() {
+    const zoomed = (name) => [name, { ...this.view.layout[name], range: [...this.axes[name].range] }];
+    this.zoomed = this.kept = true;
+    this.ranges = null;
+    this.look(Object.fromEntries(AXES.map(zoomed)));
+  }
+
+  // Nothing is drawn while Plotly has the pointer, since that would take its box or its pan away.
+  press(down) {
+    if (down.button || down.ctrlKey || !down.target.closest(".draglayer, .gl-container")) return;
+    const last = this.lastClick;
+    const second = last && down.timeStamp - last.timeStamp < DOUBLE_CLICK && apart(down, last) < 30;
+    clearTimeout(this.clicking);
+    this.pressed = !down.defaultPrevented;
+    let moved = false;
+    follow(down, (event) => (moved ||= apart(event, down) > 5), (up) => {
+      this.lastClick = moved || up.type === "pointercancel" ? null : up;
+      const place = this.axes && this.locate(up);
+      if (this.lastClick && second) this.reset();
+      else if (this.lastClick && this.pressed && place?.inside) {
+        const answers = this.answersAt(place);
+        this.clicking = setTimeout(() => this.onClick(place, answers), DOUBLE_CLICK);
       }
-    }
-    [this.placing, this.drawn] = [placing, this.traces];
-    this.points = this.plot.drawTraces(this.panel.figure.data);
-    return true;
+      this.pressed = false;
+      this.update();
+    });
   }
 
-  // Where an event happened, in pixels from the corner of the axes.
+  get axes() {
+    return axesOf(this.plot);
+  }
+
+  // A *place* is in pixels from this area's top left corner.
+  get area() {
+    return areaOf(this.plot);
+  }
+
+  placeOf(x, y) {
+    return { x: this.axes.xaxis.c2p(x), y: this.axes.yaxis.c2p(y) };
+  }
+
+  valuesAt({ x, y }) {
+    return [this.axes.xaxis.p2c(x), this.axes.yaxis.p2c(y)];
+  }
+
   locate({ clientX, clientY }) {
-    const box = this.frame.getBoundingClientRect();
-    const [x, y] = [clientX - box.left - this.plot.left, clientY - box.top - this.plot.top];
-    return { x, y, inside: x >= 0 && y >= 0 && x <= this.plot.width && y <= this.plot.height };
+    const [box, { left, top, width, height }] = [this.frame.getBoundingClientRect(), this.area];
+    const [x, y] = [clientX - box.left - left, clientY - box.top - top];
+    return { x, y, inside: x >= 0 && y >= 0 && x <= width && y <= height };
   }
 
-  // The point under the pointer, if any.
-  pointAt(event) {
-    const { x, y, inside } = this.locate(event);
-    const byX = this.layout.hovermode === "x";
-    let [nearest, least] = [null, byX ? Infinity : this.size.font];
-    for (const point of inside ? this.points : []) {
-      const distance = Math.hypot(point.x - x, byX ? 0 : point.y - y);
-      if (distance < least) [nearest, least] = [point, distance];
-    }
-    return nearest;
+  // Whether a point or a curve that answers a hover is at this place.
+  answersAt(place) {
+    const reach = (FINGER.matches ? 1.6 : 1) * this.size.font;
+    return this.plot.data.some(({ hovertemplate, mode, x, y }) => {
+      const places = hovertemplate ? Array.from(x, (_, index) => this.placeOf(x[index], y[index])) : [];
+      return places.some((from, index) => distanceToSegment(place, from, (mode === "lines" && places[index + 1]) || from) < reach);
+    });
   }
-
-  hover(event) {
-    if (!this.plot || event.buttons) return;
-    const point = this.pointAt(event);
-    this.say(point && hoverText(point), point);
-  }
-
-  // Shows `text` beside a place on the axes, on the side that has room. Null hides it.
-  say(text, place) {
-    this.tip.hidden = !text;
-    if (!text) return;
-    const { left, top, width, height } = this.plot;
-    const [x, y] = [clamp(place.x, 0, width), clamp(place.y, 0, height)];
-    const shift = `${(-100 * x) / width}%, ${y < height / 3 ? "1.3em" : "calc(-100% - 1.3em)"}`;
-    this.tip.style.cssText = `left:${left + x}px;top:${top + y}px;transform:translate(${shift})`;
-    setText(this.tip, text);
-  }
-}
-
-// Type grows with the room that `root` has, and lines and margins grow with the type.
-function sizeToWindow(root) {
-  const width = root.clientWidth;
-  if (!width) return;
-  root.style.fontSize = `${Math.round(clamp(Math.min(width / 68, innerHeight / 46), width < 800 ? 14 : 15, 40))}px`;
-  root.style.setProperty("--gd-width", `${width}px`);
-  root.dataset.width = width < 620 ? "phone" : width < 900 ? "narrow" : "wide";
-}
-
-function growWithWindow(root, onResize) {
-  const resize = () => {
-    sizeToWindow(root);
-    onResize();
-  };
-  // A frame later, since resizing within the observer would call it again.
-  new ResizeObserver(() => requestAnimationFrame(resize)).observe(root);
-  addEventListener("resize", resize);
 }

@@ -1,8 +1,10 @@
 // Where playback stands. Time is logarithmic, so the first steps are slow and any run ends soon.
 
+import { indexAt } from "./basics.js";
+
 const SECONDS = 7;
 
-class Clock {
+export class Clock {
   constructor(onTick, onRest) {
     Object.assign(this, { onTick, onRest, speed: 1, position: 0, playing: false, pausedAt: null });
   }
@@ -36,8 +38,8 @@ class Clock {
       before = now;
       this.position = Math.min(1, this.position + (elapsed * this.speed) / this.seconds);
       if (this.position === 1) return this.restAt(Infinity);
+      this.onTick(); // first, so that the charts ask for their turn before the next tick does
       this.request = requestAnimationFrame(advance);
-      this.onTick();
     };
     cancelAnimationFrame(this.request);
     this.request = requestAnimationFrame(advance);

@@ -1,6 +1,8 @@
 // The controls that set something: boxes, sliders, the verdict's remedies and the axis pickers.
 // Each calls `set({key: text}, dragging)`, and leaves checking the text to Python.
 
+import { add, clamp, follow, indexAt, nearest, setChanged, setText, typed } from "./basics.js";
+
 const DOUBLE_CLICK = 500; // milliseconds
 
 class Box {
@@ -32,7 +34,7 @@ class Box {
 }
 
 // Its scale is `knots`: places from 0 to 100, each with its value. Between two, it is logarithmic.
-class Slider {
+export class Slider {
   constructor(parent, key, set) {
     this.root = add(parent, "div", { class: "gd-slider", "data-key": key });
     this.label = add(this.root, "span", { class: "gd-slider-name" });
@@ -40,7 +42,8 @@ class Slider {
     this.limit = add(track, "span", { class: "gd-limit" });
     this.limitText = add(this.limit, "span");
     const range = (this.range = add(track, "input", { type: "range", min: 0, max: 100, step: "any" }));
-    const input = add(this.root, "input", { type: "text", "data-box": key, inputmode: "decimal", autocomplete: "off", spellcheck: false });
+    // With the whole keyboard, since a phone's keypad for numbers has no "e".
+    const input = add(this.root, "input", { type: "text", "data-box": key, autocomplete: "off", autocapitalize: "off", spellcheck: false });
     this.box = new Box(input, (text) => set({ [key]: text }, false));
 
     // A held key is a drag too. Without either, as from a screen reader, each change is final.
@@ -108,7 +111,7 @@ class Slider {
   }
 }
 
-class Verdict {
+export class Verdict {
   // After a remedy the focus goes to `home`, so that Space cannot press the next verdict's.
   constructor(root, home, set) {
     Object.assign(this, { root, home, set, pressedAt: -Infinity });
@@ -157,7 +160,7 @@ class Verdict {
 }
 
 // The two θ that the landscape shows. Picking the other's θ swaps them.
-class AxisPickers {
+export class AxisPickers {
   constructor(root, set) {
     this.root = root;
     const pickers = (this.pickers = [...root.querySelectorAll("select")]);
@@ -184,7 +187,7 @@ class AxisPickers {
 }
 
 // A box for θ, which stays behind a hint until it is asked for or the start has been moved.
-class TypedStart {
+export class TypedStart {
   constructor(parts, home, set) {
     this.parts = parts;
     const input = parts.typing.querySelector("input");

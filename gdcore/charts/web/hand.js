@@ -1,8 +1,15 @@
 // Setting the start by hand: on the landscape, or by taking hold of the line on the Fit chart.
 
-// A button over a chart that can be dragged, or moved with the arrow keys.
+import { add, ARROWS, between, clamp, follow, setText, weighted } from "./basics.js";
+
+const SLACK = 4; // pixels: a mere click moves nothing
+const FINGER_REACH = 22;
+
+const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+// A ring over a chart, which can be moved with the arrow keys. Pointers pass through it, to the chart.
 class Handle {
-  // `grab` begins a gesture: {move(x, y), end()}, in the chart's pixels.
+  // `grab` begins a gesture: {move(place), end()}.
   constructor(chart, label, grab) {
     this.chart = chart;
     this.button = add(chart.frame, "button", { type: "button", class: "gd-handle", "aria-label": label, hidden: "" });
@@ -16,41 +23,56 @@ class Handle {
       event.preventDefault();
       const [right, down] = ARROWS[event.key].map((direction) => direction * (event.shiftKey ? 20 : 4));
       gesture ??= grab(this);
-      gesture.move(this.x + right, this.y + down);
+      gesture.move({ x: this.x + right, y: this.y + down });
     });
     this.button.addEventListener("keyup", end);
     this.button.addEventListener("blur", end);
   }
 
-  place(x, y) {
-    const { left, top, width, height } = this.chart.plot;
+  // Without a place, it is hidden.
+  place({ x, y } = {}) {
+    const { left, top, width, height } = x === undefined ? {} : this.chart.area;
+    const hidden = !(x > -5 && y > -5 && x < width + 5 && y < height + 5);
     [this.x, this.y] = [x, y];
-    this.button.hidden = !(x > -5 && y > -5 && x < width + 5 && y < height + 5);
-    if (!this.button.hidden) this.button.style.transform = `translate(${left + x}px, ${top + y}px)`;
+    if (this.button.hidden !== hidden) this.button.hidden = hidden;
+    if (!hidden) this.button.style.transform = `translate(${left + x}px, ${top + y}px)`;
+  }
+
+  isAt(place, reach) {
+    return !this.button.hidden && distance(this, place) < reach;
   }
 }
 
-// What the two ways share. `onStart(theta, dragging, hand)` is told of each new start,
-// once the pointer has moved by `slack` pixels.
+// What the two ways share. `onStart(theta, dragging, hand)` is told of each new start.
 class Hand {
-  constructor(chart, onStart, slack) {
-    Object.assign(this, { chart, onStart, slack, enabled: false, busy: false });
-    chart.frame.addEventListener("pointerdown", (down) => {
-      if (!this.enabled || this.busy || down.button || !this.takes(down)) return;
-      down.preventDefault();
+  constructor(chart, onStart) {
+    Object.assign(this, { chart, onStart, enabled: false, busy: false });
+    const { frame } = chart;
+    const takes = (event) => this.enabled && event.target.closest(".draglayer") && this.takes(chart.locate(event), event.pointerType === "touch");
+    this.tip = add(frame, "div", { class: "gd-tip", hidden: "" });
+    const press = (down) => {
+      if (this.busy || down.button || !takes(down)) return;
+      down.preventDefault(); // so that Plotly begins no zoom
       const from = chart.locate(down);
       const gesture = this.grab(from);
       let moving = false;
       const move = (event) => {
-        const { x, y } = chart.locate(event);
-        moving ||= Math.hypot(x - from.x, y - from.y) >= this.slack;
-        if (moving) gesture.move(x, y);
+        moving ||= distance(chart.locate(event), from) >= SLACK;
+        if (moving) gesture.move(chart.locate(event));
       };
-      move(down);
       follow(down, move, gesture.end);
-    });
-    // A finger that has hold of something must not scroll the page. Any other finger does.
-    chart.frame.addEventListener("touchstart", (event) => this.busy && event.preventDefault(), { passive: false });
+    };
+    frame.addEventListener("pointerdown", press, true);
+    // While something is held, a finger neither scrolls nor zooms, and nothing answers a hover.
+    const keep = (event) => {
+      if (!this.busy) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    for (const type of ["touchstart", "mousemove"]) frame.addEventListener(type, keep, { capture: true, passive: false });
+    frame.addEventListener("pointermove", (event) => frame.classList.toggle("gd-near", Boolean(takes(event))));
+    frame.addEventListener("pointerleave", () => frame.classList.remove("gd-near"));
+    frame.addEventListener("pointerdown", ({ defaultPrevented }) => defaultPrevented || frame.classList.remove("gd-near"));
   }
 
   // `thetaAt` gives the start for a place on the chart.
@@ -58,120 +80,121 @@ class Hand {
     const { chart } = this;
     let theta = null;
     this.busy = true;
-    chart.frame.classList.add("gd-in-hand");
     return {
-      move: (x, y) => {
-        this.at = { x: clamp(x, 0, chart.plot.width), y: clamp(y, 0, chart.plot.height) };
-        const next = thetaAt(this.at.x, this.at.y);
+      move: ({ x, y }) => {
+        chart.frame.classList.add("gd-in-hand");
+        this.at = { x: clamp(x, 0, chart.area.width), y: clamp(y, 0, chart.area.height) };
+        const next = thetaAt(this.at);
         if (String(next) !== String(theta)) this.onStart((theta = next), true, this);
       },
       end: () => {
-        this.busy = false;
+        [this.busy, this.at, this.tip.hidden] = [false, null, true];
         chart.frame.classList.remove("gd-in-hand");
-        chart.say(null);
         if (theta) this.onStart(theta, false, this);
       },
     };
   }
+
+  // Shows `text` beside what is held, on the side that has room.
+  say(text) {
+    if (!this.at) return;
+    const [{ x, y }, { left, top, width, height }] = [this.at, this.chart.area];
+    const shift = `${(-100 * x) / width}%, ${y < height / 3 ? "1.3em" : "calc(-100% - 1.3em)"}`;
+    this.tip.style.cssText = `left:${left + x}px;top:${top + y}px;transform:translate(${shift})`;
+    this.tip.hidden = false;
+    setText(this.tip, text);
+  }
 }
 
-class StartHand extends Hand {
+export class StartHand extends Hand {
   constructor(chart, onStart) {
-    super(chart, onStart, 0);
+    super(chart, onStart);
     this.handle = new Handle(chart, "The start. Move it with the arrow keys", () => this.grab());
     this.handle.button.classList.add("gd-start-handle");
-    // A finger away from the handle may be scrolling, so only its tap counts.
-    chart.frame.addEventListener("click", (event) => {
-      const { x, y, inside } = chart.locate(event);
-      if (!this.enabled || !this.tapping || !inside) return;
+    chart.onClick = (place, answers) => {
+      if (!this.enabled || this.busy || answers) return;
       const gesture = this.grab();
-      gesture.move(x, y);
+      gesture.move(place);
       gesture.end();
-    });
+    };
   }
 
-  takes(down) {
-    const onHandle = down.target === this.handle.button;
-    this.tapping = down.pointerType === "touch" && !onHandle;
-    return onHandle || (!this.tapping && this.chart.locate(down).inside);
+  takes(place, finger) {
+    return this.handle.isAt(place, finger ? FINGER_REACH : this.chart.size.font);
   }
 
+  // Rounded to about a pixel, so that a hand gives numbers one could type.
   grab() {
-    const { theta, axes } = this.start;
-    return this.gesture((x, y) => {
-      const { xaxis, yaxis } = this.chart.plot;
+    const [{ theta, axes }, { chart }] = [this.start, this];
+    return this.gesture((place) => {
+      const [values, beside] = [chart.valuesAt(place), chart.valuesAt({ x: place.x + 1, y: place.y - 1 })];
       const moved = [...theta];
-      moved[axes[0]] = xaxis.toRoundValue(x);
-      if (axes.length > 1) {
-        moved[axes[1]] = yaxis.toRoundValue(y);
-        this.handle.place(x, y);
-      }
+      axes.forEach((index, axis) => {
+        const unit = 10 ** Math.floor(Math.log10(Math.abs(beside[axis] - values[axis])));
+        moved[index] = Number((Math.round(values[axis] / unit) * unit).toPrecision(12));
+      });
+      if (axes.length > 1) this.handle.place(place);
       return moved;
     });
   }
 
   show(start, run, pending) {
     const { chart, handle } = this;
-    this.start = start;
-    this.enabled = Boolean(start && chart.plot);
-    chart.frame.classList.toggle("gd-clickable", this.enabled);
-    if (!this.enabled) handle.button.hidden = true;
-    else if (!(this.busy || pending) || start.axes.length === 1) handle.place(chart.plot.x(run.across[0]), chart.plot.y(run.up[0]));
+    Object.assign(this, { start, enabled: Boolean(start && chart.axes) });
+    if (!this.enabled) return handle.place();
+    const [x, y] = start.axes.map((index) => start.theta[index]);
+    if (!(this.busy || pending) || y === undefined) handle.place(chart.placeOf(x, y ?? run.heights[0]));
   }
 }
 
 // The line has a handle for each θ. Taken near one, it turns about the other; between them, it shifts.
-class LineHand extends Hand {
+export class LineHand extends Hand {
   constructor(chart, onStart) {
-    super(chart, onStart, 4); // a mere click must not move the start to where the run ends
+    super(chart, onStart);
     const names = ["The line's right end", "The line's left end"];
     this.handles = names.map((name) => new Handle(chart, `${name}. Move it with the arrow keys`, (handle) => this.grab(handle)));
-    chart.frame.addEventListener("pointermove", (event) => chart.frame.classList.toggle("gd-near", this.enabled && this.takes(event)));
-    chart.frame.addEventListener("pointerleave", () => chart.frame.classList.remove("gd-near"));
   }
 
-  heightAt(x) {
-    const { across, drawn } = this.layer;
-    return between(drawn.heights[0], drawn.heights[1], (x - across[0]) / (across[1] - across[0]));
+  // The line's place above the value `x`.
+  above(x) {
+    const { x: xs, y: ys } = this.line;
+    return this.chart.placeOf(x, between(ys[0], ys.at(-1), (x - xs[0]) / (xs.at(-1) - xs[0])));
   }
 
-  takes(event) {
-    const { x, y, inside } = this.chart.locate(event);
-    const distance = Math.abs(y - this.heightAt(x)) / Math.hypot(1, this.heightAt(x + 1) - this.heightAt(x));
-    return inside && distance < (event.pointerType === "touch" ? 22 : this.chart.size.font);
+  // A finger anywhere else on the line may be scrolling the page.
+  takes(place, finger) {
+    if (finger) return this.handles.some((handle) => handle.isAt(place, FINGER_REACH));
+    const [here, next] = [0, 1].map((by) => this.above(this.chart.valuesAt({ x: place.x + by, y: 0 })[0]).y);
+    return place.inside && Math.abs(place.y - here) / Math.hypot(1, next - here) < 0.6 * this.chart.size.font;
   }
 
   grab({ x, y }) {
-    const { plot } = this.chart;
+    const { chart } = this;
     const { places, toTheta, digits } = this.grip;
-    const xs = places.map((place) => plot.x(place));
-    const heights = xs.map((at) => this.heightAt(at));
+    const ends = places.map((place) => this.above(place));
     // How far each handle goes for a pixel of the hand, so that the line stays under it.
     let shares = [1, 1];
-    if (xs.length === 1) {
-      const lever = (x - plot.x(0)) / (xs[0] - plot.x(0));
+    if (ends.length === 1) {
+      const lever = chart.valuesAt({ x, y })[0] / places[0];
       shares = [Math.abs(lever) < 0.1 ? 1 : 1 / lever];
     } else {
-      const along = (x - xs[1]) / (xs[0] - xs[1]);
+      const along = (x - ends[1].x) / (ends[0].x - ends[1].x);
       if (along > 2 / 3) shares = [1 / along, 0];
       if (along < 1 / 3) shares = [0, 1 / (1 - along)];
     }
-    return this.gesture((_, now) => {
-      const moved = heights.map((height, index) => height + shares[index] * (now - y));
-      moved.forEach((height, index) => this.handles[index].place(xs[index], height));
-      const values = moved.map((height) => plot.yaxis.toValue(height));
-      return Array.from(weighted(toTheta, values), (value) => Number(value.toPrecision(digits)));
+    return this.gesture((now) => {
+      const moved = ends.map((end, index) => ({ x: end.x, y: end.y + shares[index] * (now.y - y) }));
+      moved.forEach((place, index) => this.handles[index].place(place));
+      const heights = moved.map((place) => chart.valuesAt(place)[1]);
+      return Array.from(weighted(toTheta.flat(), heights), (value) => Number(value.toPrecision(digits)));
     });
   }
 
-  // `layer` has just drawn the line.
-  show(grip, layer) {
-    Object.assign(this, { grip, layer, enabled: Boolean(grip && layer) });
+  // The chart has just been drawn, with the first run's line on top.
+  show(grip) {
+    const { chart } = this;
+    Object.assign(this, { grip, line: chart.data?.at(-1), enabled: Boolean(grip && chart.axes) });
     if (this.busy) return;
-    this.handles.forEach((handle, index) => {
-      const place = this.enabled ? grip.places[index] : undefined;
-      if (place === undefined) handle.button.hidden = true;
-      else handle.place(this.chart.plot.x(place), this.heightAt(this.chart.plot.x(place)));
-    });
+    this.handles.forEach((handle, end) => handle.place(this.enabled && end < grip.places.length ? this.above(grip.places[end]) : undefined));
   }
 }

@@ -1,5 +1,9 @@
 // The player with no Python behind it: in a saved file, and in a notebook's frame.
 
+import { add, nearest, setText, shown, typed } from "./basics.js";
+import { Player } from "./player.js";
+import { Slides } from "./slides.js";
+
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 
 // Undoes Python's Shelf. A part that scenes share stays one object, so the player sees that it is not new.
@@ -65,10 +69,10 @@ class Saved {
   }
 }
 
-const openSaved = (content) => new Saved(content);
+export const openSaved = (content) => new Saved(content);
 
 // Fits the frame to the player, and the player to the notebook's theme, which shows in the colour of its text.
-function openInFrame(scene) {
+export function openInFrame(scene) {
   const [player, frame] = [new Player(), window.frameElement];
   const theme = () => {
     const [, green] = frame ? parent.getComputedStyle(frame).color.match(/[\d.]+/g) ?? [] : [];
@@ -78,6 +82,7 @@ function openInFrame(scene) {
     player.show(patch, theme());
     document.documentElement.style.background = getComputedStyle(player.root).getPropertyValue("--gd-paper");
   };
+  player.root.classList.add("gd-framed");
   document.body.append(player.root);
   show(scene);
   if (!frame) return;

@@ -1,5 +1,8 @@
 // The buttons, keys and readout of playback.
 
+import { indexAt, number, setChanged, setText, WHOLE } from "./basics.js";
+import { coefficientsAt } from "./traces.js";
+
 function equation({ opening, terms, closing }, coefficients) {
   const parts = terms.slice(0, 9).map((term, j) => {
     const b = coefficients[j];
@@ -8,7 +11,17 @@ function equation({ opening, terms, closing }, coefficients) {
   return `${opening}${parts.join(" ")}${terms.length > 9 ? " …" : ""}${closing}`;
 }
 
-class Playback {
+export function readout(run, frame, words) {
+  const progress = `${WHOLE.format(run.steps[frame])} of ${WHOLE.format(run.lastStep)}`;
+  const epoch = Math.max(1, Math.ceil(run.passes[frame]));
+  return {
+    step: run.stepsPerPass > 1 ? `Update ${progress}, epoch ${WHOLE.format(epoch)}` : `Iteration ${progress}`,
+    j: `J = ${number(run.costs[frame])}${run.heldOut ? `, held out ${number(run.heldOut[frame])}` : ""}`,
+    equation: equation(words, coefficientsAt(run, frame)),
+  };
+}
+
+export class Playback {
   constructor(root, parts, clock) {
     Object.assign(this, { root, parts, clock });
     const toggle = () => (clock.playing ? clock.pauseAt(clock.tick) : clock.play());
@@ -48,17 +61,12 @@ class Playback {
 
   show(run, frame, words) {
     const { clock, parts } = this;
-    const progress = `${WHOLE.format(run.steps[frame])} of ${WHOLE.format(run.lastStep)}`;
-    const epoch = Math.max(1, Math.ceil(run.passes[frame]));
-    const step = run.stepsPerPass > 1 ? `Update ${progress}, epoch ${WHOLE.format(epoch)}` : `Iteration ${progress}`;
-    const heldOut = run.heldOut ? `, held out ${number(run.heldOut[frame])}` : "";
-    setText(parts.step, step);
-    setText(parts.j, `J = ${number(run.costs[frame])}${heldOut}`);
-    parts.j.classList.toggle("gd-both", Boolean(heldOut));
-    setText(parts.equation, equation(words, coefficientsAt(run, frame, 0)));
+    const said = readout(run, frame, words);
+    for (const [name, text] of Object.entries(said)) setText(parts[name], text);
+    parts.j.classList.toggle("gd-both", Boolean(run.heldOut));
     parts.scrub.value = clock.position;
     parts.scrub.style.setProperty("--gd-place", clock.position);
-    if (!clock.playing) setChanged(parts.scrub, "aria-valuetext", step);
+    if (!clock.playing) setChanged(parts.scrub, "aria-valuetext", said.step);
     setChanged(parts.play, "aria-label", clock.playing ? "Pause" : "Play");
     parts.play.classList.toggle("gd-playing", clock.playing);
   }

@@ -1,19 +1,25 @@
 // The player: the verdict, the controls, the charts and one clock. All its numbers come from Python.
 
+import { add, indexAt, number, setChanged, setText } from "./basics.js";
+import { Clock } from "./clock.js";
+import { AxisPickers, Slider, TypedStart, Verdict } from "./controls.js";
+import { LineHand, StartHand } from "./hand.js";
+import MARKUP from "./markup.js";
+import { Playback } from "./playback.js";
+import { growWithWindow, sizeToWindow } from "./sizing.js";
+import { savePicture } from "./slides.js";
+import { CHARTS, Stage } from "./stage.js";
+import { filling, frameOf, historyOf } from "./traces.js";
+
 const NO_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 const SLIDERS = ["alpha", "iterations", "ridge"];
+const AXES_REST = 400; // milliseconds for which the cost's axes stay, each time that they follow a drag
 const SECOND_GRIP = 2000; // milliseconds for which a line that was let go waits to be taken again
 
 // What lies above the charts keeps its height during a drag, so that nothing slides away under the hand.
 function keepHeight(part, keep) {
   if (!keep) part.style.height = "";
   else if (!part.style.height) part.style.height = `${part.getBoundingClientRect().height}px`;
-}
-
-function historyOf(packed) {
-  const run = unpacked(packed);
-  const passes = new Float64Array(run.steps).map((step) => step / run.stepsPerPass);
-  return { ...run, passes, costs: new Float64Array(run.excess).map((excess) => excess + run.leastCost) };
 }
 
 // Every place at which some run has a frame, in order.
@@ -23,7 +29,7 @@ function ticksOf(runs) {
   return Float64Array.from(all).sort();
 }
 
-class Player {
+export class Player {
   // `send` gets each action, and `keys` are the link keys that it can set: all, unless given.
   // Without `send`, as in a notebook, nothing is offered that would need an answer.
   constructor(send, keys) {
@@ -33,9 +39,9 @@ class Player {
     Object.assign(root, { className: "gd gd-player", innerHTML: MARKUP, tabIndex: -1 });
     const parts = (this.parts = {});
     for (const part of root.querySelectorAll("[class]")) parts[part.classList[0].slice("gd-".length)] = part;
-    Object.assign(this, { scene: {}, runs: [], pending: [], histories: new WeakMap() });
+    Object.assign(this, { scene: {}, runs: [], pending: [] });
 
-    this.stage = new Stage(root, () => this.layOut());
+    this.stage = new Stage(root);
     const { fit, cost, landscape } = this.stage.charts;
     cost.title.after(parts.log);
     landscape.caption.prepend(parts.pickers, parts.hint, parts.typing);
@@ -53,13 +59,15 @@ class Player {
       if (this.can("cost")) this.send({ set: { cost: this.log.checked ? "log" : "linear" }, dragging: false });
       this.showCharts();
     };
-    for (const [name, chart] of Object.entries(this.stage.charts)) offerPicture(chart, () => playerPicture(this, name));
+    fit.onDraw = () => this.hands.fit.show(this.movable && this.scene.grip);
+    landscape.onDraw = () => this.hands.landscape.show(this.movable && this.scene.start, this.runs[0], this.pending.includes("start"));
+    for (const chart of Object.values(this.stage.charts)) chart.savePicture = () => savePicture(chart, this);
 
     this.clock = new Clock(() => this.render(), () => this.reportStep());
     this.playback = new Playback(root, parts, this.clock);
     growWithWindow(root, () => {
       this.verdict.fit();
-      if (this.stage.measure()) this.layOut();
+      for (const chart of this.stage.used) chart.measure();
     });
   }
 
@@ -84,11 +92,7 @@ class Player {
     const scene = (this.scene = { ...before, ...patch });
     const { root, placed } = this;
     this.pending = pending;
-    this.runs = (scene.labels ?? []).map((_, index) => {
-      const packed = scene[`run${index}`];
-      if (!this.histories.has(packed)) this.histories.set(packed, historyOf(packed));
-      return this.histories.get(packed);
-    });
+    this.runs = (scene.labels ?? []).map((_, index) => historyOf(scene[`run${index}`]));
     setChanged(root, "data-theme", theme);
     const states = { empty: !this.runs.length, racing: this.runs.length > 1, asking: scene.asking, stale: scene.stale, placing: this.placing };
     for (const [name, holds] of Object.entries(states)) root.classList.toggle(`gd-${name}`, Boolean(holds));
@@ -102,7 +106,6 @@ class Player {
     this.log.parentElement.hidden = scene.logCost === null;
     const startIsOurs = pending.includes("start") || placed?.hand.busy || placed?.start === scene.start.theta.join();
     if (!startIsOurs || placed?.among !== scene.apartFromStart) this.placed = null;
-    this.ready = false; // until the layers match the clock
     this.cue(before);
     this.showCharts();
     this.reportStep();
@@ -172,42 +175,27 @@ class Player {
   // Axes hold still under the hand. The chart on which a start was placed keeps them afterwards too.
   showCharts() {
     let held = CHARTS.filter((name) => this.placed && this.hands[name] === this.placed.hand);
-    if (this.dragged) held = CHARTS.filter((name) => name !== "cost" || this.placing);
+    if (this.dragged) held = CHARTS.filter((name) => name !== "cost" || this.placing || this.resting);
+    if (this.dragged && !this.resting) this.resting = setTimeout(() => this.followCost(), AXES_REST);
     this.stage.show(this.scene, this.log.checked, held);
-    this.layOut();
+    this.render();
+  }
+
+  followCost() {
+    this.resting = null;
+    if (this.dragged) this.showCharts();
   }
 
   get movable() {
     return this.can("start") && !this.scene.asking && !this.scene.stale;
   }
 
-  layOut() {
-    const { scene, runs } = this;
-    if (!runs.length) return;
-    this.stage.layOut(scene, runs, this.log.checked);
-    this.hands.landscape.show(this.movable && scene.start, runs[0], this.pending.includes("start"));
-    this.ready = true;
-    this.render();
-  }
-
-  frameOf(run) {
-    return indexAt(run.passes, this.clock.ticks[this.clock.tick]);
-  }
-
   render() {
-    if (!this.ready) return;
-    const { scene, clock, stage, runs } = this;
-    const next = clock.ticks[clock.tick + 1];
-    for (const layer of stage.layers.values()) {
-      const run = runs[layer.index];
-      const frame = this.frameOf(run);
-      layer.show(frame, run.passes[frame + 1] === next ? clock.blend : 0);
-    }
-    this.playback.show(runs[0], this.frameOf(runs[0]), scene.equation);
-    this.hands.fit.show(this.movable && scene.grip, stage.layers.get("fit 0"));
-    for (const hand of Object.values(this.hands)) {
-      if (hand.busy && this.placing) hand.chart.say(`J = ${number(runs[0].costs[0])}`, hand.at);
-    }
+    const { scene, clock, runs } = this;
+    const fill = filling(scene, runs, clock, clock.playing || this.dragged);
+    for (const chart of this.stage.used) Object.assign(chart, { fill }).update();
+    this.playback.show(runs[0], frameOf(runs[0], clock), scene.equation);
+    for (const hand of this.placing ? Object.values(this.hands) : []) hand.say(`J = ${number(runs[0].costs[0])}`);
   }
 
   // Only while a tab shows this step's arithmetic, and only at rest, is the server told the step.
@@ -215,7 +203,7 @@ class Player {
     clearTimeout(this.reporting);
     this.reporting = setTimeout(() => {
       const [{ workedStep }, [run]] = [this.scene, this.runs];
-      const step = run.steps[this.frameOf(run)];
+      const step = run.steps[frameOf(run, this.clock)];
       if (workedStep != null && !this.clock.playing && !this.dragged && step !== workedStep) this.send({ step });
     }, 120);
   }

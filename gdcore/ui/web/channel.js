@@ -4,7 +4,7 @@ const MOST_DRAGS = 6; // unanswered; a few, so that a slow network does not slow
 const SILENCE = 4000; // ms with an action unanswered, after which the connection is tried afresh
 const NO_SUCH_VISIT = 4404;
 
-class Channel {
+export class Channel {
   // `listener` has answered(message), working(progress), cut() and lost().
   constructor(listener) {
     this.listener = listener;

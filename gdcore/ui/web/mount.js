@@ -1,20 +1,22 @@
-// Streamlit calls this for each place that ui/stage.py makes. It fetches the script that fills it.
+// Streamlit calls this for each place that ui/stage.py makes. It fetches the modules that fill it.
 export default function ({ data, parentElement, setTriggerValue }) {
   const content = JSON.parse(new TextDecoder().decode(data));
-  window.gdcoreLoaded ??= new Promise((loaded) => {
-    const load = (tries) => {
-      // Relative to the page, as Streamlit's own files are, so that it works behind any proxy.
-      const script = Object.assign(document.createElement("script"), { src: content.script });
-      script.onload = () => loaded(tries && parentElement.replaceChildren());
-      script.onerror = () => {
-        script.remove();
-        parentElement.textContent = "The charts could not be loaded. Trying again…";
-        if (tries === 8) parentElement.textContent += " If the server was updated, reload the page.";
-        setTimeout(load, 250 * 2 ** Math.min(tries, 4), Math.min(tries + 1, 8));
-      };
-      document.head.append(script);
-    };
-    load(0);
-  });
-  window.gdcoreLoaded.then(() => gdcorePage.mount(content, parentElement, setTriggerValue));
+  const load = async (attempt) => {
+    // Relative to the page, as Streamlit's own files are, so that it works behind any proxy.
+    // A browser never asks again for a module that has failed, so each attempt has its own address.
+    const folder = new URL(`${content.folder}/${attempt}/`, location.href);
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${folder}styles.css` });
+    const styled = new Promise((onload, onerror) => document.head.append(Object.assign(link, { onload, onerror })));
+    try {
+      await Promise.all([styled, import(`${folder}ui/web/page.js`)]);
+      if (attempt) parentElement.replaceChildren();
+    } catch {
+      link.remove();
+      parentElement.textContent = "The charts could not be loaded. Trying again…";
+      if (attempt >= 8) parentElement.textContent += " If the server was updated, reload the page.";
+      await new Promise((waited) => setTimeout(waited, 250 * 2 ** Math.min(attempt, 4)));
+      await load(attempt + 1);
+    }
+  };
+  (window.gdcoreLoaded ??= load(0)).then(() => gdcorePage.mount(content, parentElement, setTriggerValue));
 }

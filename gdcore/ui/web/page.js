@@ -1,5 +1,11 @@
 // Joins the channel to the page: the player, the address bar, and Streamlit's reruns.
 
+import "../../charts/web/plotly.js"; // the largest, so it is asked for at once
+import { Player } from "../../charts/web/player.js";
+import { Single } from "../../charts/web/single.js";
+import { Slides } from "../../charts/web/slides.js";
+import { Channel } from "./channel.js";
+
 const PATIENCE = 400; // ms before a wait is shown
 const RERUN_AGAIN = 700; // ms before a rerun that has not begun is asked for again
 const FAILED = "These charts could not be drawn. Go back, or change a setting.";
@@ -13,7 +19,7 @@ class Page {
       if (lesson) document.body.style.setProperty("--gd-lesson", `${lesson.getBoundingClientRect().height}px`);
       this.showWait();
     };
-    this.player = new gdcore.Player(this.send);
+    this.player = new Player(this.send);
     this.place = document.createElement("div");
     this.place.append(this.player.root);
     this.place.hidden = true;
@@ -47,12 +53,20 @@ class Page {
 
   part(kind, key) {
     const make = {
-      chart: () => new gdcore.Single(this.send),
-      slides: () => new gdcore.Slides(this.player),
+      chart: () => new Single(this.send),
+      slides: () => new Slides(this.player, (frames) => this.intoGif(frames)),
       live: () => ({ root: document.createElement("div") }),
     };
     if (!this.parts.has(key)) this.parts.set(key, make[kind]());
     return this.parts.get(key);
+  }
+
+  // ui/animation.py has the other end.
+  async intoGif(frames) {
+    const headers = { "Gdcore-Token": this.channel.token, "Gdcore-Frames": frames.map(([png, time]) => `${png.size}:${time}`).join() };
+    const response = await fetch("gdcore-animation", { method: "PUT", headers, body: new Blob(frames.map(([png]) => png)) });
+    if (!response.ok) throw new Error(await response.text());
+    return response.blob();
   }
 
   answered({ scene, live = {}, link = null, stale, drawn, failed }) {

@@ -1,3 +1,6 @@
+// The player's HTML. It finds each part by its first class, and moves the last few into the charts.
+
+export default `
 <div class="gd-judgement"></div>
 <div class="gd-sliders"></div>
 <p class="gd-notice" role="alert"></p>
@@ -35,13 +38,14 @@
 <div class="gd-panels"></div>
 
 <label class="gd-log"><input type="checkbox" /> J − least, log</label>
-<span class="gd-grip"> Try dragging the line.</span>
+<span class="gd-grip"> Try dragging the line<span class="gd-for-fingers">’s rings</span>.</span>
 <span class="gd-pickers">
   <select aria-label="Landscape across"></select>
   <select aria-label="Landscape up"></select>
 </span>
 <span class="gd-hint">Drag the start, or <button type="button" class="gd-type">type it</button>. </span>
 <span class="gd-typing">
-  <label>Start θ <input type="text" data-box="start" autocomplete="off" spellcheck="false" /></label>
+  <label>Start θ <input type="text" data-box="start" autocomplete="off" autocapitalize="off" spellcheck="false" /></label>
   <button type="button" class="gd-reset" aria-label="Start from θ = 0 again">Back to 0</button>
 </span>
+`;

@@ -1,0 +1,41 @@
+"""A looping GIF, which is the one kind of animation that every slide program plays."""
+
+import io
+from collections.abc import Sequence
+
+from PIL import Image
+
+from gdcore.errors import InputError
+
+MOST_FRAMES, MOST_PIXELS = 120, 1600 * 1400
+SAMPLES = 4  # frames from which the colours are chosen
+
+
+def gif(pictures: Sequence[bytes], milliseconds: Sequence[int]) -> bytes:
+    """Of PNG pictures of one size, each shown for so long."""
+    if not 0 < len(pictures) == len(milliseconds) <= MOST_FRAMES:
+        raise InputError(f"An animation has 1 to {MOST_FRAMES} frames, each with its time.")
+    width, height = size = _opened(pictures[0]).size
+    # One palette for all, so that only changes are stored.
+    sample = Image.new("RGB", (width, SAMPLES * height))
+    for place in range(SAMPLES):
+        picture = pictures[place * (len(pictures) - 1) // (SAMPLES - 1)]
+        sample.paste(_opened(picture, size), (0, place * height))
+    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (
+        _opened(picture, size).quantize(palette=palette, dither=Image.Dither.NONE)
+        for picture in pictures
+    )
+    file = io.BytesIO()
+    first.save(file, "GIF", append_images=rest, duration=list(milliseconds), loop=0)
+    return file.getvalue()
+
+
+def _opened(picture: bytes, size: tuple[int, int] | None = None) -> Image.Image:
+    try:
+        image = Image.open(io.BytesIO(picture), formats=["PNG"])
+        if image.width * image.height <= MOST_PIXELS and size in (None, image.size):
+            return image.convert("RGB")
+    except OSError, SyntaxError, Image.DecompressionBombError:  # as Pillow says "not a picture"
+        pass
+    raise InputError(f"Frames must be PNG pictures of one size, up to {MOST_PIXELS:,} pixels.")
