@@ -1,4 +1,4 @@
-"""The peer of a typed α: the same three charts by `st.plotly_chart`, with a rerun for each change."""
+"""The peer of a typed α: the same three charts by `st.plotly_chart`, with a rerun."""
 
 import streamlit as st
 

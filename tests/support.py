@@ -1,8 +1,10 @@
 """Data and independent answers that many tests share."""
 
 import base64
+import gzip
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -60,6 +62,12 @@ def unpacked(packed):
     return values.reshape([int(size) for size in packed.get("shape", "-1").split(",")])
 
 
+def embedded(document):
+    """What a saved player, or one in a notebook, is given to show."""
+    zipped = re.search(r"id=\S+player\S+ [^,]*,([\w+/=]+)", document)[1]
+    return json.loads(gzip.decompress(base64.b64decode(zipped)))["content"]
+
+
 def awkward_table(rows=40):
     random = np.random.default_rng(1)
     frame = pd.DataFrame(random.normal(5, 2, (rows, len(AWKWARD))).round(3), columns=AWKWARD)
@@ -82,3 +90,21 @@ def tables(draw, most_features=4):
 def fit_all(frame, **settings):
     features = settings.pop("features", list(frame.columns[:-1]))
     return gdcore.fit(frame, "y", features, **settings)
+
+
+LARGEST = {  # by rows and features, the models of each kind that have the most to draw
+    "dots": (5000, 19, {}),
+    "few rows": (100, 12, {"degree": 2}),
+    "curve": (5000, 1, {"degree": 12}),
+    "boundary": (3000, 2, {"degree": 4, "loss": "logistic"}),
+}
+
+
+def largest(name):
+    rows, features, model = LARGEST[name]
+    frame, random = gdcore.simulate(rows, features, noise=4), np.random.default_rng(0)
+    frame.index = [random.bytes(22).hex() for _ in range(rows)]
+    if "loss" in model:
+        frame["y"] = frame["y"] > frame["y"].median()
+    passes = {"batch_size": rows // 2 - 1, "iterations": 900, "holdout": 0.5 * (rows > 100)}
+    return fit_all(frame, alpha=1e-3, **passes, **model)

@@ -111,9 +111,10 @@ def axis(title: str, span: list[float], log: bool = False, **more: Any) -> Spec:
         "title": {"text": title, "standoff": 6},
         "type": "log" if log else "linear",
         "range": span,
-        "nticks": 8,
-        "exponentformat": "power",
-        "minexponent": 5 if not log else 3,
+        "nticks": 4 if log else 8,  # with more, a log axis of few decades labels every digit
+        "ticks": "",
+        "exponentformat": "e",
+        "minexponent": 3 if log else 5,
         "minorloglabels": "complete",
         "automargin": True,
         "gridcolor": GRID,
@@ -147,7 +148,7 @@ def panel(title: str, note: str, alt: str, traces: list[Spec], **layout: Any) ->
     """A figure, with its heading, the note under it and its text alternative: all plain text."""
     font = {"color": INK, "size": 14}
     base = {
-        "margin": {"l": 56, "r": 12, "t": 7, "b": 42},
+        "margin": {"l": 60, "r": 12, "t": 7, "b": 45},
         "font": font,
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",

@@ -161,7 +161,8 @@ class FitChart:
         if self.kind == "dots":
             if self.exact is None:
                 return []
-            y = predictions(self.run, basis(self.run, points.x), self.exact)
+            # Only as many as there are dots that follow quick moves.
+            x, y = x[:SMALL], predictions(self.run, basis(self.run, points.x[:SMALL]), self.exact)
             style["symbol"] += "-open"
             if not held_colour:  # descent's dots answer for these
                 return [figure.markers(x, y, style, hoverinfo="skip")]
@@ -170,7 +171,7 @@ class FitChart:
         if self.kind == "boundary":
             style["symbol"] = [style["symbol"] + ("" if one else "-open") for one in points.y]
         hover = f"%{{text}}<br>{hover}<extra></extra>"
-        return [figure.markers(x, y, style, text=points.names, hovertemplate=hover)]
+        return [figure.markers(x, y, style, text=points.names[: len(x)], hovertemplate=hover)]
 
     def _exact_traces(self) -> list[Spec]:
         if self.kind == "dots":
@@ -191,10 +192,11 @@ class FitChart:
             return [], []
         (x, y, predicted), colour = self.case, figure.colour(3)
         dotted = {"color": colour, "width": 1.5, "dash": "dot"}
+        square = {"color": colour, "size": 13, "symbol": "square"}
         marks = [
             figure.line([self.across[0], x], [y, y], dotted),
             figure.line([x, x], self.up, dotted),
-            figure.markers([x], [y], {"color": colour, "size": 13, "symbol": "square"}),
+            figure.markers([x], [y], square, name="new case", hoverinfo="skip"),
         ]
         text = f"new case: {'P = ' if self.logistic else ''}{number(predicted)}"
         height = 0.05 if y > sum(self.up) / 2 else 0.95  # clear of the case's own lines
@@ -204,10 +206,11 @@ class FitChart:
         run, model = self.run, self.run.model
         best = "maximum-likelihood" if self.logistic else "least-squares"
         best = "best penalised" if run.settings.ridge else best
+        some = f" for {SMALL} rows" if run.problem.m > SMALL else ""
         exact = {
             "curve": f"Dashed: the {best} {'line' if shapes.is_line(run) else 'curve'}.",
             "boundary": f"Dashed: the {best} boundary.",
-            "dots": f"Rings: the {best} predictions.",
+            "dots": f"Rings: the {best} predictions{some}.",
         }[self.kind]
         notes = [exact if self.exact is not None else ""]
         if self.kind == "boundary":

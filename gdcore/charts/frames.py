@@ -5,7 +5,7 @@ import numpy as np
 from gdcore.arrays import Ints
 from gdcore.run import Run
 
-MOST_FRAMES, MOST_VALUES = 1600, 20_000  # the values are frames × coefficients
+MOST_FRAMES, MOST_VALUES = 1600, 15_000  # the values are frames × coefficients
 DRAGGED_FRAMES, DRAGGED_VALUES = 400, 2000  # while a hand moves, sixty scenes are sent each second
 FEWEST_FRAMES = 60
 FEWEST_STEPS = 5  # of a diverging run

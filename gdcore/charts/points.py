@@ -10,7 +10,7 @@ from gdcore.data.model import Model
 from gdcore.solver.rows import Rows
 
 MOST_POINTS = 1000
-MOST_VALUES = 20_000  # points × terms
+MOST_VALUES = 15_000  # points × terms
 SMALL = 100  # up to this many rows, residuals and the rows of each step are drawn
 
 

@@ -14,7 +14,7 @@ from gdcore.run import Run
 
 BANDS = 14
 MOST_STEPS, DOTTED_STEPS = 600, 30
-CAMERA = {"eye": {"x": -0.95, "y": -1.55, "z": 0.8}, "center": {"z": -0.2}}
+CAMERA = {"eye": {"x": -1.05, "y": -1.75, "z": 0.85}, "center": {"z": -0.2}}
 
 
 def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec:
@@ -69,6 +69,7 @@ def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec
     }
     scene |= {
         "camera": CAMERA,
+        "dragmode": "turntable",
         "aspectmode": "manual",
         "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.8},
     }
@@ -85,13 +86,15 @@ def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec
 def _bowl(x: Floats, y: Floats, z: Floats, titles: list[str]) -> Spec:
     """Translucent, so that it hides no path."""
     said = "<br>".join(f"{title} = %{{{a}:,.5~g}}" for title, a in zip(titles, "xyz", strict=True))
-    rings = {"show": True, "color": figure.POINT, "highlightcolor": figure.colour(1)}
+    rings: Spec = {"show": True, "color": figure.POINT, "highlightcolor": figure.colour(1)}
+    rings |= {"start": float(z.min()), "end": float(z.max()), "size": float(np.ptp(z)) / BANDS}
     return {
         "type": "surface",
         **{"x": packed(x), "y": packed(y), "z": packed(z)},
         "colorscale": [[0, figure.CONTOUR], [1, figure.CONTOUR]],
         "showscale": False,
-        "opacity": 0.4,
+        "opacity": 0.3,
+        "lighting": {"ambient": 0.9, "diffuse": 0.3, "specular": 0},
         "contours": {"x": {"highlight": False}, "y": {"highlight": False}, "z": rings},
         "hovertemplate": f"{said}<extra></extra>",
     }

@@ -2,12 +2,14 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 from PIL import Image
 
 from gdcore.errors import InputError
 
 MOST_FRAMES, MOST_PIXELS = 120, 1600 * 1400
+SHADE = 12  # colours that are closer than this count as one
 SAMPLES = 4  # frames from which the colours are chosen
 
 
@@ -21,7 +23,7 @@ def gif(pictures: Sequence[bytes], milliseconds: Sequence[int]) -> bytes:
     for place in range(SAMPLES):
         picture = pictures[place * (len(pictures) - 1) // (SAMPLES - 1)]
         sample.paste(_opened(picture, size), (0, place * height))
-    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = _palette(sample)
     first, *rest = (
         _opened(picture, size).quantize(palette=palette, dither=Image.Dither.NONE)
         for picture in pictures
@@ -29,6 +31,17 @@ def gif(pictures: Sequence[bytes], milliseconds: Sequence[int]) -> bytes:
     file = io.BytesIO()
     first.save(file, "GIF", append_images=rest, duration=list(milliseconds), loop=0)
     return file.getvalue()
+
+
+def _palette(sample: Image.Image) -> Image.Image:
+    """The commonest colour of each shade. Pillow's choice would tint paper and lines."""
+    shades: dict[tuple[int, ...], Any] = {}
+    counted: Any = sample.getcolors(sample.width * sample.height)
+    for _, colour in sorted(counted, reverse=True):
+        shades.setdefault(tuple(part // SHADE for part in colour), colour)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([part for colour in list(shades.values())[:255] for part in colour])
+    return palette
 
 
 def _opened(picture: bytes, size: tuple[int, int] | None = None) -> Image.Image:

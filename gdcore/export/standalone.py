@@ -49,10 +49,13 @@ def standalone_html(
 ) -> str:
     """Without `answers`, the file holds no verdict, limit or exact fit."""
     run, shelf = runs[0], variants.Shelf()
+    brief = 0  # how many of the runs have fewer frames
 
     def shelved(first: Run) -> Spec:
         racers = [first, *runs[1:]]
-        scene = scene_of(racers, axes, log_cost, answers=answers, brief=first is not run)
+        scene = scene_of(
+            racers, axes, log_cost, answers=answers, brief=max(brief, first is not run)
+        )
         if answers:
             scene["verdict"]["remedies"] = [
                 {"label": label, "set": {"scale": scaled, "alpha": alpha}}
@@ -66,8 +69,10 @@ def standalone_html(
 
     with limits.turn(variants.seconds(run), work.bytes_needed(run.problem, run.settings)):
         held = [shelved(run)]
-        room = shelf.nbytes + variants.MOST_BYTES
-        held += map(shelved, variants.variants(run, answers, lambda: shelf.nbytes < room))
+        if shelf.nbytes > variants.MOST_BYTES / 2:  # a race of wide models
+            shelf, brief = variants.Shelf(), len(runs)
+            held = [shelved(run)]
+        held += map(shelved, variants.variants(run, answers, shelf.has_room))
     title = f"Gradient descent: {run.model.formula}"
     stock = f", from {len(held)} runs that were computed beforehand" if len(held) > 1 else ""
     body = f"""<h1>{escape(title)}</h1>

@@ -2,6 +2,7 @@
 
 import json
 import math
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -15,7 +16,7 @@ from gdcore.solver import work
 from gdcore.solver.settings import Settings
 
 MOST_SECONDS = 4.0  # of estimated work, for all of them together
-MOST_BYTES = 1_500_000
+MOST_BYTES = 950_000  # zipped: in base 64, with one more scene and plotly.js, it is under 3.5 MB
 MOST_RUNS = 100
 FEWEST = 6  # any fewer would not be worth a slider
 HALVINGS = 5  # of the slider's length, which gives 33 places
@@ -113,8 +114,11 @@ class Shelf:
 
     def __init__(self) -> None:
         self.parts: list[Any] = []
-        self.nbytes = 0
+        self.nbytes, self._zip = 0, zlib.compressobj(1)
         self._places: dict[str, int] = {}
+
+    def has_room(self) -> bool:
+        return self.nbytes < MOST_BYTES
 
     def put(self, part: Any) -> Any:
         if isinstance(part, dict):
@@ -129,5 +133,5 @@ class Shelf:
         if text not in self._places:
             self._places[text] = len(self.parts)
             self.parts.append(part)
-            self.nbytes += len(text) + 5 * text.count("<")  # as a script has to spell it
+            self.nbytes += len(self._zip.compress(text.encode()))
         return {"$": self._places[text]}

@@ -1,6 +1,9 @@
 """Uses the page's controls as a visitor would."""
 
+import io
 from urllib.parse import parse_qs, urlsplit
+
+from PIL import Image
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
@@ -31,6 +34,35 @@ def choose(page, name, option):
 
 def upload(page, name, content):
     page.set_input_files("input[type=file]", {"name": name, "mimeType": "", "buffer": content})
+
+
+def download(page, button):
+    with page.expect_download(timeout=120_000) as started:
+        button.click()
+    return started.value.suggested_filename, Image.open(
+        io.BytesIO(started.value.path().read_bytes())
+    )
+
+
+def hold(page, *places):
+    page.mouse.move(*places[0])
+    page.mouse.down()
+    for place in places[1:]:
+        page.mouse.move(*place, steps=4)
+
+
+def zoom(page, panel, across, up):
+    """Drags a box between these values."""
+    hold(page, *panel.pixels(across, up))
+    page.mouse.up()
+
+
+def swipe(page, *places):
+    finger = page.context.new_cdp_session(page)
+    for index, (x, y) in enumerate(places):
+        kind = "touchMove" if index else "touchStart"
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def settle(page, quiet=500):

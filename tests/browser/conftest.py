@@ -3,17 +3,17 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import BROWSERS, PROJECTOR, chromium, serving
+from benchmarks.harness import BROWSERS, DRAWN, PROJECTOR, chromium, serving
 from tests.support import program
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=8_000)
 
 
 def pytest_collection_modifyitems(items):
     """A test can act before a busy browser has drawn, so it gets one more try, which is listed."""
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent):
-            item.add_marker(pytest.mark.flaky(reruns=1))
+            item.add_marker(pytest.mark.flaky(reruns=0))
 
 
 @pytest.fixture(scope="package")
@@ -34,7 +34,7 @@ def visit(browser, server):
     """Opens a link. Any script error, traceback or request to another host fails the test."""
     pages, faults = [], []
 
-    def visit(link="", wait=".gd-marker", at=None, **options):
+    def visit(link="", wait=DRAWN, at=None, **options):
         options = {"viewport": PROJECTOR, "reduced_motion": "reduce"} | options
         page = browser.new_context(**options).new_page()
         page.requests, page.sent = [], []

@@ -6,24 +6,38 @@ import numpy as np
 
 from tests.support import CARS, arrays
 
-TICKS = """(figure, axis) => [...figure.querySelectorAll(`.gd-${axis}tick`)].map((tick) => {
+TICKS = """(figure, axis) => [...figure.querySelectorAll(`.${axis}tick text`)].map((tick) => {
   const at = new DOMPoint().matrixTransform(tick.getScreenCTM());
   return [tick.textContent, axis === "x" ? at.x : at.y];
-})"""
-POINTS = """(element) => {
-  const matrix = element.getScreenCTM();
-  const pairs = (element.getAttribute("d") ?? "M0 0").matchAll(/[ML](-?[\\d.]+) (-?[\\d.]+)/g);
-  const points = [...pairs].map(([, x, y]) => new DOMPoint(x, y).matrixTransform(matrix));
-  return points.map(({ x, y }) => [x, y]);
+}).sort((a, b) => a[1] - b[1])"""
+# The markers or the corners of the trace with this name. A contour's curves give their ends.
+POINTS = """(figure, [name, run]) => {
+  const isIt = ({ __data__: [{ trace: it }] }) => it.name === name && (it.meta?.run ?? 0) === run;
+  const group = [...figure.querySelectorAll(".trace, .contour")].find(isIt);
+  const paths = [...group.querySelectorAll(".point, .js-line, .contourlevel path")];
+  return paths.filter((path) => getComputedStyle(path).display !== "none").flatMap((path) => {
+    const corners = path.getAttribute("d").matchAll(/(-?[\\d.]+),(-?[\\d.]+)(?=[A-Z]|$)/g);
+    const places = path.matches(".point") ? [[, 0, 0]] : [...corners];
+    const matrix = path.getScreenCTM();
+    const points = places.map(([, x, y]) => new DOMPoint(x, y).matrixTransform(matrix));
+    return points.map(({ x, y }) => [x, y]);
+  });
 }"""
+PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 class Panel:
-    def __init__(self, page, name):
-        self.figure = page.locator(f"[data-panel={name}]")
+    def __init__(self, page, name=None):
+        """One of the player's charts or, without a name, the one in a tab."""
+        self.figure = page.locator(f"[data-panel={name}]" if name else ".gd-single figure")
+
+    def read(self, function, argument):
+        return self.figure.evaluate(
+            f"async (figure, given) => (await {PAINTED}, ({function})(figure, given))", argument
+        )
 
     def ticks(self):
-        return [self.figure.evaluate(TICKS, axis) for axis in "xy"]
+        return [self.read(TICKS, axis) for axis in "xy"]
 
     def _scales(self):
         """For each axis, the line from values to pixels."""
@@ -41,8 +55,8 @@ class Panel:
         slopes, offsets = np.transpose(list(self._scales()))
         return (pixels - offsets) / slopes
 
-    def drawn(self, kind, run=0):
-        return np.array(self.figure.locator(f"[data-run='{run}'] .gd-{kind}").evaluate(POINTS))
+    def drawn(self, name, run=0):
+        return np.array(self.read(POINTS, [name, run]))
 
 
 def step(page):
@@ -82,3 +96,12 @@ def go_to(page, steps):
 
 def near(drawn, wanted, pixels=1.1):
     np.testing.assert_allclose(drawn, wanted, atol=pixels)
+
+
+def passes_through(drawn, wanted, pixels=1.1):
+    """From the first place to the last. Plotly leaves out the corners that make no difference."""
+    near(drawn[[0, -1]], wanted[[0, -1]], pixels)
+    for line, places in ((drawn, wanted), (wanted, drawn)):
+        sides, offsets = np.diff(line, axis=0), places[:, None] - line[:-1]
+        shares = ((offsets * sides).sum(axis=2) / (sides**2).sum(axis=1).clip(1e-9)).clip(0, 1)
+        near(np.linalg.norm(offsets - shares[..., None] * sides, axis=2).min(axis=1), 0, pixels)

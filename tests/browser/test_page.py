@@ -4,8 +4,9 @@ from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
+from plotly.offline import get_plotlyjs_version
 
-from benchmarks.harness import serving
+from benchmarks.harness import DRAWN, serving
 from tests.browser.acting import PHONE, control, settle, toggle_scaling, upload
 from tests.browser.looking import box, step, type_into
 from tests.support import AWKWARD, awkward_table
@@ -57,7 +58,18 @@ def test_scripts_come_compressed(visit):
         .map((file) => [file.encodedBodySize, file.decodedBodySize])"""
     )
     assert all(sent < size / 2 for sent, size in sizes if size > 50_000)
-    assert sum(sent for sent, _ in sizes) < 1_200_000
+
+
+def test_plotly_comes_once_from_the_installed_package_and_is_kept(visit):
+    page = visit("tab=surface", wait=".gd-single canvas")
+    assert page.evaluate("Plotly.version") == get_plotlyjs_version()
+    fetched = """performance.getEntriesByType("resource")
+        .filter(({ name }) => /plotly.min|PlotlyChart/.test(name)).map((it) => it.transferSize)"""
+    (first,) = page.evaluate(fetched)
+    page.goto(f"{page.home}/?alpha=0.05")
+    page.wait_for_selector(DRAWN)
+    assert 1_000_000 < first < 1_600_000
+    assert page.evaluate(fetched) == [0]
 
 
 def test_leaving_a_lesson_by_the_player_moves_no_slider_and_can_be_undone(visit):
@@ -96,10 +108,10 @@ def test_a_long_run_shows_progress_and_gives_way(visit):
 
 def test_a_click_takes_a_learning_rate_and_the_surface_draws(visit):
     page = visit("tab=learning-rate", wait=".gd-single")
-    page.get_by_role("tabpanel").get_by_role("img", name=re.compile("α")).click()
+    page.get_by_role("tabpanel").get_by_role("figure", name=re.compile("lowest cost")).click()
     expect(page).to_have_url(re.compile(r"alpha=0\.00\d+&"))
     page.get_by_role("tab", name="Surface").click()
-    expect(page.get_by_role("img", name="J as a bowl")).to_be_visible()
+    expect(page.get_by_role("figure", name="J as a bowl")).to_be_visible()
 
 
 def test_awkward_names_stay_text_everywhere(visit, tmp_path):
@@ -141,7 +153,7 @@ def test_awkward_names_stay_text_everywhere(visit, tmp_path):
     saved.keyboard.press("Home")
     saved.keyboard.press("ArrowRight")
     assert step(saved) == 1
-    assert len(saved.requests) == 1
+    assert len([url for url in saved.requests if not url.startswith("data:")]) == 1
     assert not [url for url in page.requests if re.search(r"/(x|img\.png|y\.png)$", url)]
 
 
@@ -166,7 +178,7 @@ def test_an_upload_is_released_once_its_visitor_has_gone(browser):
         page.goto(f"{server.url}/?data=upload")
         file = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n3,5\n4,9\n"}
         page.set_input_files("input[type=file]", file)
-        page.wait_for_selector(".gd-marker")
+        page.wait_for_selector(DRAWN)
         assert held()
         page.close()
         assert any(time.sleep(0.5) or not held() for _ in range(120))

@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gdcore.solver.shuffling import batches
-from tests.browser.looking import Panel, go_to, near, step, textbook, type_into
+from tests.browser.looking import Panel, go_to, near, passes_through, step, textbook, type_into
 from tests.support import CARS, cost
 
 MOVING = {"reduced_motion": "no-preference"}
@@ -12,11 +12,11 @@ MOVING = {"reduced_motion": "no-preference"}
 def check_one_feature(page, scale, alpha, steps):
     x, y, thetas = textbook(["wt"], scale, alpha, steps)
     fit, costs, landscape = (Panel(page, name) for name in ("fit", "cost", "landscape"))
-    near(landscape.drawn("marker"), landscape.pixels(*thetas[-1:].T))
-    near(landscape.drawn("trail")[:3], landscape.pixels(*thetas[:3].T))
-    near(costs.drawn("marker"), costs.pixels([steps], [cost(x, y, thetas[-1])]))
+    near(landscape.drawn("path now"), landscape.pixels(*thetas[-1:].T))
+    passes_through(landscape.drawn("path"), landscape.pixels(*thetas.T))
+    near(costs.drawn("J now"), costs.pixels([steps], [cost(x, y, thetas[-1])]))
     on_line = fit.pixels(CARS["wt"], x @ thetas[-1])
-    near(np.interp(on_line[:, 0], *fit.drawn("line").T), on_line[:, 1])
+    near(np.interp(on_line[:, 0], *fit.drawn("descent").T), on_line[:, 1])
     near(fit.drawn("residuals")[::2], fit.pixels(CARS["wt"], y))
     near(fit.drawn("residuals")[1::2], on_line)
 
@@ -34,8 +34,8 @@ def test_predictions_from_several_features_and_the_chosen_pair(visit):
     go_to(page, 12)
     x, y, thetas = textbook(["wt", "hp", "qsec"], True, 0.1, 12)
     fit, landscape = Panel(page, "fit"), Panel(page, "landscape")
-    near(fit.drawn("predictions"), fit.pixels(y, x @ thetas[-1]))
-    near(landscape.drawn("marker"), landscape.pixels(*thetas[-1:, [1, 3]].T))
+    near(fit.drawn("descent"), fit.pixels(y, x @ thetas[-1]))
+    near(landscape.drawn("path now"), landscape.pixels(*thetas[-1:, [1, 3]].T))
 
 
 def test_a_stochastic_step_circles_its_rows(visit):
@@ -43,7 +43,7 @@ def test_a_stochastic_step_circles_its_rows(visit):
     go_to(page, 4)
     rows = CARS.iloc[batches(np.array([4]), 32, 3, True, 5)[0]]
     fit = Panel(page, "fit")
-    near(fit.drawn("batch"), fit.pixels(rows["wt"], rows["mpg"]))
+    near(fit.drawn("next update"), fit.pixels(rows["wt"], rows["mpg"]))
 
 
 def test_runs_race_on_one_axis_of_passes(visit):
@@ -51,7 +51,7 @@ def test_runs_race_on_one_axis_of_passes(visit):
     go_to(page, 6)
     landscape = Panel(page, "landscape")
     near(
-        landscape.drawn("marker", run=1),
+        landscape.drawn("path now", run=1),
         landscape.pixels(*textbook(["wt"], True, 0.1, 3)[2][-1:].T),
     )
 
@@ -75,8 +75,10 @@ def test_a_pause_outlasts_a_new_alpha_theme_and_size(visit):
     expect(page.locator(".gd-j")).not_to_have_text("J = 49.77")
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 1200, "height": 700})
-    expect(page.locator(".gd-line")).to_have_css("stroke", "rgb(86, 180, 233)")
-    expect(page.locator(".gd-xtick text").first).to_have_css("fill", "rgb(232, 236, 241)")
+    expect(page.locator("[data-panel=fit] .js-line").last).to_have_css(
+        "stroke", "rgb(86, 180, 233)"
+    )
+    expect(page.locator(".xtick text").first).to_have_css("fill", "rgb(232, 236, 241)")
     page.wait_for_timeout(500)
     assert step(page) == 10
     check_one_feature(page, False, 0.05, 10)
@@ -93,8 +95,6 @@ def test_playback_carries_on_through_a_new_theme_and_size(visit):
 def test_reduced_motion_shows_the_end_at_once(visit):
     page = visit()
     assert step(page) == 1000
-    page.locator("[data-panel=fit] .gd-point").first.hover(force=True)
-    expect(page.locator("[data-panel=fit] .gd-tip")).to_contain_text("Mazda RX4")
 
 
 def test_the_arithmetic_and_the_player_follow_each_other(visit):

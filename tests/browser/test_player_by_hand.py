@@ -7,8 +7,18 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acting import settle
-from tests.browser.looking import Panel, along, box, go_to, near, step, textbook, type_into
+from tests.browser.acting import hold, settle, swipe
+from tests.browser.looking import (
+    Panel,
+    along,
+    box,
+    go_to,
+    near,
+    passes_through,
+    step,
+    textbook,
+    type_into,
+)
 from tests.support import CARS, cost
 
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
@@ -17,13 +27,6 @@ PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobil
 def linked(page, key):
     expect(page).to_have_url(re.compile(f"[?&]{key}="))
     return [float(value) for value in parse_qs(urlsplit(page.url).query)[key][0].split(",")]
-
-
-def hold(page, *places):
-    page.mouse.move(*places[0])
-    page.mouse.down()
-    for place in places[1:]:
-        page.mouse.move(*place, steps=4)
 
 
 def settled(page):
@@ -41,9 +44,9 @@ def test_everything_follows_alpha_before_it_is_let_go(visit):
     hold(page, along(page, "Learning rate", 0.5), along(page, "Learning rate", 0.7))
     settled(page)
     x, y, thetas = textbook(["wt"], False, float(box(page, "alpha").input_value()), 20)
-    near(landscape.drawn("trail"), landscape.pixels(*thetas.T))
+    passes_through(landscape.drawn("path"), landscape.pixels(*thetas.T))
     on_line = fit.pixels(CARS["wt"], x @ thetas[-1])
-    near(np.interp(on_line[:, 0], *fit.drawn("line").T), on_line[:, 1])
+    near(np.interp(on_line[:, 0], *fit.drawn("descent").T), on_line[:, 1])
     assert shown_cost(page) == pytest.approx(cost(x, y, thetas[-1]), rel=1e-3)
 
     mark = page.locator(".gd-limit").first.bounding_box()["x"]
@@ -71,15 +74,17 @@ def test_the_start_follows_the_hand_and_clicks_do_not_zoom(visit):
     ticks = landscape.ticks()
     hold(page, *landscape.pixels([0, 20], [0, 10]))
     settled(page)
-    near(landscape.drawn("marker"), landscape.pixels([20], [10]), 1.5)
+    near(landscape.drawn("path now"), landscape.pixels([20], [10]), 1.5)
     page.mouse.up()
-    for place in ([30, -3], [36, -5], [37.2, -5.3], [45, 15]):
+    assert linked(page, "start") == pytest.approx([20, 10], abs=0.3)
+    for place in ([30, -12], [10, 20], [33, 4], [45, 15]):
+        before = page.url
         page.mouse.click(*landscape.pixels(*np.transpose([place]))[0])
-        settled(page)
+        expect(page).not_to_have_url(before)
         assert landscape.ticks() == ticks
         assert linked(page, "start") == pytest.approx(place, abs=0.3)
     end = textbook(["wt"], False, 0.1, 20, linked(page, "start"))[2][-1:]
-    near(landscape.drawn("marker"), landscape.pixels(*end.T))
+    near(landscape.drawn("path now"), landscape.pixels(*end.T))
 
 
 @pytest.mark.parametrize("scale", [False, True])
@@ -88,7 +93,7 @@ def test_the_line_is_fitted_by_hand_one_end_at_a_time(visit, scale):
     go_to(page, 0)
     fit = Panel(page, "fit")
     for weight, mpg in ((2, 27), (5, 10)):
-        height = np.interp(weight, *fit.values(fit.drawn("line")).T)
+        height = np.interp(weight, *fit.values(fit.drawn("descent")).T)
         hold(page, *fit.pixels([weight, weight], [height, mpg]))
         settled(page)
         expect(fit.figure.locator(".gd-tip")).to_have_text(page.locator(".gd-j").inner_text())
@@ -138,12 +143,9 @@ def test_on_a_phone_a_finger_drags_with_the_chart_and_verdict_in_view(visit):
     for part in ("[data-key=alpha]", "[data-key=iterations]", "[data-panel=fit]", ".gd-verdict"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Landscape", exact=True).tap()
-    landscape, finger = Panel(page, "landscape"), page.context.new_cdp_session(page)
+    landscape = Panel(page, "landscape")
     expect(landscape.figure.locator(".gd-start-handle")).to_be_visible()
-    places = landscape.pixels([0, 10, 20], [0, 5, 10])
-    for kind, (x, y) in zip(("touchStart", "touchMove", "touchMove"), places, strict=True):
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    swipe(page, *landscape.pixels([0, 10, 20], [0, 5, 10]))
     assert linked(page, "start") == pytest.approx([20, 10], abs=0.4)
 
 
@@ -154,13 +156,15 @@ def test_the_charts_fill_any_screen_and_one_can_be_enlarged(visit):
     assert frames.count() == 3
     page.set_viewport_size({"width": 1920, "height": 1080})
     page.wait_for_function(
-        "parseFloat(getComputedStyle(document.querySelector('.gd-xtick')).fontSize) >= 20"
+        "parseFloat(getComputedStyle(document.querySelector('.xtick text')).fontSize) >= 20"
     )
     page.get_by_role("button", name="Enlarge this chart").nth(2).click()
     expect(frames).to_have_count(1)
-    page.wait_for_function("gdcorePage.player.stage.charts.landscape.plot.width > 1200")
+    page.wait_for_function("gdcorePage.player.stage.charts.landscape.area.width > 1200")
     settle(page)  # or the marker and the ticks are read at two sizes of the chart
     landscape = Panel(page, "landscape")
-    near(landscape.drawn("marker"), landscape.pixels(*textbook(["wt"], False, 0.1, 1000)[2][-1:].T))
+    near(
+        landscape.drawn("path now"), landscape.pixels(*textbook(["wt"], False, 0.1, 1000)[2][-1:].T)
+    )
     page.keyboard.press("Escape")
     expect(frames).to_have_count(3)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.browser import drivers
-from tests.browser.looking import POINTS, TICKS, Panel, textbook
+from tests.browser.looking import Panel, textbook
 
 
 def find(selector):
@@ -18,12 +18,9 @@ class DrivenPanel(Panel):
     def __init__(self, driver, name):
         self.driver, self.selector = driver, f"[data-panel={name}]"
 
-    def ticks(self):
-        return [self.driver.evaluate(f"({TICKS})({find(self.selector)}, '{a}')") for a in "xy"]
-
-    def drawn(self, kind, run=0):
-        element = find(f"{self.selector} [data-run='{run}'] .gd-{kind}")
-        return np.array(self.driver.evaluate(f"({POINTS})({element})"))
+    def read(self, function, argument):
+        self.driver.until("gdcorePage.player.stage.used.every((chart) => !chart.request)")
+        return self.driver.evaluate(f"({function})({find(self.selector)}, {json.dumps(argument)})")
 
 
 @pytest.mark.parametrize("engine", [drivers.firefox, drivers.webkit])
@@ -33,10 +30,9 @@ def test_playing_and_dragging(server, engine):
         driver.until(f"{find('.gd-step')}?.textContent === 'Iteration 6 of 6'")
         landscape = DrivenPanel(driver, "landscape")
         end = textbook(["wt"], False, 0.1, 6)[2][-1:]
-        np.testing.assert_allclose(landscape.drawn("marker"), landscape.pixels(*end.T), atol=1.5)
-        assert (
-            driver.evaluate(f"getComputedStyle({find('.gd-trail')}).stroke") == "rgb(0, 104, 176)"
-        )
+        np.testing.assert_allclose(landscape.drawn("path now"), landscape.pixels(*end.T), atol=1.5)
+        curve = find("[data-panel=cost] .trace:nth-last-child(2) .js-line")
+        assert driver.evaluate(f"getComputedStyle({curve}).stroke") == "rgb(0, 104, 176)"
 
         track = driver.evaluate(
             f"{find('[data-key=alpha] [type=range]')}.getBoundingClientRect().toJSON()"
@@ -58,3 +54,9 @@ def test_playing_and_dragging(server, engine):
         link = parse_qs(driver.until("location.search.includes('start') && location.search")[1:])
         start = [float(value) for value in link["start"][0].split(",")]
         assert start == pytest.approx([20, 10], abs=0.5)
+
+        corners = landscape.pixels([30, 38, 44], [-14, -18, -28])
+        driver.mouse(corners[0], "pointerDown", *corners[1:], "pointerUp")
+        driver.until("gdcorePage.player.stage.charts.landscape.zoomed")
+        assert 28 <= float(landscape.ticks()[0][0][0]) <= 35
+        assert parse_qs(driver.evaluate("location.search")[1:]) == link

@@ -5,40 +5,42 @@ import pytest
 from playwright.sync_api import expect
 
 import gdcore
-from gdcore.charts import assets
 from gdcore.charts.courses import courses_panel
 from gdcore.charts.scene import refusal, scene_of
 from gdcore.charts.surface import surface_panel
-from tests.browser.looking import Panel, box, go_to, near
-from tests.support import AWKWARD, CARS, awkward_table, cars
+from gdcore.ui import script
+from tests.browser.looking import PAINTED, Panel, box, go_to, near, passes_through
+from tests.support import AWKWARD, CARS, awkward_table, cars, fit_all
 
-SHOW = """([shown, answered]) => {
-  window.view = new gdcore[shown.figure ? "Single" : "Player"](answered ? () => {} : undefined);
+SHOW = """async ([shown, answered]) => {
+  const { Player, Single } = await import(`./charts/web/${shown.figure ? "single" : "player"}.js`);
+  window.view = new (Player ?? Single)(answered ? () => {} : undefined);
   document.body.append(view.root);
   view.show(shown, "light");
 }"""
 
 
 @pytest.fixture
-def show(browser):
-    page, faults = (
-        browser.new_page(viewport={"width": 1200, "height": 800}, reduced_motion="reduce"),
-        [],
-    )
+def show(browser, server):
+    page = browser.new_page(viewport={"width": 1200, "height": 800}, reduced_motion="reduce")
+    faults, address = [], f"{server.url}/{script.folder()}/0/alone.html"
     page.on("pageerror", faults.append)
-    page.set_content("<!doctype html><body>")
+    page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+    body = "<!doctype html><link rel=icon href=data:,><link rel=stylesheet href=styles.css><body>"
+    page.route(address, lambda route: route.fulfill(body=body, content_type="text/html"))
+    page.goto(address)
 
     def show(shown, answered=False):
-        page.add_script_tag(content=assets.script())
         page.evaluate(SHOW, [shown, answered])
-        page.evaluate(
-            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-        )
+        page.locator(".gd").last.locator(".main-svg").first.wait_for()
+        page.evaluate(PAINTED)
         return page
 
     yield show
     page.close()
-    assert not faults
+    assert not [
+        fault for fault in faults if "attribute transform" not in str(fault)
+    ]  # a hidden dot's
 
 
 def gearbox(features, **settings):
@@ -49,27 +51,32 @@ def test_a_curve_and_both_costs(show):
     run = cars(degree=3, holdout=0.25, alpha=0.3, iterations=8)
     page = show(scene_of([run]))
     fit = Panel(page, "fit")
-    x = fit.values(fit.drawn("line"))[:, 0]
-    near(fit.drawn("line"), fit.pixels(x, np.polyval(run.coefficients[::-1], x)))
+    x = fit.values(fit.drawn("descent"))[:, 0]
+    near(fit.drawn("descent"), fit.pixels(x, np.polyval(run.coefficients[::-1], x)))
     held = CARS.loc[run.held_out]
     cost = np.mean((np.polyval(run.coefficients[::-1], held["wt"]) - held["mpg"]) ** 2) / 2
     shown = page.locator(".gd-j").inner_text().split("held out ")[1]
     assert float(shown) == pytest.approx(cost, rel=1e-3)
-    assert len(Panel(page, "cost").drawn("held-out-trail")) == 9
+    costs = Panel(page, "cost")
+    labels, places = zip(*costs.ticks()[1], strict=True)  # the axis is logarithmic
+    heights = np.polyval(
+        np.polyfit(np.log([*map(float, labels)]), places, 1), np.log(run.held_out_costs)
+    )
+    passes_through(costs.drawn("held out"), np.c_[costs.pixels(range(9), range(9))[:, 0], heights])
 
 
 def test_an_s_curve(show):
     run = gearbox(["wt"])
     fit = Panel(show(scene_of([run])), "fit")
-    x, (intercept, slope) = fit.values(fit.drawn("line"))[:, 0], run.coefficients
-    near(fit.drawn("line"), fit.pixels(x, 1 / (1 + np.exp(-intercept - slope * x))))
+    x, (intercept, slope) = fit.values(fit.drawn("descent"))[:, 0], run.coefficients
+    near(fit.drawn("descent"), fit.pixels(x, 1 / (1 + np.exp(-intercept - slope * x))))
 
 
 @pytest.mark.parametrize("degree", [1, 3])
 def test_the_boundary_lies_where_the_classes_are_equally_likely(show, degree):
     run = gearbox(["wt", "hp"], degree=degree)
     fit = Panel(show(scene_of([run])), "fit")
-    assert run.predict(fit.values(fit.drawn("line"))) == pytest.approx(0.5, abs=0.01)
+    assert run.predict(fit.values(fit.drawn("descent"))) == pytest.approx(0.5, abs=0.01)
 
 
 def test_the_tangent_touches_the_parabola_at_the_dot(show):
@@ -79,9 +86,9 @@ def test_the_tangent_touches_the_parabola_at_the_dot(show):
     theta = 0.02 * np.mean(x * y)
     cost, slope = np.mean((theta * x - y) ** 2) / 2, np.mean((theta * x - y) * x)
     landscape = Panel(page, "landscape")
-    near(landscape.drawn("marker"), landscape.pixels([theta], [cost]))
-    ends = landscape.values(landscape.drawn("tangent"))[:, 0]
-    near(landscape.drawn("tangent"), landscape.pixels(ends, cost + slope * (ends - theta)))
+    near(landscape.drawn("path now"), landscape.pixels([theta], [cost]))
+    ends = landscape.values(landscape.drawn("slope"))[:, 0]
+    near(landscape.drawn("slope"), landscape.pixels(ends, cost + slope * (ends - theta)))
 
 
 def test_players_without_a_server_promise_nothing_and_keep_apart(show):
@@ -109,17 +116,24 @@ def test_names_stay_text(show):
     for shown in (scene_of([run], (1, 2)), courses_panel(run), surface_panel([run], (2, 3))):
         page = show(shown, answered=True)
     assert page.locator("img").count() == 0
-    for chart in page.locator(".gd").all():
+    for chart in page.locator(".gd").all()[:2]:  # the surface's words are painted
         assert AWKWARD[3][:8] in chart.text_content()
 
 
-def test_the_surface_turns_by_hand_and_by_key(show):
-    page = show(surface_panel([cars(iterations=20)], (0, 1)))
-    path, seen = page.locator(".gd-descent").first, set()
-    page.mouse.move(600, 300)
-    page.mouse.down()
-    for turn in (lambda: page.mouse.move(700, 320), lambda: page.keyboard.press("ArrowLeft")):
-        seen.add(before := path.get_attribute("d"))
-        turn()
-        expect(path).not_to_have_attribute("d", before)
-    assert len(seen) == 2
+@pytest.mark.parametrize("alpha", [1e3, 1e30, 1e70])
+def test_a_blow_up_leaves_no_mark_where_the_run_is_not(show, alpha):
+    page = show(scene_of([cars(alpha=alpha, iterations=9, degree=2), cars(iterations=9)]))
+    assert len(Panel(page, "landscape").drawn("path now")) == 0
+    go_to(page, 0)
+    landscape = Panel(page, "landscape")
+    near(landscape.drawn("path now"), landscape.pixels([0], [0]))
+
+
+def test_a_cloud_of_dots_is_thinned_only_while_it_moves(show):
+    page = show(scene_of([fit_all(gdcore.simulate(5000, 3), alpha=0.001, iterations=5000)]))
+    fit = Panel(page, "fit")
+    assert len(fit.drawn("descent")) == 1000
+    page.get_by_role("button", name="Play").click()
+    assert len(fit.drawn("descent")) == 100
+    page.get_by_role("button", name="Pause").click()
+    assert len(fit.drawn("descent")) == 1000

@@ -33,10 +33,10 @@ def test_under_a_base_path(visit):
 
 def test_a_failed_download_of_the_script_is_tried_again(browser, server):
     page = browser.new_page()
-    page.route("**/gdcore-*.js", lambda route: route.abort())
+    page.route("**/plotly.min.js", lambda route: route.abort())
     page.goto(server.url)
     expect(page.get_by_text("The charts could not be loaded")).to_be_visible()
-    page.unroute("**/gdcore-*.js")
+    page.unroute("**/plotly.min.js")
     expect(page.locator(".gd-verdict")).to_contain_text("Converged")
     expect(page.get_by_text("The charts could not be loaded")).to_have_count(0)
     page.close()

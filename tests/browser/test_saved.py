@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import gdcore
 from gdcore.export import variants
 from gdcore.export.standalone import standalone_html
-from tests.browser.acting import PHONE
+from tests.browser.acting import PHONE, download, zoom
 from tests.browser.looking import Panel, along, box, near, textbook, type_into
 from tests.support import AWKWARD, awkward_table, cars
 
@@ -24,7 +24,7 @@ def opened(visit, tmp_path):
 def shows_the_run(page, scale):
     alpha = float(box(page, "alpha").input_value())
     landscape, end = Panel(page, "landscape"), textbook(["wt"], scale, alpha, 8)[2][-1:]
-    near(landscape.drawn("marker"), landscape.pixels(*end.T))
+    near(landscape.drawn("path now"), landscape.pixels(*end.T))
     verdict = cars(scale=scale, alpha=alpha, iterations=8).verdict.text
     expect(page.locator(".gd-verdict")).to_have_text(verdict)
     expect(page.locator("#settings")).to_contain_text(f"alpha={alpha}")
@@ -77,6 +77,19 @@ def test_it_offers_only_what_it_can_do(opened, monkeypatch, seconds):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_it_zooms_and_gives_pictures_but_no_animation(opened):
+    page = opened(cars(alpha=0.1, iterations=8))
+    landscape = Panel(page, "landscape")
+    zoom(page, landscape, (5, 15), (-2, -7))
+    ticks = landscape.ticks()[0]
+    assert "0" not in dict(ticks)
+    type_into(page, "alpha", "0.2")
+    expect(page.locator("#settings")).not_to_contain_text("alpha=0.1,")
+    assert landscape.ticks()[0] == ticks
+    assert download(page, page.get_by_role("button", name="Landscape (PNG)"))[1].width == 1920
+    expect(page.get_by_role("button", name="Animation")).to_have_count(0)
+
+
 def test_names_stay_text_in_every_run(opened):
     page = opened(gdcore.fit(awkward_table(), AWKWARD[-1], alpha=0.1, iterations=8))
     page.get_by_label("Scale the features").uncheck()
@@ -84,4 +97,4 @@ def test_names_stay_text_in_every_run(opened):
         expect(page.locator("#coefficients")).to_contain_text(name)
     expect(page.locator("#settings")).to_contain_text(AWKWARD[1])
     assert page.locator("img, a").count() == 0
-    assert len(page.requests) == 1
+    assert len([url for url in page.requests if not url.startswith("data:")]) == 1

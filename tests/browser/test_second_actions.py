@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gdcore
+from benchmarks.harness import DRAWN
 from benchmarks.proxy import proxying
 from gdcore.page import datasets, links
 from gdcore.page.evaluate import evaluate
@@ -115,7 +116,7 @@ def test_back_forward_and_reload_follow_the_address_bar(visit):
     assert agreed(page) == first
     page.go_forward()
     page.reload()
-    page.wait_for_selector(".gd-marker", state="attached")
+    page.wait_for_selector(DRAWN, state="attached")
     assert agreed(page) == second
 
 

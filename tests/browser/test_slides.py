@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
-from gdcore.charts import assets
 from tests.browser import drivers
+from tests.browser.acting import download
 from tests.browser.looking import go_to
 
 BLUE, DARK_PAPER = (0, 104, 176), (16, 21, 28)
@@ -22,14 +22,6 @@ CATCH_FILES = """(() => {
     reader.readAsDataURL(await (await fetch(this.href)).blob());
   };
 })()"""
-
-
-def download(page, button):
-    with page.expect_download(timeout=120_000) as started:
-        button.click()
-    return started.value.suggested_filename, Image.open(
-        io.BytesIO(started.value.path().read_bytes())
-    )
 
 
 def named(page, name):
@@ -55,17 +47,16 @@ def test_a_picture_is_of_the_step_on_screen_whatever_the_window(visit):
     _, start = download(page, named(page, "Fit (PNG)"))
     assert slope(start) == pytest.approx(0, abs=0.01)
 
-    expect(page.locator(".gd-save:visible")).to_have_count(0)
     page.set_viewport_size({"width": 1100, "height": 600})
     page.locator("[data-panel=fit] .gd-enlarge").click()
-    _, enlarged = download(page, page.locator(".gd-save:visible"))
+    _, enlarged = download(page, named(page, "Download a picture"))
     np.testing.assert_array_equal(pixels(enlarged), pixels(start))
 
 
 @pytest.mark.parametrize("tab", ["surface", "learning-rate"])
 def test_a_tabs_chart_has_a_picture_in_the_pages_theme(visit, tab):
-    page = visit(f"tab={tab}", wait=".gd-single .gd-save", color_scheme="dark")
-    _, picture = download(page, page.locator(".gd-single .gd-save").first)
+    page = visit(f"tab={tab}", wait=".gd-single .modebar", color_scheme="dark")
+    _, picture = download(page, named(page.locator(".gd-single"), "Download a picture"))
     is_paper = (pixels(picture) == DARK_PAPER).all(axis=2)
     assert is_paper[0].all()
     assert 0.3 < is_paper.mean() < 0.99
@@ -83,36 +74,25 @@ def test_the_animation_loops_from_the_start_to_the_end(visit):
         slopes.append(slope(gif.crop((0, 0, gif.width // 3, gif.height))))
     assert slopes[0] == pytest.approx(0, abs=0.01)
     assert slopes[2] < slopes[1] < -0.1
-    expect(page.locator(".gd-player")).to_have_count(1)
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
 
 
-@pytest.mark.parametrize("colours", [1, 2, 40, 216])
-def test_a_gif_gives_back_its_frames(browser, colours):
-    random = np.random.default_rng(colours)
-    palette = 51 * np.array(list(np.ndindex(6, 6, 6)))[random.permutation(216)[:colours]]
-    frames = palette[random.integers(colours, size=(4, 90, 130))]
-    frames[2:] = frames[1]
-    frames[3, -1, -1] = palette[0]
-    packed = (frames @ [1, 1 << 8, 1 << 16] + (255 << 24)).reshape(4, -1)
-    with browser.new_page() as page:
-        page.add_script_tag(content=assets._read("gif.js"))
-        written = page.evaluate(
-            """async (text) => {
-              const frames = JSON.parse(text).map((frame) => Uint32Array.from(frame));
-              const gif = new Gif(130, 90, frames);
-              for (const frame of frames) gif.add(frame, 5);
-              return btoa(String.fromCharCode(...new Uint8Array(await gif.blob().arrayBuffer())));
-            }""",
-            str(packed.tolist()),
-        )
-    gif = Image.open(io.BytesIO(base64.b64decode(written)))
-    np.testing.assert_array_equal([pixels(each) for each in ImageSequence.Iterator(gif)], frames)
+def test_an_animation_that_fails_says_so_and_can_be_tried_again(visit):
+    page = visit("tab=download&iterations=1")
+    page.route("**/gdcore-animation", lambda route: route.fulfill(status=400, body="No room."))
+    named(page, "Animation (GIF)").click()
+    expect(page.locator(".gd-slides")).to_contain_text("could not be made. No room.")
+    page.unroute("**/gdcore-animation")
+    assert download(page, named(page, "Animation (GIF)"))[1].n_frames > 1
+    expect(page.locator(".gd-slides")).not_to_contain_text("could not be made")
 
 
 @pytest.mark.parametrize("engine", [drivers.firefox, drivers.webkit])
 def test_the_other_engines_draw_them_too(server, engine):
     with engine() as driver:
-        driver.open(f"{server.url}/?tab=download&scale=true&features=wt&features=hp&iterations=30")
+        driver.open(
+            f"{server.url}/?tab=download&scale=true&features=wt&features=hp&alpha=0.4&iterations=4"
+        )
         driver.until("document.querySelector('.gd-slides:not([hidden]) button') !== null")
         driver.evaluate(CATCH_FILES)
         for count, button in enumerate(("first", "last"), start=1):

@@ -42,11 +42,25 @@ def all_panels(runs, **options):
     ]
 
 
+def named(panel, name):
+    (trace,) = (each for each in panel["figure"]["data"] if each.get("name") == name)
+    return trace
+
+
+def rings_of(panel, name="contours"):
+    """[which ring, place along it, across or up], without the gap that follows each."""
+    places = np.column_stack([unpacked(named(panel, name)[axis]) for axis in "xy"])
+    return places.reshape(np.isnan(places[:, 0]).sum(), -1, 2)[:, :-1]
+
+
 def is_finite(part):
     """Whether every number is, even inside a packed array, where JSON would not object."""
     if isinstance(part, dict):
         if "bdata" in part:
             return bool(np.isfinite(unpacked(part)).all())
+        if (name := part.get("name", "")).endswith("contours"):
+            rings = rings_of({"figure": {"data": [part]}}, name)
+            return rings.shape[1] == 73 and bool(np.isfinite(rings).all())
         part = list(part.values())
     if isinstance(part, list | tuple):
         return all(map(is_finite, part))
@@ -120,11 +134,13 @@ def test_contours_and_the_surface_are_true_to_j(model, axes, tolerance):
         penalties = model.get("ridge", 0) / 64 * (thetas[:, 1:] ** 2).sum(axis=1)
         return penalties + [loss(x, y, theta) for theta in thetas]
 
-    *rings, minimum = scene_of([run], axes)["landscape"]["figure"]["data"]
-    levels = [costs(unpacked(minimum["x"]), unpacked(minimum["y"]))[0]]
-    for ring in rings:
-        heights = costs(unpacked(ring["x"]), unpacked(ring["y"]))
+    panel = scene_of([run], axes)["landscape"]
+    least = costs(*(unpacked(named(panel, "minimum")[axis]) for axis in "xy"))[0]
+    levels = [least]
+    for ring in [*rings_of(panel, "closer contours")[:12][::-1], *rings_of(panel)]:
+        heights = costs(*ring.T)
         np.testing.assert_allclose(heights, heights[0], rtol=tolerance)
+        np.testing.assert_allclose(heights - least, heights[0] - least, rtol=0.01)
         levels.append(heights[0])
     assert levels == sorted(levels)
     for trace in surface_panel([run], axes)["figure"]["data"]:
@@ -138,10 +154,8 @@ def test_contours_from_a_sample_are_close_to_the_whole_tables():
     panel = scene_of([fit_all(frame, loss="logistic", iterations=5)])["landscape"]
     assert "estimated from 1,000 rows" in panel["note"]
     x, y = arrays(frame, "y", ["x1"], True)
-    *rings, minimum = panel["figure"]["data"]
-    least = log_loss(x, y, [unpacked(minimum[name])[0] for name in "xy"])
-    for ring in rings[:8]:
-        places = np.column_stack([unpacked(ring[name])[::6] for name in "xy"])
+    least = log_loss(x, y, [unpacked(named(panel, "minimum")[name])[0] for name in "xy"])
+    for places in rings_of(panel)[:8, ::6]:
         rises = np.array([log_loss(x, y, place) for place in places]) - least
         np.testing.assert_allclose(rises, rises.mean(), rtol=0.2)
 
@@ -153,8 +167,7 @@ def test_a_minimum_far_from_the_path_gives_a_slice_where_the_run_ends():
     assert np.ptp(panel["figure"]["layout"]["yaxis"]["range"]) < 100
     powers = CARS[["mpg"]].assign(**{f"p{k}": CARS["wt"] ** k for k in range(1, 9)})
     x, y = arrays(powers, "mpg", powers.columns[1:], True)
-    for ring in panel["figure"]["data"]:
-        places = zip(unpacked(ring["x"]), unpacked(ring["y"]), strict=True)
+    for places in rings_of(panel):
         heights = [cost(x, y, [*place, *run.theta[2:]]) for place in places]
         np.testing.assert_allclose(heights, heights[0], rtol=1e-6)
 
@@ -163,16 +176,16 @@ def test_one_parameter_has_a_parabola_and_its_slope():
     scene = scene_of([fitted(intercept=False, scale=False, alpha=0.02)])
     x, y = CARS[["wt"]].to_numpy(), CARS["mpg"].to_numpy()
     curve, run = scene["landscape"]["figure"]["data"][0], scene["run0"]
-    for across, up in ((curve["x"], curve["y"]), (run["across"], run["up"])):
+    for across, up in ((curve["x"], curve["y"]), (run["theta0"], run["heights"])):
         wanted = [cost(x, y, [theta]) for theta in unpacked(across)]
         np.testing.assert_allclose(unpacked(up), wanted, rtol=1e-6)
-    slopes = [np.mean((x[:, 0] * theta - y) * x[:, 0]) for theta in unpacked(run["across"])]
+    slopes = [np.mean((x[:, 0] * theta - y) * x[:, 0]) for theta in unpacked(run["theta0"])]
     np.testing.assert_allclose(unpacked(run["slopes"]), slopes, atol=1e-4)
 
 
 def test_the_exact_curve_is_numpys_and_held_out_rows_are_marked():
     run = fitted(degree=3, holdout=0.25)
-    fitted_points, held, curve = scene_of([run])["fit"]["figure"]["data"]
+    fitted_points, held, curve = scene_of([run])["fit"]["figure"]["data"][:3]
     rest = CARS.drop(run.held_out)
     assert unpacked(held["y"]).tolist() == CARS["mpg"][run.held_out].tolist()
     assert unpacked(fitted_points["y"]).tolist() == rest["mpg"].tolist()
@@ -182,8 +195,8 @@ def test_the_exact_curve_is_numpys_and_held_out_rows_are_marked():
 
 def test_a_new_case_is_in_view_at_descents_prediction():
     run = fitted(iterations=200)
-    figure = scene_of([run], case={"wt": 8.0})["fit"]["figure"]
-    mark, layout = figure["data"][-1], figure["layout"]
+    panel = scene_of([run], case={"wt": 8.0})["fit"]
+    mark, layout = named(panel, "new case"), panel["figure"]["layout"]
     x, y = unpacked(mark["x"])[0], unpacked(mark["y"])[0]
     assert (x, y) == pytest.approx((8, 37.2851 - 8 * 5.34447), abs=1e-3)  # from R
     assert x < layout["xaxis"]["range"][1]

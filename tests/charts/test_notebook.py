@@ -1,5 +1,4 @@
 import html
-import json
 import re
 
 import numpy as np
@@ -9,7 +8,17 @@ from hypothesis import given, settings
 
 import gdcore
 from tests.export.choices import choices, mixed_table
-from tests.support import AWKWARD, CARS, arrays, awkward_table, cars, cost
+from tests.support import (
+    AWKWARD,
+    CARS,
+    LARGEST,
+    arrays,
+    awkward_table,
+    cars,
+    cost,
+    embedded,
+    largest,
+)
 
 
 def trace(figure, name):
@@ -76,8 +85,7 @@ def test_names_stay_text(name):
         assert name in html.unescape(text)
 
     (page,) = re.findall('srcdoc="([^"]*)"', run.play()._repr_html_())
-    (scene,) = re.findall(r"gdcore.openInFrame\(([^<]*)\);</script>", html.unescape(page))
-    assert name in json.loads(scene)["equation"]["opening"]
+    assert name in embedded(html.unescape(page))["equation"]["opening"]
 
 
 @pytest.mark.parametrize("axes", [(0, 0), (0, 2), (0,), 1, "wt", (0.5, 1), None])
@@ -85,6 +93,19 @@ def test_names_stay_text(name):
 def test_unusable_axes_are_refused(method, axes):
     with pytest.raises(gdcore.InputError, match="axes must be"):
         getattr(cars(), method)(axes)
+
+
+@pytest.mark.parametrize("model", LARGEST)
+def test_a_player_stays_under_its_size(model):
+    assert len(largest(model).play()._repr_html_().encode()) <= 2_500_000
+
+
+def test_its_curves_answer_a_hover_as_the_pages_do():
+    run = cars(["wt", "hp"], batch_size=8, alpha=0.1, iterations=3)
+    for name in ("J", "path"):
+        curve = trace(run.plot(), name)
+        assert re.findall(r"<br>(\w+) =", curve.hovertemplate) == ["J", "θ₀", "θ₁", "θ₂"]
+        np.testing.assert_allclose(np.delete(curve.customdata, 2, axis=1), run.history)
 
 
 def test_outside_a_notebook_the_player_prints_one_line():

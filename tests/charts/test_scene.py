@@ -34,8 +34,8 @@ def test_withheld_answers_are_in_no_words_or_marks(withheld):
 
 
 def test_the_script_is_small_and_avoids_what_older_browsers_lack():
-    script = assets.script()
-    assert len(script) < 150_000
+    script = "".join(assets.modules().values()) + assets.styles()
+    assert len(script) < 100_000
     for feature in ("light-dark(", "color-mix(", ":has(", "@container", "(?<", ".toSorted("):
         assert feature not in script
 
@@ -46,7 +46,7 @@ def test_a_dragged_picture_is_small_and_leaves_the_other_runs_alone():
     patch = changes(sent, scene_of([raw(alpha=0.12), *pins], dragged=["alpha"]))
     assert not patch.keys() & {"fit", "landscape", "shapes", "run1", "run5"}
     assert unpacked(patch["run0"]["steps"])[-1] == 1000
-    assert len(json.dumps(patch)) < 22_000
+    assert len(json.dumps(patch)) < 35_000
 
 
 def test_a_start_near_the_minimum_does_not_zoom_in():
@@ -56,9 +56,11 @@ def test_a_start_near_the_minimum_does_not_zoom_in():
 
 def test_scaled_against_raw_has_both_landscapes():
     scene = scene_of([raw(scale=True), raw(), raw(features=["hp"])])
-    assert [scene[f"run{index}"].get("on") for index in range(3)] == ["landscape", "beside", None]
+    for name, on_it in (("landscape", [0]), ("beside", [1])):
+        traces = scene[name]["figure"]["data"]
+        assert [each["meta"]["run"] for each in traces if each["name"] == "path"] == on_it
     assert scene["beside"]["title"] == "Landscape, raw"
-    assert unpacked(scene["run1"]["across"])[-1] == pytest.approx(37.27, abs=0.01)
+    assert unpacked(scene["run1"]["theta0"])[-1] == pytest.approx(37.27, abs=0.01)
 
 
 def test_a_rival_races_for_as_long_as_its_numbers_are_finite():
@@ -69,7 +71,7 @@ def test_a_rival_races_for_as_long_as_its_numbers_are_finite():
     x, y = arrays(CARS, "mpg", ["wt"], False)
     costs = unpacked(scene["run1"]["excess"]) + scene["run1"]["leastCost"]
     np.testing.assert_allclose(costs, [cost(x, y, theta) for theta in thetas[:3]], rtol=1e-6)
-    assert "across" not in scene["run2"]
+    assert "theta0" not in scene["run2"]
 
 
 def test_homework_holds_the_costs_but_not_the_least():

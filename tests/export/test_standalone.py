@@ -1,5 +1,4 @@
 import json
-import re
 
 import numpy as np
 import pytest
@@ -9,13 +8,13 @@ import gdcore
 from gdcore.export import variants
 from gdcore.export.standalone import standalone_html
 from tests.export.choices import choices, mixed_table
-from tests.support import CARS, arrays, cars, cost, fit_all, unpacked
+from tests.support import CARS, LARGEST, arrays, cars, cost, embedded, fit_all, largest, unpacked
 
 
-def saved(*runs, answers=True):
-    """The file, and its scenes by whether they are scaled and by α."""
+def saved(*runs, answers=True, told=False):
+    """The file, and its scenes by whether they are scaled and by α. `told` unzips its words."""
     text = standalone_html(runs, "mine.csv", (0, 1), False, answers)
-    content = json.loads(re.search(r"openSaved\(([^<]*)\);</script>", text)[1])
+    content = embedded(text)
 
     def opened(part):
         if isinstance(part, list):
@@ -26,6 +25,7 @@ def saved(*runs, answers=True):
             return opened(content["parts"][part["$"]])
         return {key: opened(each) for key, each in part.items()}
 
+    text += json.dumps(content, ensure_ascii=False) if told else ""
     return text, {(run["scale"], run["alpha"]): opened(run["scene"]) for run in content["runs"]}
 
 
@@ -58,7 +58,7 @@ def test_any_run_can_be_saved_and_a_remedy_does_all_that_it_says(keywords):
     keywords = keywords | {"rule": "plain", "iterations": 20}
     run = gdcore.fit(mixed_table(), alpha=50, **keywords)
     text, scenes = saved(run)
-    assert len(text.encode()) < 2_000_000
+    assert len(text.encode()) < 3_500_000
     assert {scale for scale, _ in scenes} == {True, False}
     changes = {remedy.label: remedy.changes for remedy in run.verdict.remedies}
     for button in scenes[bool(run.settings.scale), 50]["verdict"]["remedies"]:
@@ -70,9 +70,9 @@ def test_any_run_can_be_saved_and_a_remedy_does_all_that_it_says(keywords):
 
 def test_homework_holds_no_answer_even_in_its_choice_of_alphas():
     runs = [cars(scale=False, alpha=0.01, iterations=50), cars(alpha=0.01, iterations=50)]
-    text, scenes = saved(*runs, answers=False)
+    text, scenes = saved(*runs, answers=False, told=True)
     assert all(each["verdict"] is None and not each["alpha"]["limit"] for each in scenes.values())
-    told, _ = saved(*runs)
+    told, _ = saved(*runs, told=True)
     for answer in (
         "Least squares",
         "Dashed: the least",
@@ -110,7 +110,14 @@ def test_a_slow_run_has_fewer_companions_or_none_and_says_so(monkeypatch):
     assert "α and scaling are fixed in it" in text
 
 
+@pytest.mark.parametrize("model", LARGEST)
+def test_a_race_of_six_stays_under_the_files_size(model):
+    run = largest(model)
+    text, _ = saved(*(run.refit(alpha=run.alpha * share) for share in range(1, 7)))
+    assert len(text.encode()) <= 3_500_000
+
+
 def test_wide_data_stays_small():
     text, scenes = saved(fit_all(gdcore.simulate(2000, 18), degree=2, alpha=0.01, iterations=2000))
-    assert len(text.encode()) < 2_700_000
+    assert len(text.encode()) < 3_500_000
     assert len(scenes) > variants.FEWEST

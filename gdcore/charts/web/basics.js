@@ -16,7 +16,8 @@ export function setChanged(element, name, value) {
 }
 
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (!element.firstChild) element.append("");
+  if (element.firstChild.data !== text) element.firstChild.data = text;
 }
 
 const ARRAYS = { i1: Int8Array, f4: Float32Array, f8: Float64Array };

@@ -4,6 +4,7 @@
 import { add, clamp, follow, indexAt, nearest, setChanged, setText, typed } from "./basics.js";
 
 const DOUBLE_CLICK = 500; // milliseconds
+const SLIDE = 8; // pixels that a finger goes sideways before it counts as sliding
 
 class Box {
   constructor(input, commit) {
@@ -33,6 +34,25 @@ class Box {
   }
 }
 
+// Calls `listener` when a range input moves. A finger moves it on landing, but may be about to scroll the page.
+export function onSlide(range, listener) {
+  let before = null; // the value, while it is not known what the finger wants
+  range.addEventListener("input", () => before === null && listener());
+  range.addEventListener("pointerdown", (down) => {
+    if (down.pointerType !== "touch") return;
+    before = range.value;
+    const decide = (slides) => {
+      const was = before;
+      before = null;
+      if (was === null || was === range.value) return;
+      if (slides) listener();
+      else range.value = was;
+    };
+    const sideways = ({ clientX, clientY }) => Math.abs(clientX - down.clientX) > Math.max(SLIDE, Math.abs(clientY - down.clientY));
+    follow(down, (event) => sideways(event) && decide(true), ({ type }) => decide(type === "pointerup"));
+  });
+}
+
 // Its scale is `knots`: places from 0 to 100, each with its value. Between two, it is logarithmic.
 export class Slider {
   constructor(parent, key, set) {
@@ -46,6 +66,15 @@ export class Slider {
     const input = add(this.root, "input", { type: "text", "data-box": key, autocomplete: "off", autocapitalize: "off", spellcheck: false });
     this.box = new Box(input, (text) => set({ [key]: text }, false));
 
+    // First, so that a tap has slid before it is released.
+    onSlide(range, () => {
+      const text = this.textAt(range.valueAsNumber);
+      this.box.replace(text);
+      this.fill();
+      if (text === this.moved) return;
+      if (this.held) this.moved = text;
+      set({ [key]: text }, Boolean(this.held));
+    });
     // A held key is a drag too. Without either, as from a screen reader, each change is final.
     const release = () => {
       if (this.moved) set({ [key]: this.moved }, false);
@@ -58,14 +87,6 @@ export class Slider {
     range.addEventListener("keydown", (event) => (this.held ||= /^(Arrow|Page|Home|End)/.test(event.key)));
     range.addEventListener("keyup", release);
     range.addEventListener("blur", release);
-    range.addEventListener("input", () => {
-      const text = this.textAt(range.valueAsNumber);
-      this.box.replace(text);
-      this.fill();
-      if (text === this.moved) return;
-      if (this.held) this.moved = text;
-      set({ [key]: text }, Boolean(this.held));
-    });
   }
 
   // With as many digits as the hand can tell apart there.

@@ -1,6 +1,6 @@
 // From Python's figures to what Plotly takes: in the theme's colours, and as large as the type.
 
-import { unpack } from "./basics.js";
+import { clamp, unpack } from "./basics.js";
 
 const FIGURE_FONT = 14; // the size of type for which Python gives its widths and sizes
 const SIZES = new Set(["size", "width", "standoff", "l", "r", "t", "b"]);
@@ -12,12 +12,13 @@ export function coloursOf(element) {
   return (colour) => (known[colour] ??= colour.replace(/^var\((.+)\)$/, (_, name) => style.getPropertyValue(name).trim()));
 }
 
+// The `size` of contours is a difference in J, and so stays.
 function styled(part, look, key = "") {
   if (typeof part === "string") return key.includes("color") ? look.colour(part) : part;
   if (typeof part === "number") return SIZES.has(key) ? (part * look.font) / FIGURE_FONT : part;
   if (Array.isArray(part)) return part.map((each) => styled(each, look, key));
   if (!part || typeof part !== "object") return part;
-  return Object.fromEntries(Object.entries(part).map(([name, each]) => [name, styled(each, look, name)]));
+  return Object.fromEntries(Object.entries(part).map(([name, each]) => [name, styled(each, name === "contours" ? { ...look, font: FIGURE_FONT } : look, name)]));
 }
 
 export function withArrays(data) {
@@ -30,10 +31,12 @@ export function withArrays(data) {
   return Object.fromEntries(Object.entries(data).map(([key, each]) => [key, each.bdata === undefined ? each : array(each)]));
 }
 
-// Cuts a title that would not fit in `length` pixels, but not in the middle of an entity.
-function fitted({ title }, length, font) {
-  const [letters, most] = [title.text.match(/&#?\w+;|./gsu) ?? [], Math.floor(length / (0.55 * font))];
-  if (letters.length > most) title.text = `${letters.slice(0, most - 1).join("")}…`;
+// Suits an axis to its `length`, in units of the type. A title is not cut in the middle of an entity.
+function fit(axis, length, font) {
+  const [letters, most] = [axis.title.text.match(/&#?\w+;|./gsu) ?? [], Math.floor(length / 0.55)];
+  if (letters.length > most) axis.title.text = `${letters.slice(0, most - 1).join("")}…`;
+  axis.title.font = { size: 1.1 * font };
+  axis.nticks = clamp(Math.floor(length / 3.1), 4, axis.nticks);
 }
 
 // A panel's traces, each as its `style` and its `data`. Its finest contours come with `magnification`.
@@ -60,9 +63,8 @@ export function figureOf(view, data, look) {
   const layout = { ...styled(view.layout, look), width, height };
   layout.font.family = layout.hoverlabel.font.family = family;
   if (layout.xaxis) {
-    for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: 1.1 * font };
-    fitted(layout.xaxis, width - 3 * font, font);
-    fitted(layout.yaxis, height - 3 * font, font);
+    fit(layout.xaxis, width / font - 3, font);
+    fit(layout.yaxis, height / font - 3, font);
   }
   return { layout, data: view.traces.map(({ style }, index) => ({ ...styled(style, look), ...withArrays(data[index]) })) };
 }

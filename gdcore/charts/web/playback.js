@@ -1,6 +1,7 @@
 // The buttons, keys and readout of playback.
 
 import { indexAt, number, setChanged, setText, WHOLE } from "./basics.js";
+import { onSlide } from "./controls.js";
 import { coefficientsAt } from "./traces.js";
 
 function equation({ opening, terms, closing }, coefficients) {
@@ -29,7 +30,7 @@ export class Playback {
     parts.play.onclick = toggle;
     parts.back.onclick = () => step(-1);
     parts.forward.onclick = () => step(1);
-    parts.scrub.oninput = () => clock.pauseAt(indexAt(clock.positions, parts.scrub.valueAsNumber));
+    onSlide(parts.scrub, () => clock.pauseAt(indexAt(clock.positions, parts.scrub.valueAsNumber)));
     parts.speed.onchange = () => (clock.speed = Number(parts.speed.value));
 
     const keys = {

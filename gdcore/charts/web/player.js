@@ -61,7 +61,7 @@ export class Player {
     };
     fit.onDraw = () => this.hands.fit.show(this.movable && this.scene.grip);
     landscape.onDraw = () => this.hands.landscape.show(this.movable && this.scene.start, this.runs[0], this.pending.includes("start"));
-    for (const chart of Object.values(this.stage.charts)) chart.savePicture = () => savePicture(chart, this);
+    for (const chart of Object.values(this.stage.charts)) chart.savePicture = (click) => savePicture(click, chart, this);
 
     this.clock = new Clock(() => this.render(), () => this.reportStep());
     this.playback = new Playback(root, parts, this.clock);

@@ -28,7 +28,7 @@ export class Single {
     const chart = (this.chart = new Kind(add(this.root, "figure")));
     this.hint = add(chart.caption, "span", { class: "gd-hint" });
     chart.note.before(this.hint);
-    chart.savePicture = () => savePicture(chart);
+    chart.savePicture = (click) => savePicture(click, chart);
     chart.onClick = (place) => {
       if (!chart.panel.picks) return;
       const value = nearest([...chart.plot.data[0].x], chart.valuesAt(place)[0]);

@@ -10,17 +10,18 @@ const FRAME_TIME = 80; // these are in milliseconds
 const FIRST_FRAME_TIME = 600;
 const LAST_FRAME_TIME = 2000;
 
-const saving = new Set(); // so that a double click gives one file
+const saving = new Set();
 
-async function save(name, make) {
-  if (saving.has(name)) return;
+// A double click gives one file.
+async function save({ detail }, name, make) {
+  if (detail > 1 || saving.has(name)) return;
   saving.add(name);
   try {
     const href = URL.createObjectURL(await make());
     Object.assign(document.createElement("a"), { href, download: `gdcore-${name}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   } finally {
-    setTimeout(() => saving.delete(name), 300);
+    saving.delete(name);
   }
 }
 
@@ -43,9 +44,9 @@ function clockAt({ clock: { ticks } }, position, playing = false) {
 }
 
 // For a `player`'s chart: at the step where it rests or, while it plays, at the end.
-export function savePicture(chart, player) {
+export function savePicture(click, chart, player) {
   const name = chart.panel.title.toLowerCase().match(/[a-z]+/g).slice(0, 4).join("-");
-  return save(`${name}.png`, () => {
+  return save(click, `${name}.png`, () => {
     if (!player) return slide([snapshot(chart)], null, [], PICTURE);
     return playerSlide([snapshot(chart)], player, clockAt(player, player.clock.playing ? 1 : player.clock.position), PICTURE);
   });
@@ -74,7 +75,7 @@ export class Slides {
     add(root, "span", {}, "For slides:");
     const pictures = Object.values(player.stage.charts).map((chart) => {
       const button = add(root, "button", { type: "button" });
-      button.onclick = () => savePicture(chart, player);
+      button.onclick = (click) => savePicture(click, chart, player);
       return [button, chart];
     });
     if (intoGif) this.offerAnimation(player, intoGif);
@@ -89,7 +90,7 @@ export class Slides {
     };
     follow();
     new MutationObserver(follow).observe(player.root, { attributeFilter: ["class", "data-theme"] });
-    for (const [, { title }] of pictures) new MutationObserver(follow).observe(title, { childList: true });
+    for (const [, { title }] of pictures) new MutationObserver(follow).observe(title, { childList: true, characterData: true, subtree: true });
   }
 
   offerAnimation(player, intoGif) {
@@ -104,6 +105,6 @@ export class Slides {
         button.removeAttribute("aria-busy");
       }
     };
-    button.onclick = () => save("animation.gif", make).catch(({ message }) => setText(notice, `The animation could not be made. ${message}`));
+    button.onclick = (click) => save(click, "animation.gif", make).catch(({ message }) => setText(notice, `The animation could not be made. ${message}`));
   }
 }
