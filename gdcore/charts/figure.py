@@ -111,7 +111,7 @@ def axis(title: str, span: list[float], log: bool = False, **more: Any) -> Spec:
         "title": {"text": title, "standoff": 6},
         "type": "log" if log else "linear",
         "range": span,
-        "nticks": 4 if log else 8,  # with more, a log axis of few decades labels every digit
+        "nticks": 8,
         "ticks": "",
         "exponentformat": "e",
         "minexponent": 3 if log else 5,

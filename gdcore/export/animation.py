@@ -9,7 +9,7 @@ from PIL import Image
 from gdcore.errors import InputError
 
 MOST_FRAMES, MOST_PIXELS = 120, 1600 * 1400
-SHADE = 12  # colours that are closer than this count as one
+SHADE = 8  # colours that are closer than this count as one
 SAMPLES = 4  # frames from which the colours are chosen
 
 

@@ -66,6 +66,7 @@ def test_the_animation_loops_from_the_start_to_the_end(visit):
     page = visit("tab=download&scale=true&alpha=0.5&iterations=3")
     name, gif = download(page, named(page, "Animation (GIF)"))
     assert (name, gif.format, gif.info["loop"]) == ("gdcore-animation.gif", "GIF", 0)
+    assert pixels(gif)[0, 0].tolist() == [255, 255, 255]
     times = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
     assert 3000 < sum(times) < 10_000
     slopes = []

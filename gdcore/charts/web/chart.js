@@ -1,7 +1,7 @@
 // One Plotly chart, with its heading and its note. It keeps its zoom while its figure changes.
 
 import { add, apart, clamp, follow, setChanged, setText } from "./basics.js";
-import { coloursOf, dataOf, figureOf, tracesOf, withArrays } from "./figures.js";
+import { coloursOf, dataOf, figureOf, span, tracesOf, withArrays, withFewTicks } from "./figures.js";
 import Plotly from "./plotly.js";
 import { areaOf, axesOf, moveTraces } from "./private.js";
 
@@ -10,7 +10,6 @@ const AXES = ["xaxis", "yaxis"];
 const FINGER = matchMedia("(pointer: coarse)");
 
 const same = (a, b) => a === b || (a.bdata !== undefined && a.bdata === b?.bdata);
-const width = ({ range }) => Math.abs(range[1] - range[0]);
 
 function distanceToSegment({ x, y }, from, to) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
@@ -63,7 +62,8 @@ export class Chart {
   look(axes) {
     const own = this.panel.figure.layout;
     const layout = { ...own, ...axes };
-    const magnification = this.zoomed ? Math.max(...AXES.map((name) => width(own[name]) / width(layout[name]))) : 1;
+    for (const name of own.xaxis ? AXES : []) layout[name] = withFewTicks(layout[name]);
+    const magnification = this.zoomed ? Math.max(...AXES.map((name) => span(own[name]) / span(layout[name]))) : 1;
     const traces = tracesOf(this.panel, magnification);
     const [xaxis, yaxis] = AXES.map((name) => ({ ...layout[name], range: null }));
     this.view = { layout, traces, makeUp: JSON.stringify([{ ...layout, xaxis, yaxis }, traces.map(({ style }) => style)]) };

@@ -31,6 +31,11 @@ export function withArrays(data) {
   return Object.fromEntries(Object.entries(data).map(([key, each]) => [key, each.bdata === undefined ? each : array(each)]));
 }
 
+export const span = ({ range }) => Math.abs(range[1] - range[0]);
+
+// Given more ticks than this, a log axis would label every digit of each decade.
+export const withFewTicks = (axis) => (axis.type === "log" ? { ...axis, nticks: clamp(Math.floor(span(axis) / 0.71), 4, 7) } : axis);
+
 // Suits an axis to its `length`, in units of the type. A title is not cut in the middle of an entity.
 function fit(axis, length, font) {
   const [letters, most] = [axis.title.text.match(/&#?\w+;|./gsu) ?? [], Math.floor(length / 0.55)];

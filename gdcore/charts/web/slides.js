@@ -6,7 +6,7 @@ import { ANIMATION, PICTURE, slide, snapshot } from "./picture.js";
 import { readout } from "./playback.js";
 import { filling, frameOf } from "./traces.js";
 
-const FRAME_TIME = 80; // these are in milliseconds
+const FRAME_TIME = 100; // these are in milliseconds
 const FIRST_FRAME_TIME = 600;
 const LAST_FRAME_TIME = 2000;
 
