@@ -152,13 +152,13 @@ class Run(Record):
 
     def plot(self, axes: Sequence[int] = (0, 1), log_cost: bool = False) -> Any:
         """The page's three charts, as a Plotly Figure."""
-        from gdcore.charts import notebook  # only now, since it loads Plotly
+        from gdcore.export import notebook  # only now, since it loads Plotly
 
         return notebook.plot(self, axes, log_cost)
 
     def play(self, axes: Sequence[int] = (0, 1), log_cost: bool = False) -> object:
         """The page's player, for a notebook to show."""
-        from gdcore.charts import notebook
+        from gdcore.export import notebook
 
         return notebook.play(self, axes, log_cost)
 

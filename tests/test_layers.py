@@ -31,7 +31,7 @@ def notebook_imports(tree):
         for method in ast.walk(tree)
         if isinstance(method, ast.FunctionDef) and method.name in ("plot", "play")
         for line in method.body
-        if ast.unparse(line) == "from gdcore.charts import notebook"
+        if ast.unparse(line) == "from gdcore.export import notebook"
     ]
 
 

@@ -8,12 +8,14 @@ from plotly.offline import get_plotlyjs
 
 from gdcore.charts.figure import COLOURS
 
-WEB = Path(__file__).parent / "web"
-PLOTLY = "plotly.min.js"  # the name under which web/plotly.js imports it
+PACKAGE = Path(__file__).parent.parent
+PLOTLY = "charts/web/plotly.min.js"  # where web/plotly.js imports it from
 
 
-def modules(folder: Path = WEB) -> dict[str, str]:
-    return {path.name: path.read_text() for path in sorted(folder.glob("*.js"))}
+def modules(*layers: str) -> dict[str, str]:
+    """The JavaScript of these layers, by the paths through which the modules import each other."""
+    paths = (path for layer in layers for path in sorted(PACKAGE.glob(f"{layer}/web/*.js")))
+    return {path.relative_to(PACKAGE).as_posix(): path.read_text() for path in paths}
 
 
 def styles() -> str:
@@ -22,7 +24,7 @@ def styles() -> str:
         for theme in (0, 1)
     )
     themes = f'.gd {{{light}}} .gd[data-theme="dark"] {{{dark} color-scheme: dark;}}'
-    return themes + (WEB / "charts.css").read_text() + (WEB / "player.css").read_text()
+    return themes + "".join(path.read_text() for path in sorted(PACKAGE.glob("charts/web/*.css")))
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 from gdcore.charts import figure, traces
 from gdcore.charts.figure import Spec, sentences
 from gdcore.charts.frames import records_shown
-from gdcore.charts.history import Frames, History
+from gdcore.charts.history import History
 from gdcore.run import Run
 from gdcore.wording import count, number
 
@@ -22,11 +22,7 @@ def excess_floor(runs: Sequence[Run]) -> float:
 
 
 def cost_panels(
-    runs: Sequence[Run],
-    rivals: Sequence[Frames],
-    histories: Sequence[History],
-    asking: bool,
-    answers: bool,
+    runs: Sequence[Run], histories: Sequence[History], asking: bool, answers: bool
 ) -> tuple[Spec, Spec]:
     """The charts of J and of J − least cost."""
     run, floor = runs[0], excess_floor(runs)
@@ -36,7 +32,7 @@ def cost_panels(
         lowest = start * 10.0**-UNKNOWN_DECADES
         alt = f"The cost starts at {number(run.costs[0])}."
     else:
-        end, peak = _reach(runs, rivals, start)
+        end, peak = _reach(runs, histories[len(runs) :], start)
         lowest = max(min(float(each.excess.min()) for each in runs), floor)
         steps = count(int(run.steps[-1]), "step")
         alt = f"The cost goes from {number(run.costs[0])} to {number(run.cost)} in {steps}."
@@ -100,7 +96,7 @@ def _held_out_curve(meta: Spec, history: History, racing: bool) -> list[Spec]:
     return traces.trail("held out", meta, history, line, {"mode": "markers", "marker": ring}, said)
 
 
-def _reach(runs: Sequence[Run], rivals: Sequence[Frames], start: float) -> tuple[float, float]:
+def _reach(runs: Sequence[Run], rivals: Sequence[History], start: float) -> tuple[float, float]:
     """The passes and the cost that the axes must reach. Calm runs come before diverging ones."""
     calm = [run for run in runs if run.status != "diverged"]
     end, peak = 0.0, start * (3 if 0 < len(calm) < len(runs) else 1)
@@ -110,9 +106,9 @@ def _reach(runs: Sequence[Run], rivals: Sequence[Frames], start: float) -> tuple
         peak = max(peak, float(run.costs[:records].max()))
         if run.held_out_costs is not None:
             peak = max(peak, min(float(run.held_out_costs[:records].max()), 3 * start))
-    for _, steps, _, costs in rivals:
-        end = max(end, float(steps[-1]) / runs[0].steps_per_pass)
-        peak = max(peak, min(float(costs.max()), 3 * start))
+    for rival in rivals:
+        end = max(end, float(rival.series["passes"][-1]))
+        peak = max(peak, min(float(rival.series["costs"].max()), 3 * start))
     if not calm and end > 10:
         end = min(_in_steps(end, 10), float(max(run.iterations for run in runs)))
     return end or 1.0, _in_steps(peak, start)

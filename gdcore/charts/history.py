@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -32,33 +32,6 @@ class Rival:
     steps: Ints
     thetas: Floats | None = None
     costs: Floats | None = None
-
-
-class Frames(NamedTuple):
-    """As much of a rival as can be drawn."""
-
-    label: str
-    steps: Ints
-    thetas: Floats | None
-    costs: Floats
-
-
-def frames_of(rival: Rival, run: Run) -> Frames:
-    kept = np.arange(len(rival.steps))
-    if len(kept) > MOST_FRAMES:
-        kept = np.unique(np.geomspace(1, len(kept), MOST_FRAMES).round().astype(int)) - 1
-    thetas = None if rival.thetas is None else np.asarray(rival.thetas, float)[kept]
-    with np.errstate(all="ignore"):
-        if rival.costs is None and thetas is not None:
-            costs = run.problem.costs(thetas)
-        else:
-            costs = np.asarray(rival.costs, float)[kept]
-    sane = abs(costs) < LARGEST
-    if thetas is not None:
-        sane &= (abs(thetas) < LARGEST).all(axis=1)
-    end = len(sane) if sane.all() else int(sane.argmin())
-    thetas = None if thetas is None else thetas[:end]
-    return Frames(rival.label, np.asarray(rival.steps)[kept[:end]], thetas, costs[:end])
 
 
 class History:
@@ -137,6 +110,21 @@ def history(run: Run, records: Ints, axes: Axes | None, fitted: bool, homework: 
     return told
 
 
-def rival_history(rival: Frames, run: Run, axes: Axes, fitted: bool) -> History:
-    _, steps, thetas, costs = rival
-    return History(run, steps, thetas, costs - run.least_cost, run.least_cost, axes, fitted)
+def rival_history(rival: Rival, run: Run, axes: Axes, fitted: bool) -> History | None:
+    """As much of it as can be drawn, if any."""
+    kept = np.arange(len(rival.steps))
+    if len(kept) > MOST_FRAMES:
+        kept = np.unique(np.geomspace(1, len(kept), MOST_FRAMES).round().astype(int)) - 1
+    thetas = None if rival.thetas is None else np.asarray(rival.thetas, float)[kept]
+    with np.errstate(all="ignore"):
+        if rival.costs is None and thetas is not None:
+            costs = run.problem.costs(thetas)
+        else:
+            costs = np.asarray(rival.costs, float)[kept]
+    sane = abs(costs) < LARGEST
+    if thetas is not None:
+        sane &= (abs(thetas) < LARGEST).all(axis=1)
+    end = len(sane) if sane.all() else int(sane.argmin())
+    steps, thetas = np.asarray(rival.steps)[kept[:end]], None if thetas is None else thetas[:end]
+    excess = costs[:end] - run.least_cost
+    return History(run, steps, thetas, excess, run.least_cost, axes, fitted) if end else None

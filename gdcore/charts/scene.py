@@ -8,7 +8,7 @@ from gdcore.charts import fit, landscape, shapes, sliders, traces
 from gdcore.charts.cost import cost_panels
 from gdcore.charts.figure import Spec, identity
 from gdcore.charts.frames import frames, most_frames
-from gdcore.charts.history import History, Rival, frames_of, history, rival_history
+from gdcore.charts.history import History, Rival, history, rival_history
 from gdcore.charts.slices import Axes
 from gdcore.page import race
 from gdcore.run import Run
@@ -41,21 +41,24 @@ def scene_of(
     The first `brief` runs get fewer frames. Only a `filled` scene has data in its moving traces.
     """
     run, homework, answers = runs[0], not answers, answers and not asking
-    others = [] if asking else [frames_of(rival, run) for rival in rivals]
-    others = [rival for rival in others if len(rival.steps)]
     axes = axes if run.problem.n > 1 else (0,)
     histories = []
     for index, each in enumerate(runs):
         most = 1 if asking else most_frames(each, index < max(brief, bool(dragged)))
         on = axes if landscape.is_drawn(runs, each) else None
         histories.append(_history(each, most, on, shapes.shares_chart(run, each), homework))
-    histories += [rival_history(each, run, axes, shapes.kind_of(run) != "dots") for each in others]
-    cost, excess = cost_panels(runs, others, histories, asking, answers)
+    others = [
+        (rival.label, told)
+        for rival in (() if asking else rivals)
+        if (told := rival_history(rival, run, axes, shapes.kind_of(run) != "dots"))
+    ]
+    histories += [told for _, told in others]
+    cost, excess = cost_panels(runs, histories, asking, answers)
     labels = race.labels(runs) if len(runs) > 1 else [run.method]
     scene: Spec = {
         "id": identity(
             [(each.terms, each.settings, each.least_cost) for each in runs],
-            [(rival.label, rival.costs[-1]) for rival in others],
+            [(label, told.series["costs"][-1]) for label, told in others],
         ),
         "apartFromStart": identity(
             run.terms, run.least_cost, run.settings.but(start=None), axes, len(runs), case
@@ -72,7 +75,7 @@ def scene_of(
         "logCost": None if homework else log_cost,  # J − least cost would give the least away
         "cost": cost,
         "excess": cost if homework else excess,
-        "labels": [*labels, *(rival.label for rival in others)],
+        "labels": [*labels, *(label for label, _ in others)],
     }
     scene |= {f"run{index}": each.sent for index, each in enumerate(histories)}
     if not dragged or "ridge" in dragged or case:

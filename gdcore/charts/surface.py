@@ -14,7 +14,13 @@ from gdcore.run import Run
 
 BANDS = 14
 MOST_STEPS, DOTTED_STEPS = 600, 30
-CAMERA = {"eye": {"x": -1.05, "y": -1.75, "z": 0.85}, "center": {"z": -0.2}}
+SCENE = {
+    "camera": {"eye": {"x": -1.05, "y": -1.75, "z": 0.85}, "center": {"z": -0.2}},
+    "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.8},
+    "dragmode": "turntable",
+}
+AXIS = {"gridcolor": figure.GRID, "zeroline": False, "showspikes": False, "nticks": 5}
+AXIS |= {"exponentformat": "e", "minexponent": 5}
 
 
 def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec:
@@ -24,13 +30,13 @@ def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec
         curve = landscape.landscape_panel(runs, run, (0,), answers=answers)
         return curve | {"title": "Surface", "note": note}
 
-    cut, paths, histories = slice_of(run, axes), {}, {}
-    for index, other in enumerate(runs):
-        if landscape.shares_landscape(run, other):
-            records = frames(other, MOST_STEPS)
-            records = records[records < records_near(other)]
-            paths[index] = other.thetas[records][:, cut.pair]
-            histories[index] = history(other, records, axes, fitted=False, homework=not answers)
+    cut = slice_of(run, axes)
+    records = {
+        index: (shown := frames(other, MOST_STEPS))[shown < records_near(other)]
+        for index, other in enumerate(runs)
+        if landscape.shares_landscape(run, other)
+    }
+    paths = {index: runs[index].thetas[shown][:, cut.pair] for index, shown in records.items()}
     highest = max(float(cut.radii(path).max()) for path in paths.values())
     radii = np.linspace(0, 1.1 * (highest or landscape.reference_radius(run, cut)), BANDS + 1)
     x, y = cut.contours(radii)
@@ -44,34 +50,14 @@ def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec
     titles = [*(landscape.axis_title(run, index) for index in axes), "J"]
     data = [_bowl(x, y, z, titles)]
     for index, path in paths.items():
-        colour, told = figure.colour(index), histories[index]
-        sizes = [6 if step < DOTTED_STEPS else 0 for step in range(len(path) - 1)]
-        data.append(
-            {"type": "scatter3d", "x": packed(path[:, 0]), "y": packed(path[:, 1])}
-            | {"z": packed(cut.heights(path)), "line": {"color": colour, "width": 6}}
-            | {
-                "marker": {
-                    "color": colour,
-                    "size": [*sizes, 12],
-                    "opacity": 1,
-                    "line": {"width": 0},
-                }
-            }
-            | {"customdata": packed(told.hovered), "name": "path"}
-            | {"hovertemplate": traces.hover(told, index + 1 if len(runs) > 1 else None)}
-        )
-    look = {"gridcolor": figure.GRID, "zeroline": False, "showspikes": False, "nticks": 5}
-    scene: Spec = {
-        f"{name}axis": look
+        told = history(runs[index], records[index], axes, fitted=False, homework=not answers)
+        said = traces.hover(told, index + 1 if len(runs) > 1 else None)
+        hover = {"customdata": packed(told.hovered), "hovertemplate": said}
+        data.append(_path(path, cut.heights(path), figure.colour(index)) | hover)
+    scene = SCENE | {
+        f"{name}axis": AXIS
         | {"title": {"text": title}, "range": figure.padded(v.min(), v.max(), 0.02)}
-        | {"exponentformat": "e", "minexponent": 5}
         for name, title, v in zip("xyz", titles, (x, y, z), strict=True)
-    }
-    scene |= {
-        "camera": CAMERA,
-        "dragmode": "turntable",
-        "aspectmode": "manual",
-        "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.8},
     }
     return figure.panel(
         "Surface",
@@ -81,6 +67,13 @@ def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec
         scene=scene,
         margin=dict.fromkeys("lrtb", 0),
     ) | {"hint": "Drag to turn it."}
+
+
+def _path(places: Floats, heights: Floats, colour: str) -> Spec:
+    sizes = [6 * (step < DOTTED_STEPS) for step in range(len(places) - 1)]
+    marker = {"color": colour, "size": [*sizes, 12], "opacity": 1, "line": {"width": 0}}
+    data = {"x": packed(places[:, 0]), "y": packed(places[:, 1]), "z": packed(heights)}
+    return {"type": "scatter3d", **data, "line": {"color": colour, "width": 6}, "marker": marker}
 
 
 def _bowl(x: Floats, y: Floats, z: Floats, titles: list[str]) -> Spec:

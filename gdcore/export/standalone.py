@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from html import escape
 
-from gdcore.charts.document import document
 from gdcore.charts.figure import Spec
 from gdcore.charts.points import points_of
 from gdcore.charts.scene import scene_of
 from gdcore.charts.slices import Axes
 from gdcore.export import markup, variants
+from gdcore.export.document import document
 from gdcore.page import limits
 from gdcore.run import Run
 from gdcore.solver import work

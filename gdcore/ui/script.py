@@ -2,7 +2,6 @@
 
 import gzip
 from functools import cache
-from pathlib import Path
 
 import plotly
 from starlette.requests import Request
@@ -14,13 +13,7 @@ from gdcore.charts.figure import identity
 
 @cache
 def _files() -> dict[str, str]:
-    """By their paths in the package, since that is how they import each other."""
-    folders = {"charts/web": assets.WEB, "ui/web": Path(__file__).parent / "web"}
-    return {"styles.css": assets.styles()} | {
-        f"{folder}/{name}": text
-        for folder, path in folders.items()
-        for name, text in assets.modules(path).items()
-    }
+    return {"styles.css": assets.styles()} | assets.modules("charts", "export", "ui")
 
 
 @cache
@@ -31,7 +24,7 @@ def folder() -> str:
 
 @cache
 def _gzipped(path: str) -> bytes:
-    if path == f"charts/web/{assets.PLOTLY}":
+    if path == assets.PLOTLY:
         return assets.plotly_gzipped()
     return gzip.compress(_files()[path].encode())
 

@@ -14,7 +14,7 @@ from tests.support import AWKWARD, CARS, awkward_table, cars, fit_all
 
 SHOW = """async ([shown, answered]) => {
   const { Player, Single } = await import(`./charts/web/${shown.figure ? "single" : "player"}.js`);
-  window.view = new (Player ?? Single)(answered ? () => {} : undefined);
+  window.view = new (Player ?? Single)({ send: answered && (() => {}) });
   document.body.append(view.root);
   view.show(shown, "light");
 }"""

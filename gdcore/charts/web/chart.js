@@ -22,7 +22,7 @@ export class Chart {
   fill = () => ({}); // gives a moving trace's data
   onDraw = () => {};
   onClick = () => {}; // gets the place, and whether anything that answers a hover is there
-  savePicture = () => {};
+  onPicture = () => {};
 
   constructor(figure) {
     this.figure = figure;
@@ -115,7 +115,7 @@ export class Chart {
     if (this.makeUp) return Plotly.react(this.plot, figure);
 
     const reset = { name: "reset", title: "Reset the view", icon: Plotly.Icons.home, click: () => this.reset() };
-    const picture = { name: "picture", title: "Download a picture", icon: Plotly.Icons.camera, click: (_, event) => this.savePicture(event) };
+    const picture = { name: "picture", title: "Download a picture", icon: Plotly.Icons.camera, click: (_, event) => this.onPicture(event) };
     const config = { modeBarButtons: [[...this.tools, reset, picture]], displayModeBar: FINGER.matches || "hover", displaylogo: false };
     Object.assign(config, { doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false, scrollZoom: "gl3d" });
     Plotly.newPlot(this.plot, { ...figure, config });

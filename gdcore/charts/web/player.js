@@ -7,7 +7,6 @@ import { LineHand, StartHand } from "./hand.js";
 import MARKUP from "./markup.js";
 import { Playback } from "./playback.js";
 import { growWithWindow, sizeToWindow } from "./sizing.js";
-import { savePicture } from "./slides.js";
 import { CHARTS, Stage } from "./stage.js";
 import { filling, frameOf, historyOf } from "./traces.js";
 
@@ -32,7 +31,8 @@ function ticksOf(runs) {
 export class Player {
   // `send` gets each action, and `keys` are the link keys that it can set: all, unless given.
   // Without `send`, as in a notebook, nothing is offered that would need an answer.
-  constructor(send, keys) {
+  // `onPicture` gets the click on a chart's camera, the chart and the player.
+  constructor({ send, keys, onPicture }) {
     this.send = send;
     this.can = (key) => Boolean(send) && (!keys || keys.includes(key));
     const root = (this.root = document.createElement("div"));
@@ -61,7 +61,7 @@ export class Player {
     };
     fit.onDraw = () => this.hands.fit.show(this.movable && this.scene.grip);
     landscape.onDraw = () => this.hands.landscape.show(this.movable && this.scene.start, this.runs[0], this.pending.includes("start"));
-    for (const chart of Object.values(this.stage.charts)) chart.savePicture = (click) => savePicture(click, chart, this);
+    for (const chart of Object.values(this.stage.charts)) chart.onPicture = (click) => onPicture(click, chart, this);
 
     this.clock = new Clock(() => this.render(), () => this.reportStep());
     this.playback = new Playback(root, parts, this.clock);

@@ -5,11 +5,10 @@ import { Chart } from "./chart.js";
 import { Chart3d } from "./chart3d.js";
 import Plotly from "./plotly.js";
 import { growWithWindow, sizeToWindow } from "./sizing.js";
-import { savePicture } from "./slides.js";
 
 export class Single {
-  constructor(send) {
-    this.send = send;
+  constructor({ send, onPicture }) {
+    Object.assign(this, { send, onPicture });
     this.root = Object.assign(document.createElement("div"), { className: "gd gd-single" });
     growWithWindow(this.root, () => this.chart?.measure());
   }
@@ -28,7 +27,7 @@ export class Single {
     const chart = (this.chart = new Kind(add(this.root, "figure")));
     this.hint = add(chart.caption, "span", { class: "gd-hint" });
     chart.note.before(this.hint);
-    chart.savePicture = (click) => savePicture(click, chart);
+    chart.onPicture = (click) => this.onPicture(click, chart);
     chart.onClick = (place) => {
       if (!chart.panel.picks) return;
       const value = nearest([...chart.plot.data[0].x], chart.valuesAt(place)[0]);

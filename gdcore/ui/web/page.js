@@ -3,7 +3,7 @@
 import "../../charts/web/plotly.js"; // the largest, so it is asked for at once
 import { Player } from "../../charts/web/player.js";
 import { Single } from "../../charts/web/single.js";
-import { Slides } from "../../charts/web/slides.js";
+import { savePicture, Slides } from "../../export/web/slides.js";
 import { Channel } from "./channel.js";
 
 const PATIENCE = 400; // ms before a wait is shown
@@ -19,7 +19,7 @@ class Page {
       if (lesson) document.body.style.setProperty("--gd-lesson", `${lesson.getBoundingClientRect().height}px`);
       this.showWait();
     };
-    this.player = new Player(this.send);
+    this.player = new Player({ send: this.send, onPicture: savePicture });
     this.place = document.createElement("div");
     this.place.append(this.player.root);
     this.place.hidden = true;
@@ -53,7 +53,7 @@ class Page {
 
   part(kind, key) {
     const make = {
-      chart: () => new Single(this.send),
+      chart: () => new Single({ send: this.send, onPicture: savePicture }),
       slides: () => new Slides(this.player, (frames) => this.intoGif(frames)),
       live: () => ({ root: document.createElement("div") }),
     };

@@ -1,7 +1,7 @@
 // A slide: charts as Plotly exports them, side by side, with words above and below.
 
-import { coloursOf, dataOf, figureOf } from "./figures.js";
-import Plotly from "./plotly.js";
+import { coloursOf, dataOf, figureOf } from "../../charts/web/figures.js";
+import Plotly from "../../charts/web/plotly.js";
 
 const FAMILY = "Arial, Helvetica, sans-serif"; // an exported chart cannot use the page's web font
 

@@ -1,8 +1,8 @@
 // The player with no Python behind it: in a saved file, and in a notebook's frame.
 
-import { add, nearest, setText, shown, typed } from "./basics.js";
-import { Player } from "./player.js";
-import { Slides } from "./slides.js";
+import { add, nearest, setText, shown, typed } from "../../charts/web/basics.js";
+import { Player } from "../../charts/web/player.js";
+import { savePicture, Slides } from "./slides.js";
 
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 
@@ -22,7 +22,8 @@ function unshelver(parts) {
 class Saved {
   constructor({ runs, parts }) {
     Object.assign(this, { runs, open: unshelver(parts), scale: runs[0].scale, alpha: runs[0].alpha });
-    this.player = runs.length > 1 ? new Player((action) => this.act(action), ["alpha", "scale"]) : new Player();
+    const send = runs.length > 1 && ((action) => this.act(action));
+    this.player = new Player({ send, keys: ["alpha", "scale"], onPicture: savePicture });
     const label = add(this.player.parts.sliders, "label", { class: "gd-scaling" });
     this.scaling = add(label, "input", { type: "checkbox" });
     this.scaling.onchange = () => this.act({ set: { scale: this.scaling.checked } });
@@ -73,7 +74,7 @@ export const openSaved = (content) => new Saved(content);
 
 // Fits the frame to the player, and the player to the notebook's theme, which shows in the colour of its text.
 export function openInFrame(scene) {
-  const [player, frame] = [new Player(), window.frameElement];
+  const [player, frame] = [new Player({ onPicture: savePicture }), window.frameElement];
   const theme = () => {
     const [, green] = frame ? parent.getComputedStyle(frame).color.match(/[\d.]+/g) ?? [] : [];
     return green > 128 ? "dark" : "light";

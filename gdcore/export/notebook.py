@@ -12,10 +12,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from gdcore.charts import figure
-from gdcore.charts.document import document
 from gdcore.charts.figure import COLOURS, LONGEST_NAME, Spec, literal
 from gdcore.charts.scene import scene_of
 from gdcore.errors import InputError
+from gdcore.export.document import document
 from gdcore.run import Run
 from gdcore.solver.settings import whole
 

@@ -1,10 +1,10 @@
 // Downloads for slides: a picture of a chart, and an animation of all the player's.
 
-import { add, setChanged, setText } from "./basics.js";
-import { Clock } from "./clock.js";
+import { add, setChanged, setText } from "../../charts/web/basics.js";
+import { Clock } from "../../charts/web/clock.js";
 import { ANIMATION, PICTURE, slide, snapshot } from "./picture.js";
-import { readout } from "./playback.js";
-import { filling, frameOf } from "./traces.js";
+import { readout } from "../../charts/web/playback.js";
+import { filling, frameOf } from "../../charts/web/traces.js";
 
 const FRAME_TIME = 100; // these are in milliseconds
 const FIRST_FRAME_TIME = 600;

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import re
 from html import escape
 
 from gdcore.charts import assets
@@ -11,7 +12,7 @@ _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
     "img-src data: blob:; connect-src data:"
 )
-# Modules without an address cannot name each other by "./", so a map gives each a bare name.
+# Modules without an address cannot name each other by a path, so a map gives each a bare name.
 _START = """
 const unzip = async (id) => {
   const { body } = await fetch(document.getElementById(id).textContent);
@@ -32,8 +33,11 @@ Promise.all([unzip("plotly"), unzip("player")]).then(async ([plotly, player]) =>
 
 def document(title: str, style: str, body: str, opener: str, content: object) -> str:
     """`opener` names the function of web/offline.js that is called with `content`."""
-    modules = {name: text.replace(' "./', ' "') for name, text in assets.modules().items()}
-    player = {"modules": modules | {assets.PLOTLY: ""}, "opener": opener, "content": content}
+    modules = {
+        path.rpartition("/")[2]: re.sub(r'"\.[\w./]*/([\w.]+\.js)"', r'"\1"', text)
+        for path, text in (assets.modules("charts", "export") | {assets.PLOTLY: ""}).items()
+    }
+    player = {"modules": modules, "opener": opener, "content": content}
     zipped = gzip.compress(json.dumps(player, separators=(",", ":")).encode(), 4)
     return f"""<!doctype html>
 <html lang="en">
