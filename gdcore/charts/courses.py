@@ -28,11 +28,12 @@ def courses_panel(run: Run, answers: bool = True) -> Spec:
         dash, symbol = ("solid", "triangle-left") if place < 6 else ("dot", "triangle-left-open")
         style = {"color": colour, "width": 2.5, "dash": dash}
         hover = f"{name}: %{{y:,.5~g}}<extra></extra>"
-        course = figure.line(passes, effects[:-1, term], style, name=name, showlegend=True)
+        group = {"legendgroup": str(term)}
+        course = figure.line(passes, effects[:-1, term], style, name=name, showlegend=True, **group)
         traces.append(course | {"hoverinfo": "all", "hovertemplate": f"{step}<br>{hover}"})
         if exact:
             mark = {"color": colour, "symbol": symbol, "size": 12}
-            more = {"hovertemplate": f"exact {hover}", "showlegend": False}
+            more = {"hovertemplate": f"exact {hover}", "showlegend": False, **group}
             traces.append(figure.markers([1.03 * end], effects[-1:, term], mark, **more))
 
     goal = "from the exact fit" if exact else "from the start"

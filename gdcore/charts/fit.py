@@ -56,6 +56,10 @@ def drawing(
     rows = None
     if run.problem.m <= SMALL:
         moved, rows = shapes.row_traces(run, histories[0])
+        if chart.kind == "curve":
+            panel["figure"]["data"][0] = shapes.predicting(
+                panel["figure"]["data"][0], run, histories[0]
+            )
     sent: list[Spec | None] = [None] * len(histories)
     for index, history in enumerate(histories):
         if "coefficients" in history.series:
@@ -157,7 +161,15 @@ class FitChart:
         style: Spec = {"color": colour if small else figure.faded(colour, 60)}
         style |= {"size": 8 if small else 4, "symbol": "diamond" if held_colour else "circle"}
         x, y = shapes.places(self.run, points)
-        hover = f"{across}: %{{x}}<br>{up}: %{{y}}"
+        hover, names = f"{across}: %{{x}}<br>{up}: %{{y}}", points.names
+        if self.logistic:
+            classes = [
+                literal(f"{self.run.model.target}: {each}") for each in _classes(self.run.model)
+            ]
+            names = [
+                f"{name}<br>{classes[int(y)]}" for name, y in zip(names, points.y, strict=True)
+            ]
+            hover = f"{across}: %{{x}}" if self.kind == "curve" else hover
         if self.kind == "dots":
             if self.exact is None:
                 return []
@@ -167,11 +179,11 @@ class FitChart:
             if not held_colour:  # descent's dots answer for these
                 return [figure.markers(x, y, style, hoverinfo="skip")]
             hover = "" if self.logistic else f"{across}: %{{x}}<br>"
-            hover += f"exact fit: {shapes.prediction_hover(self.run)}"
+            hover += shapes.prediction_hover(self.run, name="exact fit:")
         if self.kind == "boundary":
             style["symbol"] = [style["symbol"] + ("" if one else "-open") for one in points.y]
         hover = f"%{{text}}<br>{hover}<extra></extra>"
-        return [figure.markers(x, y, style, text=points.names[: len(x)], hovertemplate=hover)]
+        return [figure.markers(x, y, style, text=names[: len(x)], hovertemplate=hover)]
 
     def _exact_traces(self) -> list[Spec]:
         if self.kind == "dots":

@@ -61,8 +61,9 @@ def predictions(run: Run, weights: Floats, coefficients: Floats) -> Floats:
     return np.nan_to_num(predicted, posinf=1e300, neginf=-1e300)
 
 
-def prediction_hover(run: Run, value: str = "y") -> str:
-    return f"%{{{value}:{'.3f' if run.problem.logistic else ',.5~g'}}}"
+def prediction_hover(run: Run, value: str = "y", name: str = "") -> str:
+    own, form = ("P", ".3f") if run.problem.logistic else ("ŷ", ",.5~g")
+    return f"{name or f'{own} ='} %{{{value}:{form}}}"
 
 
 def places(run: Run, points: Points) -> tuple[Floats, Floats]:
@@ -131,7 +132,7 @@ def fit_traces(
             moving("descent ahead", ahead, **data, **figure.ZERO_LINE, line=faint(line)),
             moving("descent", meta, **data, **figure.ZERO_LINE | shading, line=line),
         ]
-    value = f"{'P' if run.problem.logistic else 'ŷ'} = {prediction_hover(run)}"
+    value = prediction_hover(run)
     if kind_of(run) == "dots":
         return [moving("descent", meta, **data, **_dots(run, shape, value, exact))]
     fan = NOTHING
@@ -152,9 +153,21 @@ def _dots(run: Run, shape: Shape, value: str, exact: Floats | None) -> Spec:
     dots: Spec = {"mode": "markers", "text": points_of(run.model)[0].names}
     dots["marker"] = {"color": figure.colour(0), "size": 7 if run.problem.m <= SMALL else 3.5}
     if exact is not None:
-        value += f"<br>exact fit: {prediction_hover(run, 'customdata')}"
+        value += f"<br>{prediction_hover(run, 'customdata', 'exact fit:')}"
         dots["customdata"] = compact(predictions(run, shape.basis, exact))
     return dots | {"hovertemplate": f"%{{text}}{actual}<br>{value}<extra></extra>"}
+
+
+def predicting(points: Spec, run: Run, history: History) -> Spec:
+    """The fitted rows' trace, whose hover now gives descent's prediction too."""
+    weights = basis(run, points_of(run.model)[0].x)
+    said = f"<br>{prediction_hover(run, 'customdata')}<extra>"
+    return points | {
+        "name": "rows",
+        "meta": {"run": 0, "part": "rows"},
+        "customdata": predictions(run, weights, history.series["coefficients"][-1]),
+        "hovertemplate": points["hovertemplate"].replace("<extra>", said),
+    }
 
 
 def row_traces(run: Run, history: History) -> tuple[list[Spec], Spec]:

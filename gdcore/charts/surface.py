@@ -1,5 +1,6 @@
 """J over two of the θ as a surface, whose mesh is its contours, with the paths on it."""
 
+import html
 from collections.abc import Sequence
 
 import numpy as np
@@ -56,7 +57,7 @@ def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec
         data.append(_path(path, cut.heights(path), figure.colour(index)) | hover)
     scene = SCENE | {
         f"{name}axis": AXIS
-        | {"title": {"text": title}, "range": figure.padded(v.min(), v.max(), 0.02)}
+        | {"title": {"text": _painted(title)}, "range": figure.padded(v.min(), v.max(), 0.02)}
         for name, title, v in zip("xyz", titles, (x, y, z), strict=True)
     }
     return figure.panel(
@@ -67,6 +68,11 @@ def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec
         scene=scene,
         margin=dict.fromkeys("lrtb", 0),
     ) | {"hint": "Drag to turn it."}
+
+
+def _painted(title: str) -> str:
+    """Words in 3-D know a few tags but no entities, so a space of no width breaks any tag."""
+    return html.unescape(title).replace("<", "<\N{ZERO WIDTH SPACE}")
 
 
 def _path(places: Floats, heights: Floats, colour: str) -> Spec:

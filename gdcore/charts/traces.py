@@ -71,8 +71,9 @@ def run_trail(name: str, meta: Spec, history: History, racing: bool, **words: st
 
 
 def stacked(traces: Iterable[Spec]) -> list[Spec]:
-    """From the bottom up: what is still to come, and then each run, with the first on top."""
-    return sorted(traces, key=lambda t: (not t["name"].endswith(" ahead"), -t["meta"]["run"]))
+    """From the bottom up: what is still to come, the curves, their dots. Run 1 tops each layer."""
+    layers = {"ghost": -1, "goal": -1, "marker": 1}
+    return sorted(traces, key=lambda t: (layers.get(t["meta"]["part"], 0), -t["meta"]["run"]))
 
 
 def unfilled(panel: Spec) -> Spec:

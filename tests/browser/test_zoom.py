@@ -11,10 +11,11 @@ from playwright.sync_api import expect
 
 import gdcore
 from tests.browser.acting import PHONE, address, hold, settle, swipe, toggle_scaling, upload, zoom
-from tests.browser.looking import Panel, along, box, near, textbook, type_into
+from tests.browser.looking import Panel, along, box, go_to, near, textbook, type_into
 from tests.support import AWKWARD, CARS, awkward_table, cars, cost
 
 SGD = "scale=true&batch_size=1&alpha=0.01&iterations=30"
+CAMERA = "(figure) => figure.querySelector('.gd-plot')._fullLayout.scene._scene.getCamera()"
 LONGER_THAN_A_CLICK = 700  # a click waits, in case it is half of a double one
 
 
@@ -138,6 +139,14 @@ def test_a_hover_gives_the_step_j_and_theta_and_the_lines_prediction(visit):
     assert predicted == pytest.approx(np.polyval(line, weight), rel=1e-4)
     page.mouse.move(*fit.pixels([2.2], [32.4])[0])
     expect(fit.figure.locator(".hovertext")).to_contain_text("Fiat 128")
+    assert numbers(said(fit)[1:]) == pytest.approx([2.2, 32.4, np.polyval(line, 2.2)], rel=1e-4)
+
+    go_to(page, 3)  # under the resting pointer, and then at the dot that marks the step
+    at_three = (x @ thetas[3])[CARS.index.get_loc("Fiat 128")]
+    expect(fit.figure.locator(".hovertext")).to_contain_text(f"ŷ = {at_three:.5g}")
+    for panel, name in ((costs, "J now"), (landscape, "path now")):
+        page.mouse.move(*panel.drawn(name)[0])
+        assert numbers(said(panel)) == wanted
 
 
 @pytest.mark.parametrize("iterations", [2, 500])
@@ -162,7 +171,7 @@ def test_an_upload_plays_and_its_names_stay_text_in_a_hover(visit):
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     row = frame.iloc[[frame[AWKWARD[1]].argmax()]]
     page.mouse.move(*fit.pixels(*row.to_numpy().T)[0])
-    assert said(fit) == [row.index[0], *(f"{name}: {row[name].item()}" for name in row)]
+    assert said(fit)[:3] == [row.index[0], *(f"{name}: {row[name].item()}" for name in row)]
     exact = gdcore.fit(frame, AWKWARD[1]).predict(
         {AWKWARD[3]: fit.values(fit.drawn("descent"))[:, 0]}, exact=True
     )
@@ -176,6 +185,17 @@ def test_clicks_on_the_path_the_minimum_and_the_ring_and_double_ones_move_nothin
         page.mouse.click(*landscape.pixels(*np.transpose([place]))[0])
         assert unchanged(page)
     page.mouse.dblclick(*landscape.pixels([20], [20])[0], delay=120)
+    assert unchanged(page)
+
+
+def test_a_pan_that_begins_on_the_line_is_a_pan(visit):
+    page = visit()
+    fit = Panel(page, "fit")
+    tool(fit, "Pan").click()
+    places = fit.pixels([3.5, 3.5], [18.6, 25])
+    hold(page, *places)
+    page.mouse.up()
+    near(fit.pixels([3.5], [18.6]), places[1:], 2)
     assert unchanged(page)
 
 
@@ -231,9 +251,7 @@ def test_the_surface_turns_zooms_answers_and_keeps_its_view(visit):
 
     def eye():
         settle(page, quiet=300)  # it glides
-        camera = surface.read(
-            "(f) => f.querySelector('.gd-plot')._fullLayout.scene._scene.getCamera()", 0
-        )
+        camera = surface.read(CAMERA, None)
         return np.array([camera["eye"][a] - camera["center"][a] for a in "xyz"])
 
     page.mouse.move(*np.add(centre, (60, -60)), steps=3)
@@ -277,6 +295,25 @@ def test_a_finger_that_scrolls_changes_nothing(visit, on):
     assert unchanged(page)
     assert scrolled(page) > 20
     expect(box(page, "alpha")).to_have_value("0.1")
+
+
+def test_a_finger_turns_the_surface_sideways_and_scrolls_over_it(visit):
+    page = visit("tab=surface", wait=".gd-single canvas", **PHONE)
+    settle(page)
+    surface, top = Panel(page), scrolled(page)
+    area, first = surface.figure.locator("canvas").bounding_box(), surface.read(CAMERA, None)
+    x, y = area["x"] + 100, area["y"] + 100
+    swipe(page, *((x + 12 * step, y) for step in range(8)))
+    settle(page)
+    turned = surface.read(CAMERA, None)
+    assert (turned["eye"]["x"] != pytest.approx(first["eye"]["x"], abs=0.3), scrolled(page)) == (
+        True,
+        top,
+    )
+    swipe(page, *((x, y + 12 * step) for step in range(8)))
+    settle(page)
+    assert surface.read(CAMERA, None)["eye"] == pytest.approx(turned["eye"])
+    assert scrolled(page) < top - 20
 
 
 def test_a_finger_taps_to_read_zooms_by_the_mode_bar_and_still_drags(visit):

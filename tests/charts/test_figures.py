@@ -216,6 +216,22 @@ def test_the_landscape_has_equal_axes_or_says_that_it_has_not(feature, equal):
     assert ("axes differ" in panel["note"]) != equal
 
 
+def test_a_point_of_a_class_gives_its_class_and_the_models_probability_apart():
+    run = fitted(**MODELS["S-curve"])
+    points = named(scene_of([run], filled=True)["fit"], "rows")
+    assert points["text"][0] == "Mazda RX4<br>am: 1"
+    assert "%{y" not in points["hovertemplate"]
+    np.testing.assert_allclose(points["customdata"], run.predict(CARS))
+
+
+def test_the_surfaces_painted_titles_hold_no_entity_or_tag():
+    frame = CARS.rename(columns={"wt": "<b>a</b> & 5% $"})
+    scene = surface_panel([gdcore.fit(frame, "mpg", [frame.columns[5]])], (0, 1))["figure"]
+    title = scene["layout"]["scene"]["yaxis"]["title"]["text"]
+    assert title.replace("\u200b", "") == "θ₁: scaled <b>a</b> & 5% $"
+    assert "<b>" not in title
+
+
 def test_a_diverging_run_is_shown_taking_off():
     scene = scene_of([cars(scale=False, alpha=0.2, iterations=5000)])
     assert 5 <= unpacked(scene["run0"]["steps"])[-1] < 20
@@ -225,6 +241,6 @@ def test_a_diverging_run_is_shown_taking_off():
 def test_a_large_run_sends_a_bounded_sample_and_says_so():
     run = fit_all(gdcore.simulate(50_000, 20), batch_size=1, alpha=0.001, iterations=3)
     scene = scene_of([run])
-    assert "A sample of 1,000 rows" in scene["fit"]["note"]
+    assert "A sample of 750 rows" in scene["fit"]["note"]
     assert unpacked(scene["run0"]["steps"])[[0, 1, 500, -1]].tolist() == [0, 1, 500, 150_000]
     assert len(json.dumps(scene)) < 800_000

@@ -85,6 +85,9 @@ export function weighted(basis, coefficients) {
 
 export const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
 
+// Whether a finger has clearly gone sideways, and so is not scrolling the page.
+export const isSideways = (from, to) => Math.abs(to.clientX - from.clientX) > Math.max(8, Math.abs(to.clientY - from.clientY));
+
 // Follows a pointer from its `down` event until it lets go, wherever it strays.
 export function follow(down, onMove, onEnd) {
   const listening = new AbortController();

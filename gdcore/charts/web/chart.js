@@ -5,7 +5,7 @@ import { coloursOf, dataOf, figureOf, span, tracesOf, withArrays, withFewTicks }
 import Plotly from "./plotly.js";
 import { areaOf, axesOf, moveTraces } from "./private.js";
 
-const DOUBLE_CLICK = 400; // milliseconds for which a click waits, in case it is half of one
+const DOUBLE_CLICK = 500; // milliseconds from press to press. A click waits, in case it is half of one
 const AXES = ["xaxis", "yaxis"];
 const FINGER = matchMedia("(pointer: coarse)");
 
@@ -94,8 +94,8 @@ export class Chart {
     const before = this.data;
     const data = (this.data = dataOf(view, this.fill));
     const makeUp = `${view.makeUp} ${Object.values(size)} ${plot.closest(".gd").dataset.theme} ${this.resets}`;
-    const isNew = ([index, each]) => Object.keys(each).some((key) => !same(each[key], before[index][key]));
-    const changes = makeUp === this.makeUp && [...data.entries()].filter(isNew);
+    const newIn = (each, index) => Object.fromEntries(Object.entries(each).filter(([key, values]) => !same(values, before[index][key])));
+    const changes = makeUp === this.makeUp && [...data.map(newIn).entries()].filter(([, each]) => Object.keys(each).length);
     const ranges = view.layout.xaxis && Object.fromEntries(AXES.map((name) => [`${name}.range`, [...view.layout[name].range]]));
     if (changes && ranges) {
       moveTraces(plot, changes.map(([index, each]) => [index, withArrays(each)]));
@@ -108,10 +108,10 @@ export class Chart {
   redraw(data) {
     const colour = coloursOf(this.plot);
     const figure = figureOf(this.seen, data, { ...this.size, colour });
-    const [color, activecolor, bgcolor] = ["muted", "run0", "paper"].map((name) => colour(`var(--gd-${name})`));
+    const [color, activecolor] = ["muted", "run0"].map((name) => colour(`var(--gd-${name})`));
     // A finger scrolls the page until the mode bar is told to zoom or pan.
     Object.assign(figure.layout, { dragmode: FINGER.matches ? false : "zoom", hoverdistance: -1 });
-    figure.layout.modebar = { color, activecolor, bgcolor, uirevision: this.resets + 1 };
+    figure.layout.modebar = { color, activecolor, bgcolor: "transparent", uirevision: this.resets + 1 };
     if (this.makeUp) return Plotly.react(this.plot, figure);
 
     const reset = { name: "reset", title: "Reset the view", icon: Plotly.Icons.home, click: () => this.reset() };
@@ -145,13 +145,18 @@ export class Chart {
     clearTimeout(this.clicking);
     this.pressed = !down.defaultPrevented;
     let moved = false;
-    follow(down, (event) => (moved ||= apart(event, down) > 5), (up) => {
-      this.lastClick = moved || up.type === "pointercancel" ? null : up;
+    const move = (event) => {
+      moved ||= apart(event, down) > 5;
+      this.frame.classList.toggle("gd-looking", moved && this.pressed);
+    };
+    follow(down, move, (up) => {
+      this.frame.classList.remove("gd-looking");
+      this.lastClick = moved || up.type === "pointercancel" ? null : down;
       const place = this.axes && this.locate(up);
       if (this.lastClick && second) this.reset();
       else if (this.lastClick && this.pressed && place?.inside) {
         const answers = this.answersAt(place);
-        this.clicking = setTimeout(() => this.onClick(place, answers), DOUBLE_CLICK);
+        this.clicking = setTimeout(() => this.onClick(place, answers), down.timeStamp + DOUBLE_CLICK - up.timeStamp);
       }
       this.pressed = false;
       this.update();

@@ -1,10 +1,9 @@
 // The controls that set something: boxes, sliders, the verdict's remedies and the axis pickers.
 // Each calls `set({key: text}, dragging)`, and leaves checking the text to Python.
 
-import { add, clamp, follow, indexAt, nearest, setChanged, setText, typed } from "./basics.js";
+import { add, clamp, follow, indexAt, isSideways, nearest, setChanged, setText, typed } from "./basics.js";
 
 const DOUBLE_CLICK = 500; // milliseconds
-const SLIDE = 8; // pixels that a finger goes sideways before it counts as sliding
 
 class Box {
   constructor(input, commit) {
@@ -48,8 +47,7 @@ export function onSlide(range, listener) {
       if (slides) listener();
       else range.value = was;
     };
-    const sideways = ({ clientX, clientY }) => Math.abs(clientX - down.clientX) > Math.max(SLIDE, Math.abs(clientY - down.clientY));
-    follow(down, (event) => sideways(event) && decide(true), ({ type }) => decide(type === "pointerup"));
+    follow(down, (event) => isSideways(down, event) && decide(true), ({ type }) => decide(type === "pointerup"));
   });
 }
 

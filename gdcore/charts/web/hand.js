@@ -48,7 +48,7 @@ class Hand {
   constructor(chart, onStart) {
     Object.assign(this, { chart, onStart, enabled: false, busy: false });
     const { frame } = chart;
-    const takes = (event) => this.enabled && event.target.closest(".draglayer") && this.takes(chart.locate(event), event.pointerType === "touch");
+    const takes = (event) => this.enabled && event.target.closest(".draglayer") && this.takes(chart.locate(event), event);
     this.tip = add(frame, "div", { class: "gd-tip", hidden: "" });
     const press = (down) => {
       if (this.busy || down.button || !takes(down)) return;
@@ -72,7 +72,6 @@ class Hand {
     for (const type of ["touchstart", "mousemove"]) frame.addEventListener(type, keep, { capture: true, passive: false });
     frame.addEventListener("pointermove", (event) => frame.classList.toggle("gd-near", Boolean(takes(event))));
     frame.addEventListener("pointerleave", () => frame.classList.remove("gd-near"));
-    frame.addEventListener("pointerdown", ({ defaultPrevented }) => defaultPrevented || frame.classList.remove("gd-near"));
   }
 
   // `thetaAt` gives the start for a place on the chart.
@@ -119,8 +118,8 @@ export class StartHand extends Hand {
     };
   }
 
-  takes(place, finger) {
-    return this.handle.isAt(place, finger ? FINGER_REACH : this.chart.size.font);
+  takes(place, { pointerType }) {
+    return this.handle.isAt(place, pointerType === "touch" ? FINGER_REACH : this.chart.size.font);
   }
 
   // Rounded to about a pixel, so that a hand gives numbers one could type.
@@ -161,9 +160,10 @@ export class LineHand extends Hand {
     return this.chart.placeOf(x, between(ys[0], ys.at(-1), (x - xs[0]) / (xs.at(-1) - xs[0])));
   }
 
-  // A finger anywhere else on the line may be scrolling the page.
-  takes(place, finger) {
-    if (finger) return this.handles.some((handle) => handle.isAt(place, FINGER_REACH));
+  // Not while panning. A finger away from the handles may be scrolling the page.
+  takes(place, { pointerType, shiftKey }) {
+    if (shiftKey || this.chart.plot.layout.dragmode === "pan") return false;
+    if (pointerType === "touch") return this.handles.some((handle) => handle.isAt(place, FINGER_REACH));
     const [here, next] = [0, 1].map((by) => this.above(this.chart.valuesAt({ x: place.x + by, y: 0 })[0]).y);
     return place.inside && Math.abs(place.y - here) / Math.hypot(1, next - here) < 0.6 * this.chart.size.font;
   }

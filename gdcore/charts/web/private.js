@@ -12,14 +12,16 @@ export function areaOf(plot) {
 // The layout does not hear of a finger's turning, so the scene is asked.
 export const cameraOf = (plot) => plot._fullLayout?.scene?._scene?.getCamera();
 
-// Has Plotly draw some traces again with new data: `changes` are [index, {x, y, …}], and none is empty.
+// Has Plotly draw some traces again with new data: `changes` are [index, {x, y, …}], with no array empty.
 // These are the last steps of `Plotly.animate`. Its first ones check the whole figure against
 // the schema at every frame, which takes five times as long as the drawing.
 export function moveTraces(plot, changes) {
   const subplot = plot._fullLayout._plots.xy;
   for (const [index, data] of changes) {
     Object.assign(plot.data[index], data);
-    const trace = Object.assign(plot._fullData[index], data, data.z ? {} : { _length: data.x.length });
+    const trace = Object.assign(plot._fullData[index], data);
+    if (!data.x && !data.y && !data.z) continue; // only a hover will differ
+    if (!trace.z) trace._length = trace.x.length;
     const { calc, plot: draw, style } = trace._module;
     const points = (plot.calcdata[index] = calc(plot, trace));
     Object.assign(points[0], { trace, t: points[0].t ?? {} });

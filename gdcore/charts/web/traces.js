@@ -54,8 +54,8 @@ const PARTS = {
   ghost: ({ curve, frame }) => (frame === curve.x.length - 1 ? { ...curve, ...NOTHING } : curve),
 
   trail: ({ curve, tip, frame }) => {
-    const soFar = (axis) => Object.assign(curve[axis].slice(0, frame + 2), { [frame + 1]: tip[axis] });
-    return { x: soFar("x"), y: soFar("y"), customdata: curve.customdata };
+    const soFar = (key, last) => Object.assign(curve[key].slice(0, frame + 2), { [frame + 1]: last });
+    return { x: soFar("x", tip.x), y: soFar("y", tip.y), customdata: soFar("customdata", curve.customdata[frame]) };
   },
 
   marker: ({ curve, tip, frame }) => ({ x: [tip.x], y: [tip.y], customdata: [curve.customdata[frame]] }),
@@ -81,6 +81,8 @@ const PARTS = {
     const curves = Array.from(run.steps.subarray(0, shape.fan), (_, frame) => fitted(shape, coefficientsAt(run, frame)));
     return { x: curves.flatMap(({ x }) => [...x, NaN]), y: curves.flatMap(({ y }) => [...y, NaN]) };
   },
+
+  rows: ({ run, shape, rows, frame }) => ({ customdata: predictions(shape, rows.basis, coefficientsAt(run, frame)) }),
 
   residuals: ({ run, shape, rows, frame, blend }) => {
     const predicted = predictions(shape, rows.basis ?? shape.basis, coefficientsAt(run, frame, blend));
