@@ -148,7 +148,7 @@ def panel(title: str, note: str, alt: str, traces: list[Spec], **layout: Any) ->
     """A figure, with its heading, the note under it and its text alternative: all plain text."""
     font = {"color": INK, "size": 14}
     base = {
-        "margin": {"l": 60, "r": 12, "t": 7, "b": 45},
+        "margin": {"l": 60, "r": 12, "t": 11, "b": 45},  # on top, half a tick label
         "font": font,
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",

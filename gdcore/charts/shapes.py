@@ -110,9 +110,7 @@ def for_player(run: Run, shape: Shape) -> Spec:
     if shape.up is not None and shape.basis_up is not None:
         return sent | {"up": packed(shape.up), "basisUp": packed(shape.basis_up)}
     if kind_of(run) == "dots":
-        sent["hurried"] = (
-            SMALL  # each dot costs as much as a line, so only these follow quick moves
-        )
+        sent["hurried"] = SMALL  # only these follow quick moves: a dot costs as much as a line
     if run.problem.logistic:
         table = run.problem.loss.link(np.linspace(-LINK_REACH, LINK_REACH, LINK_PLACES))
         sent |= {"link": compact(table), "reach": LINK_REACH}

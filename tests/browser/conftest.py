@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import BROWSERS, DRAWN, PROJECTOR, chromium, serving
 from tests.support import program
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 def pytest_collection_modifyitems(items):

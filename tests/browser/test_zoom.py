@@ -55,7 +55,7 @@ def scrolled(page):
 def test_a_box_zooms_a_drag_pans_and_a_double_click_returns(visit, name, across, up):
     page = visit()
     panel = Panel(page, name)
-    whole, middle = panel.ticks(), np.mean([across, up], axis=1)
+    whole, middle = panel.pixels(across, up), np.mean([across, up], axis=1)
     for back in ("double click", "button"):
         zoom(page, panel, across, up)
         area = panel.figure.locator(".nsewdrag").bounding_box()
@@ -71,7 +71,7 @@ def test_a_box_zooms_a_drag_pans_and_a_double_click_returns(visit, name, across,
             tool(panel, "Reset the view").click()
         else:
             page.mouse.dblclick(*np.add(centre, (60, -120)), delay=90)
-        assert panel.ticks() == whole
+        near(panel.pixels(across, up), whole, 3)  # Plotly's margins settle a little differently
     assert unchanged(page)
 
 

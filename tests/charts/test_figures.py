@@ -242,5 +242,5 @@ def test_a_large_run_sends_a_bounded_sample_and_says_so():
     run = fit_all(gdcore.simulate(50_000, 20), batch_size=1, alpha=0.001, iterations=3)
     scene = scene_of([run])
     assert "A sample of 750 rows" in scene["fit"]["note"]
-    assert unpacked(scene["run0"]["steps"])[[0, 1, 500, -1]].tolist() == [0, 1, 500, 150_000]
+    assert unpacked(scene["run0"]["steps"])[[0, 1, 400, -1]].tolist() == [0, 1, 400, 150_000]
     assert len(json.dumps(scene)) < 800_000
