@@ -61,7 +61,7 @@ def film(page: Page, url: str) -> Frames:
     round_about = [
         within(page, landscape, 0.6 + 0.3 * np.cos(t), 0.45 + 0.3 * np.sin(t)) for t in turns
     ]
-    yield from drag(page, round_about)
+    yield from drag(page, [within(page, ".gd-start-handle", 0.5), *round_about])
     yield from play(page, 10)
 
     visit("target=am&features=wt,hp&loss=logistic&alpha=4&iterations=1000&axes=1,2")

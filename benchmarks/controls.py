@@ -1,5 +1,6 @@
 """Every control, tab and download in Chromium, on a small table and on two large ones."""
 
+import re
 import statistics
 import tempfile
 import time
@@ -55,10 +56,11 @@ def everything(page: Page) -> dict[str, float]:
     measure("Scaling", clicking(f"{named('scale')} label"))
     for name in TABS:
         measure(f"{name} tab", tab(name), "[role=tabpanel]", goes=1)
-    for button in page.get_by_test_id("stDownloadButton").all():
+    slides = page.get_by_role("button", name=re.compile(r"Fit \(PNG|GIF"))
+    for button in page.get_by_test_id("stDownloadButton").get_by_role("button").or_(slides).all():
         start = time.perf_counter()
         with page.expect_download() as download:
-            button.get_by_role("button").click()
+            button.click()
         download.value.path()
         times[f"Download: {button.inner_text()}"] = 1000 * (time.perf_counter() - start)
     repaint(page, tab("Coefficients"), 0, "[role=tabpanel]")

@@ -1,14 +1,11 @@
 """A dashboard on loopback and a Chromium to drive it, for the benchmarks and the browser tests."""
 
-import io
 import os
 import shutil
 import socket
 import subprocess
 import sys
-import tempfile
 import time
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,7 +15,6 @@ from playwright.sync_api import Browser, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-RELEASE = "1619d70"
 DRAWN = ".js-plotly-plot .scatterlayer .point"  # a chart has been drawn
 PROJECTOR = {"width": 1366, "height": 768}
 
@@ -65,15 +61,6 @@ def serving(
     finally:
         process.kill()
         process.wait()
-
-
-@contextmanager
-def released() -> Iterator[Path]:
-    """The release that the benchmarks compare with, from git, in a temporary folder."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASE], cwd=ROOT)
-        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
-        yield Path(folder)
 
 
 def chromium_path() -> str | None:

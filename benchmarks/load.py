@@ -1,4 +1,4 @@
-"""A lecture hall on one server, and the server's time for each control, beside the last release."""
+"""A lecture hall on one server, and the server's time for each control."""
 
 import asyncio
 import random
@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 
 import gdcore
-from benchmarks.harness import RELEASE, Server, released, serving
+from benchmarks.harness import Server, serving
 from benchmarks.timing import print_table
 from benchmarks.visitor import Visitor, visiting
 
@@ -25,9 +25,8 @@ async def change_something(visitor: Visitor, dice: random.Random) -> float:
         {"alpha": f"{10 ** dice.uniform(-3, -0.5):.3g}"},
         {"alpha": f"{10 ** dice.uniform(-2, -1):.3g}"},
         {"iterations": dice.choice([50, 200, 1000, 5000, 20_000]) + dice.randrange(10)},
+        {"start": f"{dice.uniform(-5, 45):.1f},{dice.uniform(-10, 10):.1f}"},
     ]
-    if visitor.channel:
-        changes.append({"start": f"{dice.uniform(-5, 45):.1f},{dice.uniform(-10, 10):.1f}"})
     return await visitor.set(**dice.choice(changes))
 
 
@@ -109,25 +108,21 @@ async def cpu_for_controls(server: Server) -> list[float]:
     return taken
 
 
-def lectures(now: Server, before: Server) -> Iterator[Sequence[object]]:
-    yield "alone", *asyncio.run(lecture(now))
-    yield f"{DRAGGERS} of them dragging", *asyncio.run(lecture(now, DRAGGERS))
-    yield "beside a 100 MB upload", *asyncio.run(lecture(now, guests=[uploader(csv_of(100))]))
-    yield "beside a long run", *asyncio.run(lecture(now, guests=[long_run]))
-    yield f"alone, at {RELEASE}", *asyncio.run(lecture(before))
+def lectures(server: Server) -> Iterator[Sequence[object]]:
+    yield "alone", *asyncio.run(lecture(server))
+    yield f"{DRAGGERS} of them dragging", *asyncio.run(lecture(server, DRAGGERS))
+    yield "beside a 100 MB upload", *asyncio.run(lecture(server, guests=[uploader(csv_of(100))]))
+    yield "beside a long run", *asyncio.run(lecture(server, guests=[long_run]))
 
 
 def main() -> None:
-    with released() as folder, serving(folder=folder) as before, serving() as now:
-        for server in (now, before):
-            server.wait_until_idle()
+    with serving() as server:
+        server.wait_until_idle()
         print_table(
-            "Server CPU for one change on mtcars (ms)", ["Release", "α", "Scaling", "Target"],
-            [
-                ["now", *asyncio.run(cpu_for_controls(now))],
-                [RELEASE, *asyncio.run(cpu_for_controls(before))],
-            ],
-        )  # fmt: skip
+            "Server CPU for one change on mtcars (ms)",
+            ["α", "Scaling", "Target"],
+            [asyncio.run(cpu_for_controls(server))],
+        )
         print_table(
             f"{VISITORS} visitors, each changing α, the iterations or the start every 1–3 s "
             "(ms to the picture)",
@@ -135,7 +130,7 @@ def main() -> None:
                 "The class", "Changes", "Median", "95th percentile", "Slowest",
                 "Pictures a second for each who drags", "Errors", "Server CPU",
             ],
-            lectures(now, before),
+            lectures(server),
         )  # fmt: skip
 
 

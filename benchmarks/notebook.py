@@ -1,4 +1,4 @@
-"""`plot`, `play`, the saved player, a picture and the animation, on small and large data."""
+"""`plot`, `play`, the saved player and a picture from it, on small and large data."""
 
 import re
 import tempfile
@@ -10,7 +10,7 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 import gdcore
-from benchmarks.harness import PROJECTOR, chromium
+from benchmarks.harness import DRAWN, PROJECTOR, chromium
 from benchmarks.timing import print_table, side_by_side
 from gdcore.export.standalone import standalone_html
 
@@ -45,9 +45,10 @@ def rows(page: Page, file: Path) -> Iterator[Sequence[object]]:
         held = re.search(r"from (\d+) runs", text)
         size = file.write_bytes(text.encode()) / 1000
         page.goto(file.as_uri())
-        slides = (*download(page, "Fit (PNG)"), *download(page, "Animation (GIF)"))
+        page.wait_for_selector(DRAWN, state="attached")
+        picture = download(page, "Fit (PNG)")
         played = len(run.play()._repr_html_().encode()) / 1000
-        yield name, plot, play, played, saving, size, held[1] if held else 1, *slides
+        yield name, plot, play, played, saving, size, held[1] if held else 1, *picture
 
 
 if __name__ == "__main__":
@@ -55,7 +56,7 @@ if __name__ == "__main__":
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         page = browser.new_page(viewport=PROJECTOR, reduced_motion="reduce")
         print_table(
-            "Notebooks and slides (ms, and the size of the result)",
-            [*header, "Picture", "KB", "Animation", "KB"],
+            "Notebooks and the saved player (ms, and the size of the result)",
+            [*header, "Picture", "KB"],
             rows(page, Path(folder) / "run.html"),
         )

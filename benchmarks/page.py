@@ -16,15 +16,20 @@ from benchmarks.timing import print_table
 Rows = Iterator[Sequence[object]]
 Action = Callable[[Page, int], object]  # takes the number of the attempt
 
-# Notes when the last input came, and when the last change inside `selector` had been drawn.
+# Notes when the last input came, and when the last change inside `selector` had been painted.
+# A resize is reported just before the next paint, even for a change made within that very frame.
 WATCH = """(selector) => {
   window.watcher?.disconnect();
   window.painted = null;
   window.onkeydown = window.onpointerup = (event) => { window.acted = event.timeStamp; };
   const element = (node) => (node.closest ? node : node.parentElement);
+  const beforePaint = new ResizeObserver(() => {
+    beforePaint.disconnect();
+    setTimeout(() => { window.painted = performance.now(); });
+  });
   window.watcher = new MutationObserver((changes) => {
-    if (!changes.some(({ target }) => element(target)?.closest(selector))) return;
-    requestAnimationFrame(() => setTimeout(() => { window.painted = performance.now(); }));
+    const drawn = changes.some(({ target }) => element(target)?.closest(selector));
+    if (drawn) beforePaint.observe(document.querySelector(".stApp"));
   });
   const kinds = { childList: true, characterData: true, attributeFilter: ["d", "transform"] };
   watcher.observe(document.body, { subtree: true, ...kinds });
@@ -188,8 +193,10 @@ def main() -> None:
                 "On mtcars", ["", "gdcore", "`st.plotly_chart` and a rerun", "Ratio"],
                 [*responses(browser, server.url, peer.url), *((*row, "–", "–") for row in alone)],
             )  # fmt: skip
-            header = ["Showing", "Dragging α", "The iterations", "The start", "Ridge", "Playback"]
-            print_table("Pictures a second", header, frame_rates(server.url))
+    with serving() as server:
+        server.wait_until_idle()
+        header = ["Showing", "Dragging α", "The iterations", "The start", "Ridge", "Playback"]
+        print_table("Pictures a second", header, frame_rates(server.url))
 
 
 if __name__ == "__main__":

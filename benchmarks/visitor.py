@@ -31,7 +31,7 @@ class _Parts:
 
 
 class Visitor:
-    """Speaks Streamlit's protocol and, where the page has one, the channel's."""
+    """Speaks Streamlit's protocol and the channel's."""
 
     def __init__(self, url: str, socket: ClientConnection, link: str) -> None:
         self.url, self.socket, self.link = url, socket, link
@@ -99,17 +99,12 @@ class Visitor:
     async def set(self, dragging: bool = False, **keys: Any) -> float:
         """The milliseconds from an action in the player to its picture."""
         start = time.perf_counter()
-        if self.channel is None:  # the release before the channel
-            ((name, value),) = keys.items()
-            await self.change(name, double_value=float(value))
-        else:
-            self.sent = number = self.sent + 1
-            action = {"n": number, "set": {key: str(keys[key]) for key in keys}}
-            await self.channel.send(json.dumps(action | {"dragging": dragging}))
-            async with self._heard:
-                answer = self._heard.wait_for(lambda: self.answered >= number)
-                await asyncio.wait_for(answer, TIMEOUT)
-            self.errors += not self.drawn
+        self.sent = number = self.sent + 1
+        action = {"n": number, "set": {key: str(keys[key]) for key in keys}}
+        await self.channel.send(json.dumps(action | {"dragging": dragging}))
+        async with self._heard:
+            await asyncio.wait_for(self._heard.wait_for(lambda: self.answered >= number), TIMEOUT)
+        self.errors += not self.drawn
         return 1000 * (time.perf_counter() - start)
 
     async def change(self, name: str, **value: Any) -> None:
@@ -160,9 +155,6 @@ async def visiting(url: str, link: str = "") -> AsyncIterator[Visitor]:
     async with _connect(url, "_stcore/stream", cookie) as socket:
         visitor = Visitor(url, socket, link)
         await visitor.rerun()
-        if not visitor.token:
-            yield visitor
-            return
         async with _connect(url, "gdcore-channel", cookie) as visitor.channel:
             hello = {"token": visitor.token, "link": link, "actions": []}
             await visitor.channel.send(json.dumps(hello))
