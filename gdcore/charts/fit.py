@@ -64,7 +64,7 @@ def drawing(
     for index, history in enumerate(histories):
         if "coefficients" in history.series:
             owner = runs[index] if index < len(runs) else run  # a rival has the first run's model
-            shape = shapes.shape_of(owner, chart.across, chart.up)
+            shape = chart.shape if owner is run else shapes.shape_of(owner, chart.across, chart.up)
             sent[index] = shapes.for_player(owner, shape)
             moved += shapes.fit_traces(owner, shape, history, index, len(sent) > 1, chart.exact)
     panel["figure"]["data"] += traces.stacked(moved)
@@ -77,17 +77,16 @@ class FitChart:
         self.logistic, self.groups = run.problem.logistic, points_of(run.model)
         self.coefficients = run.problem.scaling.coefficients
         self.exact: Floats | None = self.coefficients(run.optimum) if exact else None
+        # Where all the drawn rows lie: across, then up.
+        self.places = np.concatenate([shapes.places(run, each) for each in self.groups], axis=1)
         self.asked = bool(case) and not asking
         self.case = self._case_in_reach(case) if case and self.asked else None
         self.across, self.up = self._spans()
-
-    def _data(self) -> Floats:
-        """Where all the drawn rows lie: across, then up."""
-        return np.concatenate([shapes.places(self.run, points) for points in self.groups], axis=1)
+        self.shape = shapes.shape_of(run, self.across, self.up)
 
     def _case_in_reach(self, case: Mapping[str, Any]) -> Case | None:
         """A new case, at the prediction that descent ends with."""
-        x, (across, up) = self.run.model.terms.apply(dict(case)), self._data()
+        x, (across, up) = self.run.model.terms.apply(dict(case)), self.places
         predicted = float(self.run.predict(dict(case))[0])
         place = {
             "curve": (x[0, 0], predicted),
@@ -103,7 +102,7 @@ class FitChart:
     def _spans(self) -> tuple[list[float], list[float]]:
         if self.kind == "dots" and self.logistic:
             return [-0.5, 1.5], [-0.06, 1.06]
-        across, up = self._data()
+        across, up = self.places
         if self.case:
             across, up = np.append(across, self.case.across), np.append(up, self.case.up)
         if shapes.is_line(self.run) and not self.run.problem.intercept:
@@ -192,7 +191,7 @@ class FitChart:
             )
         if self.exact is None:
             return []
-        data = shapes.shape_of(self.run, self.across, self.up).data(self.run, self.exact)
+        data = self.shape.data(self.run, self.exact)
         trace = figure.line(data["x"], data["y"], figure.REFERENCE, name="exact")
         if self.kind == "boundary":
             del trace["mode"]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -21,6 +22,9 @@ CLOSER = 1.7 ** np.arange(1, 21)  # how many times smaller than the smallest the
 TANGENT = 0.22  # of the chart's width, each way
 FLATTEST = 8  # the longest shape, length to width, that equal axes still show well
 CONTOUR = {"color": figure.CONTOUR, "width": 1.2, "simplify": False}
+
+# A slice outlives many runs, so its last contours are kept, with the radius they were made for.
+_outlines: WeakKeyDictionary[Slice, tuple[float, list[Spec]]] = WeakKeyDictionary()
 
 
 def _j(run: Run) -> tuple[object, ...]:
@@ -177,6 +181,13 @@ def _contours(
     width, height = high - low
     if max(width / height, height / width) <= FLATTEST:
         up["scaleanchor"] = "x"
+    made_for, lines = _outlines.get(cut, (None, []))
+    if made_for != radius:
+        _outlines[cut] = radius, (lines := _contour_lines(cut, radius))
+    return [*lines], {"xaxis": across, "yaxis": up}
+
+
+def _contour_lines(cut: Slice, radius: float) -> list[Spec]:
     radii = radius * (RINGS[2:] if cut.searched and not cut.at_minimum else RINGS)
     closer = CLOSER if cut.at_minimum else CLOSER[:0]
     rings = cut.contours(np.concatenate([radii, radii[0] / closer]))
@@ -186,7 +197,7 @@ def _contours(
     if len(closer):  # the player shows each once the chart is magnified this much
         zooms = {"part": "closer", "zooms": (1.5 * closer).round(1).tolist()}
         lines.append(figure.line(inner[0], inner[1], CONTOUR, name="closer contours", meta=zooms))
-    return lines, {"xaxis": across, "yaxis": up}
+    return lines
 
 
 def _window(cut: Slice, radius: float, paths: Sequence[Floats]) -> tuple[Floats, Floats]:

@@ -58,7 +58,7 @@ def _basis_at(run: Run, *columns: Floats) -> Floats:
 def predictions(run: Run, weights: Floats, coefficients: Floats) -> Floats:
     with np.errstate(all="ignore"):
         predicted: Floats = run.problem.loss.link(weights @ coefficients)
-    return np.nan_to_num(predicted, posinf=1e300, neginf=-1e300)
+    return predicted
 
 
 def prediction_hover(run: Run, value: str = "y", name: str = "") -> str:

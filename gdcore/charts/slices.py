@@ -77,7 +77,6 @@ class SearchedSlice(Slice):
         if self.sampled and at_minimum:
             self.tilt = -self.columns.T @ self.errors(self.at_centre) / len(x)
         self.base = float(self.loss.value(self.at_centre, self.y).mean())
-        self.last: tuple[Floats, Floats] = (np.empty(0), np.empty(0))  # radii, and their contours
 
     def errors(self, z: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -105,13 +104,6 @@ class SearchedSlice(Slice):
         return slopes + (self.tilt + self.penalty * moves)[:, 0]
 
     def contours(self, radii: Floats) -> Floats:
-        made_for, contours = self.last
-        if not np.array_equal(made_for, radii):
-            contours = self._search(radii)
-            self.last = (radii, contours)
-        return contours
-
-    def _search(self, radii: Floats) -> Floats:
         """Newton's method along each ray. J is convex, so it closes in from outside."""
         rays = np.tile(self.ellipse.T, (len(radii), 1))
         guesses = np.repeat(radii, len(_ANGLES))
