@@ -9,7 +9,8 @@ from streamlit import net_util
 from benchmarks.harness import serving
 from gdcore.ui import hosts, script
 
-PATHS = ["/", "/_stcore/health", "/_stcore/host-config", "/favicon.png", f"/{script.name()}"]
+MODULE = f"/{script.folder()}/0/ui/web/page.js"
+PATHS = ["/", "/_stcore/health", "/_stcore/host-config", "/favicon.png", MODULE]
 SOCKETS = ["/_stcore/stream", "/gdcore-channel"]
 UPGRADE = {
     "Connection": "Upgrade",
