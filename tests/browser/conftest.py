@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
@@ -7,13 +5,6 @@ from benchmarks.harness import BROWSERS, DRAWN, PROJECTOR, chromium, serving
 from tests.support import program
 
 expect.set_options(timeout=30_000)
-
-
-def pytest_collection_modifyitems(items):
-    """A test can act before a busy browser has drawn, so it gets one more try, which is listed."""
-    for item in items:
-        if item.path.is_relative_to(Path(__file__).parent):
-            item.add_marker(pytest.mark.flaky(reruns=0))
 
 
 @pytest.fixture(scope="package")
