@@ -110,6 +110,7 @@ async def cpu_for_controls(server: Server) -> list[float]:
 
 def lectures(server: Server) -> Iterator[Sequence[object]]:
     yield "alone", *asyncio.run(lecture(server))
+    yield "only 200 of them", *asyncio.run(lecture(server, visitors=200))
     yield f"{DRAGGERS} of them dragging", *asyncio.run(lecture(server, DRAGGERS))
     yield "beside a 100 MB upload", *asyncio.run(lecture(server, guests=[uploader(csv_of(100))]))
     yield "beside a long run", *asyncio.run(lecture(server, guests=[long_run]))
