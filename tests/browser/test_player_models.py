@@ -38,9 +38,8 @@ def show(browser, server):
 
     yield show
     page.close()
-    assert not [
-        fault for fault in faults if "attribute transform" not in str(fault)
-    ]  # a hidden dot's
+    # In a run that blows up, Plotly logs a bad transform for a dot that it does not show.
+    assert not [fault for fault in faults if "attribute transform" not in str(fault)]
 
 
 def gearbox(features, **settings):
