@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 from PIL import Image
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+LONGER_THAN_A_CLICK = 700  # a click waits, in case it is half of a double one
 
 # Nothing is on its way, and nothing has been for a while that is longer than the proxy's delays.
 _SETTLED = """(quiet) => {
@@ -72,3 +73,8 @@ def settle(page, quiet=500):
 
 def address(page):
     return parse_qs(urlsplit(page.evaluate("location.href")).query, keep_blank_values=True)
+
+
+def unchanged(page):
+    settle(page, quiet=LONGER_THAN_A_CLICK)
+    return not {"start", "alpha"} & address(page).keys()

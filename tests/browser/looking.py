@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from playwright.sync_api import expect
 
 from tests.support import CARS, arrays
 
@@ -24,6 +25,7 @@ POINTS = """(figure, [name, run]) => {
   });
 }"""
 PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+CAMERA = "(figure) => figure.querySelector('.gd-plot')._fullLayout.scene._scene.getCamera()"
 
 
 class Panel:
@@ -105,3 +107,23 @@ def passes_through(drawn, wanted, pixels=1.1):
         sides, offsets = np.diff(line, axis=0), places[:, None] - line[:-1]
         shares = ((offsets * sides).sum(axis=2) / (sides**2).sum(axis=1).clip(1e-9)).clip(0, 1)
         near(np.linalg.norm(offsets - shares[..., None] * sides, axis=2).min(axis=1), 0, pixels)
+
+
+def said(panel):
+    """The lines of the hover label."""
+    label = panel.figure.locator(".hovertext")
+    expect(label).to_have_count(1)
+    return label.locator("tspan.line").all_text_contents()
+
+
+def numbers(lines):
+    texts = (re.search(r"\S+$", line)[0] for line in lines)
+    return [float(text.replace("−", "-").replace(",", "")) for text in texts]
+
+
+def tool(panel, name):
+    return panel.figure.get_by_role("button", name=name, exact=True)
+
+
+def scrolled(page):
+    return page.get_by_test_id("stMain").evaluate("main => main.scrollTop")
