@@ -13,10 +13,10 @@ import gdcore
 from benchmarks.timing import print_table, side_by_side
 from gdcore.charts.rates import rates_panel
 from gdcore.solver import work
+from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.sweep import sweep
-from gdcore.solver.walk import Walk
 
 jax.config.update("jax_enable_x64", True)
 Case = tuple[pd.DataFrame, str, list[str]]
@@ -70,7 +70,7 @@ def batch_row(case: Case) -> Sequence[object]:
     np.testing.assert_allclose(run.theta, scanned(*on_device)[0], rtol=1e-8)
     whole, loop = side_by_side(lambda: fit().status, lambda: textbook(x, y))
     descent, scan = side_by_side(
-        lambda: Record(Walk(run.problem, run.settings), 0.01, 1000),
+        lambda: Record(Optimizer(run.problem, run.settings), 0.01, 1000),
         lambda: jax.block_until_ready(scanned(*on_device)),
     )
     return size(case), whole, loop, loop / whole, descent, scan, scan / descent

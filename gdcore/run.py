@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats
+from gdcore.check import Finding, Function, check
 from gdcore.data.model import Model
 from gdcore.explain import summary
-from gdcore.explain.check import Finding, Function, check
 from gdcore.explain.verdict import Verdict, verdict_of
+from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.record import MAX_COST, Record
 from gdcore.solver.settings import Settings
 from gdcore.solver.tuning import solve
-from gdcore.solver.walk import Walk
 
 INTERCEPT = "(Intercept)"
 
@@ -24,8 +24,8 @@ INTERCEPT = "(Intercept)"
 class Run(Record):
     """docs/api.md describes each attribute."""
 
-    def __init__(self, model: Model, walk: Walk, alpha: float, iterations: int) -> None:
-        super().__init__(walk, alpha, iterations)
+    def __init__(self, model: Model, optimizer: Optimizer, alpha: float, iterations: int) -> None:
+        super().__init__(optimizer, alpha, iterations)
         self.model = model
 
     @classmethod

@@ -15,6 +15,7 @@ LAYERS = [
     ["page"],
     ["__init__"],
     ["run"],
+    ["check"],
     ["explain"],
     ["data"],
     ["solver"],

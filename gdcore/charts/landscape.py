@@ -14,7 +14,7 @@ from gdcore.charts.history import History
 from gdcore.charts.slices import MOST_ROWS, Axes, Slice, slice_of
 from gdcore.charts.traces import moving
 from gdcore.run import Run
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 from gdcore.wording import number, subscript
 
 RINGS = np.array([0.03, 0.07, 0.14, 0.25, 0.4, 0.58, 0.78, 1, 1.3, 1.7, 2.2, 3, 4.2, 6, 8])

@@ -11,8 +11,8 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.charts.points import sample
 from gdcore.run import Run
-from gdcore.solver.bowl import Bowl
 from gdcore.solver.problem import Problem
+from gdcore.solver.quadratic import QuadraticProblem
 
 Axes = tuple[int, ...]  # which θ are shown: two, unless there is only one
 
@@ -126,7 +126,9 @@ class SearchedSlice(Slice):
         return points.T.reshape(2, len(radii), -1)
 
 
-def _quadratic_slice(bowl: Bowl, theta: Floats, pair: list[int], at_minimum: bool) -> Slice:
+def _quadratic_slice(
+    bowl: QuadraticProblem, theta: Floats, pair: list[int], at_minimum: bool
+) -> Slice:
     matrix, centre = bowl.matrix[:, pair], theta.copy()
     if not at_minimum:  # the slice has a lowest point of its own
         centre[pair] -= np.linalg.lstsq(matrix, bowl.matrix @ (theta - bowl.optimum))[0]
@@ -142,7 +144,7 @@ def slice_of(run: Run, axes: Axes) -> Slice:
     problem, pair = run.problem, list(axes)
     if problem.has_optimum:
         cut = _through(problem, run.optimum, pair, at_minimum=True)
-        at_zero = problem.costs(np.zeros((1, problem.n)))[0] if problem.bowl else math.log(2)
+        at_zero = problem.costs(np.zeros((1, problem.n)))[0] if problem.quadratic else math.log(2)
         if cut.heights(np.zeros((1, len(pair))))[0] <= FAR * at_zero:
             return cut
     return _through(problem, run.thetas[np.argmin(run.costs)], pair, at_minimum=False)
@@ -152,9 +154,9 @@ def _through(problem: Problem, theta: Floats, pair: list[int], at_minimum: bool)
     wanted, kept = (theta.tobytes(), pair), _slices.setdefault(problem, {})
     made_for, cut = kept.get(at_minimum, (None, None))
     if cut is None or made_for != wanted:
-        if problem.bowl is None:
+        if problem.quadratic is None:
             cut = SearchedSlice(problem, theta, pair, at_minimum)
         else:
-            cut = _quadratic_slice(problem.bowl, theta, pair, at_minimum)
+            cut = _quadratic_slice(problem.quadratic, theta, pair, at_minimum)
         kept[at_minimum] = (wanted, cut)
     return cut

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from string import Template
 
-from gdcore.explain.arithmetic import Update
+from gdcore.explain.worked_step import Update
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 

@@ -8,7 +8,7 @@ import pandas as pd
 from gdcore.solver.problem import Problem
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 from gdcore.wording import count, number, printable
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.solver import theory, tuning, work
+from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.problems import Problems
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
-from gdcore.solver.walk import Walk
 from gdcore.wording import round_up
 
 MOST_ITERATIONS = 10_000_000  # that a remedy proposes
@@ -135,10 +135,12 @@ def _make(problem: Problem, settings: Settings) -> Trial:
             thetas = theory.foresee(problem, settings, alpha)(np.array([float(iterations)]))
             excess = problem.excess(thetas)
     else:
-        walk = Walk(problem, settings)
-        alpha = tuning.choose_alpha(walk, iterations)
-        steps = iterations * walk.steps_per_pass
-        thetas, excess = tuning.ending(walk.begin(alpha, iterations), steps, after=0.74, looks=150)
+        optimizer = Optimizer(problem, settings)
+        alpha = tuning.choose_alpha(optimizer, iterations)
+        steps = iterations * optimizer.steps_per_pass
+        thetas, excess = tuning.ending(
+            optimizer.begin(alpha, iterations), steps, after=0.74, looks=150
+        )
     limit = theory.stability_limit(problem, settings)
     stable = limit is None or alpha <= limit
     # Only some of a noisy run's last steps are seen, so they must leave room for the others.

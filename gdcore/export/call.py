@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
-from gdcore.page.datasets import Dataset
+from gdcore.page.catalog import Dataset
 from gdcore.page.view import Data
 from gdcore.run import Run
 

@@ -12,8 +12,8 @@ from urllib.parse import parse_qs
 
 from gdcore.data.reading import Doubt, Reading, Table, read_table
 from gdcore.errors import InputError
-from gdcore.page import datasets, links, placeholders
-from gdcore.page.datasets import NAMED, Dataset
+from gdcore.page import catalog, links, placeholders
+from gdcore.page.catalog import NAMED, Dataset
 from gdcore.page.evaluate import evaluate
 from gdcore.page.lessons import LESSONS, Lesson
 from gdcore.wording import count, listed, quoted
@@ -169,7 +169,7 @@ def _rehearse(lesson: Lesson) -> None:
     if faults:
         raise InputError(faults[0])
     data = view.experiment.data
-    shown = evaluate(view, None if isinstance(data, Reading) else datasets.shared(data))
+    shown = evaluate(view, None if isinstance(data, Reading) else catalog.shared(data))
     if shown.fault:
         columns = f" The columns are {listed(shown.dataset.columns, 20)}." if shown.dataset else ""
         raise InputError(f"Its link does not run. {shown.fault}{columns}")

@@ -8,7 +8,7 @@ from gdcore.data.datasets import Simulation
 from gdcore.data.model import Model
 from gdcore.data.suggest import suggestions
 from gdcore.errors import InputError
-from gdcore.page.datasets import Dataset
+from gdcore.page.catalog import Dataset
 from gdcore.page.runner import Runner
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, Experiment, View
 from gdcore.run import Run

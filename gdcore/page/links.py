@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlencode
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.errors import InputError
-from gdcore.page.datasets import NAMED
+from gdcore.page.catalog import NAMED
 from gdcore.page.lessons import LESSONS
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, MAX_PINS, TABS, Data, Experiment, View
 from gdcore.solver.settings import Settings, one_of, refusal, whole

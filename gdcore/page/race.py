@@ -9,7 +9,7 @@ from gdcore.page.view import Experiment
 from gdcore.run import Run
 from gdcore.solver import work
 from gdcore.solver.rules import RULES
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.settings import Settings
 from gdcore.wording import count, number
 

@@ -10,12 +10,12 @@ from gdcore.arrays import Floats
 from gdcore.errors import InputError
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rows import Rows
-from gdcore.solver.scaling import Scaling
+from gdcore.solver.scalings import Scaling
 from gdcore.solver.settings import Settings
 from gdcore.wording import quoted
 
 if TYPE_CHECKING:
-    from gdcore.solver.bowl import Bowl
+    from gdcore.solver.quadratic import QuadraticProblem
 
 TOLERANCE = 1e-3  # "converged" means that every coefficient is this close to the optimum's
 
@@ -37,13 +37,13 @@ class Problem(ABC):
         self.trials: dict[Any, Any] = {}  # what tuning has already found out about this problem
 
     @property
-    def bowl(self) -> Bowl | None:
+    def quadratic(self) -> QuadraticProblem | None:
         """The way to all that holds only for a quadratic J."""
         return None
 
     @property
     @abstractmethod
-    def squares(self) -> Bowl:
+    def squares(self) -> QuadraticProblem:
         """Squared error on the same terms, whose shape shows how they are scaled and related."""
 
     @property
@@ -131,7 +131,7 @@ class Problem(ABC):
     @property
     def alpha_limit(self) -> float | None:
         """Only a quadratic has one α that parts converging from diverging."""
-        return 2 / self.steepest if self.bowl else None
+        return 2 / self.steepest if self.quadratic else None
 
     @cached_property
     def condition_number(self) -> float:

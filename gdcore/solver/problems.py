@@ -2,10 +2,10 @@
 
 import threading
 
-from gdcore.solver.bowl import Bowl
-from gdcore.solver.logistic import Logistic
+from gdcore.solver.convex import ConvexProblem
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.problem import Problem
+from gdcore.solver.quadratic import QuadraticProblem
 from gdcore.solver.rows import Rows
 from gdcore.solver.settings import Settings
 
@@ -27,7 +27,9 @@ class Problems:
             if problem is not None:
                 self._recent[key] = problem
                 return problem
-        problem = (Logistic if LOSSES[settings.loss].logistic else Bowl)(self.rows, settings)
+        problem = (ConvexProblem if LOSSES[settings.loss].logistic else QuadraticProblem)(
+            self.rows, settings
+        )
         most = max(2, min(MOST, MOST_BYTES // bytes_of(problem)))
         with _lock:
             self._recent = dict([*self._recent.items(), (key, problem)][-most:])

@@ -6,11 +6,11 @@ import numpy as np
 
 from gdcore.arrays import Floats, Ints
 from gdcore.solver import theory, work
+from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.problem import Problem
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
 from gdcore.solver.status import Status, status_of
-from gdcore.solver.walk import Walk
 
 MAX_COST = 1e300
 
@@ -18,17 +18,17 @@ MAX_COST = 1e300
 class Record:
     """Making one descends. Its history lasts for as long as the cost was finite."""
 
-    def __init__(self, walk: Walk, alpha: float, iterations: int) -> None:
-        self.problem: Problem = walk.problem
+    def __init__(self, optimizer: Optimizer, alpha: float, iterations: int) -> None:
+        self.problem: Problem = optimizer.problem
         self.alpha, self.iterations = alpha, iterations
-        self.settings: Settings = walk.settings.but(alpha=alpha, iterations=iterations)
-        self.steps_per_pass = walk.steps_per_pass
-        self.last_step = iterations * walk.steps_per_pass
+        self.settings: Settings = optimizer.settings.but(alpha=alpha, iterations=iterations)
+        self.steps_per_pass = optimizer.steps_per_pass
+        self.last_step = iterations * optimizer.steps_per_pass
 
         steps = work.kept_steps(self.last_step, work.most_costs(self.problem, iterations))
-        thetas = walk.begin(alpha, iterations).visit(steps)
+        thetas = optimizer.begin(alpha, iterations).advance(steps)
         kept = len(thetas)
-        if self.problem.bowl:  # only a square can overflow while θ has not
+        if self.problem.quadratic:  # only a square can overflow while θ has not
             excess = self.problem.excess(thetas)
             finite = excess < MAX_COST
             kept = kept if finite.all() else int(np.argmin(finite))
@@ -39,7 +39,7 @@ class Record:
 
     @cached_property
     def costs(self) -> Floats:
-        if self.problem.bowl:
+        if self.problem.quadratic:
             return self.excess + self.least_cost
         return np.minimum(self.problem.costs(self.thetas), MAX_COST)
 

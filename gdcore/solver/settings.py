@@ -11,7 +11,7 @@ import numpy as np
 from gdcore.errors import InputError
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES, Hyper
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
 
 MAX_DEGREE = 30

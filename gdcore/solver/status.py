@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from gdcore.solver import theory
+from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.problem import TOLERANCE
 from gdcore.solver.rules import RULES
-from gdcore.solver.walk import Walk
 
 if TYPE_CHECKING:
     from gdcore.solver.record import Record
@@ -45,7 +45,9 @@ def _blows_up(run: Record) -> bool:
     if problem.logistic:
         return bool(run.alpha * problem.penalty[-1] > 4)  # the penalty alone then throws θ outwards
     # A run too short to show it is carried on a little further.
-    later = Walk(problem, settings).begin(run.alpha, run.iterations).visit(np.array([FORESIGHT]))
+    later = (
+        Optimizer(problem, settings).begin(run.alpha, run.iterations).advance(np.array([FORESIGHT]))
+    )
     return not (len(later) and problem.costs(later)[0] < ceiling)
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.solver.optimizer import start_of
 from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
-from gdcore.solver.walk import start_of
 from gdcore.solver.work import is_stochastic
 from gdcore.wording import round_down
 
@@ -19,7 +19,7 @@ def stable_product(problem: Problem, settings: Settings) -> float | None:
     """The α·λmax above which this method must diverge, or None where the theory gives none."""
     limit = RULES[settings.rule].limit
     steady = settings.schedule == "constant" and not is_stochastic(problem, settings)
-    if limit is None or not steady or not problem.bowl:
+    if limit is None or not steady or not problem.quadratic:
         return None
     return limit(settings.hyper)
 

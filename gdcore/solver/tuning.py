@@ -8,11 +8,11 @@ import numpy as np
 from gdcore import progress
 from gdcore.arrays import Floats
 from gdcore.solver import theory, work
+from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
-from gdcore.solver.walk import Walk
 from gdcore.wording import round_down, round_up
 
 THOROUGH = TOLERANCE / 1000  # what an open-ended run aims for
@@ -23,14 +23,14 @@ TRIALS = 16
 
 
 def solve[Made: Record](
-    problem: Problem, settings: Settings, make: Callable[[Walk, float, int], Made]
+    problem: Problem, settings: Settings, make: Callable[[Optimizer, float, int], Made]
 ) -> Made:
     """`make` is Record, or builds on it. The result's settings repeat the run exactly."""
     work.check_work(problem, settings)
-    walk = Walk(problem, settings)
+    optimizer = Optimizer(problem, settings)
 
     def run(iterations: int) -> Made:
-        return make(walk, choose_alpha(walk, iterations), iterations)
+        return make(optimizer, choose_alpha(optimizer, iterations), iterations)
 
     if settings.iterations is not None:
         return run(settings.iterations)
@@ -40,7 +40,7 @@ def solve[Made: Record](
     # With no prediction, try ever longer runs: together they stay within the work limit.
     longest = max(1, work.most_iterations(problem, settings) // 2)
     updates = 200 if problem.has_optimum else ENDLESS
-    iterations = min(longest, math.ceil(updates / walk.steps_per_pass))
+    iterations = min(longest, math.ceil(updates / optimizer.steps_per_pass))
     while True:
         result = run(iterations)
         poor = settings.alpha is None and result.excess[-1] > problem.near_enough
@@ -60,10 +60,10 @@ def _enough(problem: Problem, settings: Settings) -> int:
     return min(HOPELESS, most)
 
 
-def largest_useful_alpha(walk: Walk) -> float:
-    problem, settings, rule = walk.problem, walk.settings, RULES[walk.settings.rule]
+def largest_useful_alpha(optimizer: Optimizer) -> float:
+    problem, settings, rule = optimizer.problem, optimizer.settings, RULES[optimizer.settings.rule]
     if rule.adaptive:  # a step is about α long: keep it within the distance
-        distance = float(np.max(abs(walk.start - problem.optimum)))
+        distance = float(np.max(abs(optimizer.start - problem.optimum)))
         return (distance or float(np.max(abs(problem.optimum))) or 1.0) / 3
     if not work.is_stochastic(problem, settings):
         return theory.safe_alpha(problem, settings)
@@ -73,36 +73,36 @@ def largest_useful_alpha(walk: Walk) -> float:
     return damping / (problem.steepest + sharpest / work.rows_per_step(problem, settings))
 
 
-def choose_alpha(walk: Walk, iterations: int) -> float:
+def choose_alpha(optimizer: Optimizer, iterations: int) -> float:
     """Unless given: by theory if there is one, or by short trials, from large α to small."""
-    problem, settings = walk.problem, walk.settings
+    problem, settings = optimizer.problem, optimizer.settings
     if settings.alpha is not None:
         return settings.alpha
     stochastic = work.is_stochastic(problem, settings)
     if RULES[settings.rule].limit is not None and not stochastic:
         return theory.safe_alpha(problem, settings)
-    pace = walk.steps_per_pass / work.seconds_per_pass(problem, settings)
-    steps = min(iterations * walk.steps_per_pass, max(200, int(TRIAL_SECONDS * pace)))
+    pace = optimizer.steps_per_pass / work.seconds_per_pass(problem, settings)
+    steps = min(iterations * optimizer.steps_per_pass, max(200, int(TRIAL_SECONDS * pace)))
     if problem.logistic and not stochastic:  # each step is a whole pass
         steps = min(steps, max(10, int(TRIAL_SECONDS * pace)))
     good_enough = problem.near_enough / 3 if stochastic else 0
-    top, tried = largest_useful_alpha(walk), {}
+    top, tried = largest_useful_alpha(optimizer), {}
     for index in range(TRIALS):
         alpha = round_down(top / 3**index)
         with progress.part(index, TRIALS):
-            thetas, excess = ending(walk.begin(alpha, iterations), steps, after=0.8, looks=50)
+            thetas, excess = ending(optimizer.begin(alpha, iterations), steps, after=0.8, looks=50)
         tried[alpha] = float(excess.mean())
         if tried[alpha] <= good_enough or np.all(problem.mismatch(thetas) <= TOLERANCE):
             break
     return min(tried, key=tried.__getitem__)
 
 
-def ending(walk: Walk, steps: int, after: float, looks: int) -> tuple[Floats, Floats]:
+def ending(optimizer: Optimizer, steps: int, after: float, looks: int) -> tuple[Floats, Floats]:
     """θ and the excess cost a few times, `after` a share of `steps`: infinite if θ overflowed."""
-    looks = min(looks, work.most_costs(walk.problem, steps / walk.steps_per_pass) // 4)
+    looks = min(looks, work.most_costs(optimizer.problem, steps / optimizer.steps_per_pass) // 4)
     tail = np.unique(np.linspace(after * steps + 1, steps, looks).astype(np.int64).clip(max=steps))
-    thetas = walk.visit(tail)
+    thetas = optimizer.advance(tail)
     if len(thetas) < len(tail):
-        return np.full((1, walk.problem.n), np.inf), np.array([np.inf])
-    excess = walk.problem.excess(thetas)
+        return np.full((1, optimizer.problem.n), np.inf), np.array([np.inf])
+    excess = optimizer.problem.excess(thetas)
     return thetas, np.where(excess < 1e300, excess, np.inf)

@@ -92,7 +92,7 @@ def check_work(problem: Problem, settings: Settings, runs: int = 1) -> None:
 
 def most_costs(problem: Problem, passes: float) -> int:
     """How often J may be found. Without a reduction each time is a pass, if a quick one."""
-    if problem.bowl:
+    if problem.quadratic:
         return len(_KEPT)
     return max(int(4 * passes), 16, 400_000 // problem.m)
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from gdcore.page.datasets import Dataset
+from gdcore.page.catalog import Dataset
 from gdcore.page.race import usual_batch_sizes
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import MAX_DEGREE, MAX_SEED, Settings
 from gdcore.ui import state

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from gdcore.data.reading import Reading, Table, read_table
 from gdcore.errors import InputError
 from gdcore.page import limits
-from gdcore.page.datasets import Dataset
+from gdcore.page.catalog import Dataset
 from gdcore.page.view import Experiment
 from gdcore.wording import quoted
 

@@ -16,7 +16,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from gdcore.charts import assets
 from gdcore.page import limits
-from gdcore.page.datasets import mtcars
+from gdcore.page.catalog import mtcars
 from gdcore.page.evaluate import evaluate
 from gdcore.page.view import OPENING, View
 from gdcore.solver.rules import RULES

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from gdcore.page import datasets
-from gdcore.page.datasets import Dataset
+from gdcore.page import catalog
+from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import TABS
 from gdcore.ui import controls, lesson, share, sources, state, widgets
@@ -24,7 +24,7 @@ def show() -> Shown:
         state.watch(shown, _outline)
         if shown.dataset is not None:
             # A fragment's rerun is cheaper, but cannot interrupt a long one of the whole page.
-            quick = shown.view.tab == TABS[0] and shown.dataset.frame.size <= datasets.SMALL
+            quick = shown.view.tab == TABS[0] and shown.dataset.frame.size <= catalog.SMALL
             part = st.fragment(_part) if quick else _boxed_part
             part(sources.column_controls, _columns, shown.dataset)
             part(controls.descent_controls, _all_but_the_players_own, shown.dataset)

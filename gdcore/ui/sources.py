@@ -7,7 +7,7 @@ import streamlit as st
 from gdcore.data.datasets import SIMULATION_LIMITS, Simulation
 from gdcore.data.reading import Reading
 from gdcore.page import actions, links
-from gdcore.page.datasets import Dataset
+from gdcore.page.catalog import Dataset
 from gdcore.page.view import Experiment
 from gdcore.solver.settings import Settings
 from gdcore.ui import state, upload

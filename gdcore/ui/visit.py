@@ -15,8 +15,8 @@ from weakref import WeakValueDictionary
 from gdcore import progress
 from gdcore.data.reading import Reading
 from gdcore.errors import InputError
-from gdcore.page import datasets, links
-from gdcore.page.datasets import Dataset
+from gdcore.page import catalog, links
+from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown, evaluate
 from gdcore.page.view import OPENING, Experiment, View
 from gdcore.ui.files import Files
@@ -132,7 +132,7 @@ class Visit:
 
     def _dataset(self, view: View) -> Dataset | None:
         data = view.experiment.data
-        return self.files.dataset(data) if isinstance(data, Reading) else datasets.shared(data)
+        return self.files.dataset(data) if isinstance(data, Reading) else catalog.shared(data)
 
     def try_again(self) -> None:
         self.act(replace)  # a copy of the View, which has not been evaluated

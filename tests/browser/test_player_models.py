@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 import gdcore
-from gdcore.charts.courses import courses_panel
+from gdcore.charts.coefficient_paths import coefficient_paths_panel
+from gdcore.charts.cost_surface import surface_panel
 from gdcore.charts.scene import refusal, scene_of
-from gdcore.charts.surface import surface_panel
 from gdcore.ui import script
 from tests.browser.looking import PAINTED, Panel, box, go_to, near, passes_through
 from tests.support import AWKWARD, CARS, awkward_table, cars, fit_all
@@ -112,7 +112,11 @@ def test_a_refusal_shows_what_was_asked_for(show):
 
 def test_names_stay_text(show):
     run = gdcore.fit(awkward_table(), AWKWARD[1], AWKWARD[2:5], iterations=5)
-    for shown in (scene_of([run], (1, 2)), courses_panel(run), surface_panel([run], (2, 3))):
+    for shown in (
+        scene_of([run], (1, 2)),
+        coefficient_paths_panel(run),
+        surface_panel([run], (2, 3)),
+    ):
         page = show(shown, answered=True)
     assert page.locator("img").count() == 0
     for chart in page.locator(".gd").all()[:2]:  # the surface's words are painted

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import gdcore
 from benchmarks.harness import DRAWN
 from benchmarks.proxy import proxying
-from gdcore.page import datasets, links
+from gdcore.page import catalog, links
 from gdcore.page.evaluate import evaluate
 from tests.browser.acting import address, choose, control, settle, toggle_scaling
 from tests.browser.looking import box, type_into
@@ -35,7 +35,7 @@ def agreed(page):
     settle(page)
     view, faults = links.read(address(page))
     assert not faults
-    shown = evaluate(view, datasets.shared(view.experiment.data))
+    shown = evaluate(view, catalog.shared(view.experiment.data))
     experiment = shown.view.experiment
     assert control(page, "scale").locator("input").is_checked() == bool(experiment.settings.scale)
     chosen = control(page, "features").locator("[data-tag]").all_inner_texts()

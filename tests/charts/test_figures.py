@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdcore
-from gdcore.charts.courses import courses_panel
+from gdcore.charts.coefficient_paths import coefficient_paths_panel
+from gdcore.charts.cost_surface import surface_panel
 from gdcore.charts.figure import packed
 from gdcore.charts.rates import rates_panel
 from gdcore.charts.scene import scene_of
-from gdcore.charts.surface import surface_panel
 from gdcore.solver.rules import RULES
 from gdcore.solver.sweep import sweep
 from tests.support import CARS, TEN, arrays, cars, cost, fit_all, tables, unpacked
@@ -37,7 +37,7 @@ def all_panels(runs, **options):
     return [
         *(scene[name] for name in ("fit", "cost", "excess", "landscape")),
         surface_panel(runs, (0, 1)),
-        courses_panel(run),
+        coefficient_paths_panel(run),
         rates_panel(run, *sweep(run.problem, run.settings)),
     ]
 

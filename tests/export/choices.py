@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
 
 

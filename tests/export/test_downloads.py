@@ -10,8 +10,8 @@ from gdcore.data.reading import Reading
 from gdcore.export import script_data, tables
 from gdcore.export.call import fit_call
 from gdcore.export.standalone import standalone_html
-from gdcore.page import datasets
-from gdcore.page.datasets import Dataset
+from gdcore.page import catalog
+from gdcore.page.catalog import Dataset
 from tests.export.choices import mixed_table
 from tests.support import CARS, cars, fit_all
 
@@ -27,9 +27,9 @@ def test_the_fit_call_repeats_any_run(tmp_path, monkeypatch):
     simulation = Simulation(50, 2, data_seed=4)
     gearbox = gdcore.fit(CARS, "am", ["wt"], loss="logistic", degree=2, ridge=1, holdout=0.2)
     cases = [
-        (cars(rule="nesterov", batch_size=3, seed=2, start=[1, 2]), "mtcars", datasets.mtcars()),
-        (gearbox, "mtcars", datasets.mtcars()),
-        (fit_all(simulation.frame(), scale="range"), simulation, datasets.simulated(simulation)),
+        (cars(rule="nesterov", batch_size=3, seed=2, start=[1, 2]), "mtcars", catalog.mtcars()),
+        (gearbox, "mtcars", catalog.mtcars()),
+        (fit_all(simulation.frame(), scale="range"), simulation, catalog.simulated(simulation)),
     ]
     reading = Reading(decimal=",", header=3, missing=("n/a",), rename={"site": "it's"})
     for name, content in [("it's.csv", UNTIDY.encode()), ("old.csv", UNTIDY.encode("cp1250"))]:

@@ -2,14 +2,14 @@ import pytest
 
 from gdcore.data.datasets import Simulation
 from gdcore.errors import InputError
-from gdcore.page import actions, datasets, links
+from gdcore.page import actions, catalog, links
 from gdcore.page.evaluate import evaluate
 from gdcore.page.view import MAX_PINS, OPENING, View
 
 
 def shown_for(view):
     view = links.from_text(view)[0] if isinstance(view, str) else view
-    return evaluate(view, datasets.shared(view.experiment.data))
+    return evaluate(view, catalog.shared(view.experiment.data))
 
 
 @pytest.mark.parametrize(

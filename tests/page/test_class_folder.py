@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gdcore.errors import InputError
-from gdcore.page import actions, class_folder, datasets, links, placeholders, sharing
+from gdcore.page import actions, catalog, class_folder, links, placeholders, sharing
 from gdcore.page.evaluate import evaluate
 from gdcore.page.lessons import LESSONS, Lesson
 from gdcore.page.view import View
@@ -70,7 +70,7 @@ LESSON = '[lessons.b]\ntitle = "T"\nquestion = "Q"\n'
 
 @pytest.fixture(autouse=True)
 def only_the_built_ins_remain():
-    before = [(known, dict(known)) for known in (LESSONS, datasets.NAMED)]
+    before = [(known, dict(known)) for known in (LESSONS, catalog.NAMED)]
     yield
     for known, was in before:
         known.clear()
@@ -92,7 +92,7 @@ def folder(tmp_path):
 def opened(link):
     view, faults = links.from_text(link)
     assert not faults
-    return evaluate(view, datasets.shared(view.experiment.data))
+    return evaluate(view, catalog.shared(view.experiment.data))
 
 
 def answer(name):
@@ -141,7 +141,7 @@ def test_a_file_outside_the_folder_is_refused(folder, tmp_path, file):
     (place / "shortcut.csv").symlink_to(tmp_path / "outside.csv")
     with pytest.raises(InputError, match=r"\[data.a\] .* outside the class's folder: copy"):
         class_folder.open_class(place)
-    assert "a" not in datasets.NAMED
+    assert "a" not in catalog.NAMED
 
 
 @pytest.mark.parametrize(
@@ -195,9 +195,9 @@ def test_a_doubt_goes_to_the_teacher_with_a_line_that_settles_it(folder):
     files = {"days.csv": "day,y\n01/02/2020,1\n03/04/2020,5\n02/07/2020,2\n"}
     text = '[data.a]\nfile = "days.csv"\n'
     (doubt,) = class_folder.open_class(folder(text, **files))
-    assert doubt.startswith("[data.a]") and not datasets.shared("a").table.doubts
+    assert doubt.startswith("[data.a]") and not catalog.shared("a").table.doubts
     assert class_folder.open_class(folder(text + doubt.rpartition(": add ")[2], **files)) == []
-    assert datasets.shared("a").frame["day"].dtype.kind == "M"
+    assert catalog.shared("a").frame["day"].dtype.kind == "M"
 
 
 @pytest.mark.parametrize("launch", ["flag", "variable"])

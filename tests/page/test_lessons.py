@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from gdcore.page import class_folder, datasets, links, placeholders
+from gdcore.page import catalog, class_folder, links, placeholders
 from gdcore.page.evaluate import evaluate
 from gdcore.page.lessons import LESSONS
 from gdcore.page.links import lesson_view
@@ -14,7 +14,7 @@ from tests.support import CARS, ROOT, cars
 
 def taught(name):
     view = lesson_view(name)
-    shown = evaluate(view, datasets.shared(view.experiment.data))
+    shown = evaluate(view, catalog.shared(view.experiment.data))
     return placeholders.fill(LESSONS[name].answer, shown), *shown.runs
 
 
@@ -133,7 +133,7 @@ def test_gearbox():
 def test_a_placeholder_follows_its_run():
     view = lesson_view("first-descent")
     view = view.showing(view.experiment.but(iterations=5))
-    filled = placeholders.fill("{coefficient:wt}", evaluate(view, datasets.mtcars()))
+    filled = placeholders.fill("{coefficient:wt}", evaluate(view, catalog.mtcars()))
     assert float(filled) == pytest.approx(cars(scale=False, alpha=0.1, iterations=5).theta[1], 1e-3)
 
 
@@ -143,7 +143,7 @@ def in_the_unit(words):
     query = re.search(rf"\[{words}\]\(http://localhost:8501/\?(.*?)\)", unit)[1]
     view, faults = links.from_text(query)
     assert not faults
-    return evaluate(view, datasets.mtcars()).run
+    return evaluate(view, catalog.mtcars()).run
 
 
 def test_the_units_curve_stays_stable_as_its_degree_is_raised():

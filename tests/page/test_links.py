@@ -9,7 +9,7 @@ from gdcore.page.lessons import LESSONS
 from gdcore.page.view import OPENING, TABS, Experiment, View
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import Settings
 

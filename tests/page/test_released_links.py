@@ -2,7 +2,7 @@
 
 import pytest
 
-from gdcore.page import datasets, links
+from gdcore.page import catalog, links
 from gdcore.page.evaluate import evaluate
 from tests.support import answers
 
@@ -12,7 +12,7 @@ RELEASED = answers("released-links.json")
 @pytest.mark.parametrize("link", RELEASED, ids=lambda link: link[:40])
 def test_a_released_link_opens_the_same_runs(link):
     view, faults = links.from_text(link)
-    shown = evaluate(view, datasets.shared(view.experiment.data))
+    shown = evaluate(view, catalog.shared(view.experiment.data))
     assert (faults, shown.fault, shown.aside) == ([], None, {})
     for run, then in zip(shown.runs, RELEASED[link], strict=True):
         assert list(run.model.features) == then["features"]

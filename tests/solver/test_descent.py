@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import gdcore
 from gdcore import progress
-from gdcore.solver import walk
+from gdcore.solver import optimizer
 from gdcore.solver.rules import RULES
 from gdcore.solver.shuffling import batches
 from gdcore.solver.sweep import sweep
@@ -104,7 +104,7 @@ def test_a_seed_decides_the_run():
 def test_slicing_the_work_changes_nothing(rule, monkeypatch):
     settings = {"rule": rule, "batch_size": 5, "alpha": 0.01, "iterations": 1500}
     whole = cars(**settings).history
-    monkeypatch.setattr(walk, "SLICE_SECONDS", 3e-6)
+    monkeypatch.setattr(optimizer, "SLICE_SECONDS", 3e-6)
     assert cars(**settings).history.equals(whole)
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdcore
-from gdcore.solver import logistic
+from gdcore.solver import convex
 from tests.support import CARS, program
 
 
@@ -69,7 +69,7 @@ def test_a_large_table_gets_the_same_optimum_by_way_of_a_sample(monkeypatch):
     frame = gdcore.simulate(300_000, 3, noise=4)
     frame["y"] = frame["y"] > 5
     quick = gdcore.fit(frame, "y", loss="logistic", iterations=1).exact
-    monkeypatch.setattr(logistic, "REHEARSAL", 10**9)
+    monkeypatch.setattr(convex, "REHEARSAL", 10**9)
     np.testing.assert_allclose(quick, gdcore.fit(frame, "y", loss="logistic", iterations=1).exact)
 
 

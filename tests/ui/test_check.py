@@ -1,6 +1,6 @@
 import pytest
 
-from tests.explain.check.student import descend, printed
+from tests.check.student import descend, printed
 from tests.support import CARS
 
 LINK = "target=mpg&features=wt&features=hp&scale=true&alpha=0.01&iterations=400&tab=check"

@@ -14,7 +14,7 @@ from gdcore.page.lessons import LESSONS
 from gdcore.page.view import TABS
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
 from tests.support import awkward_table
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import gdcore
 from gdcore.explain import formulas
-from gdcore.explain.arithmetic import update_after
-from gdcore.page import datasets
+from gdcore.explain.worked_step import update_after
+from gdcore.page import catalog
 from gdcore.page.view import Experiment, View
 from gdcore.solver.rules import RULES
 from gdcore.ui import stage
@@ -26,8 +26,8 @@ ANSWERS = re.compile("least.squares|likelihood|optimum|exact|least cost|separabl
 
 @pytest.fixture
 def mixed(monkeypatch):
-    dataset = datasets.Dataset("mixed", mixed_table())
-    monkeypatch.setitem(datasets.NAMED, "mixed", lambda: dataset)
+    dataset = catalog.Dataset("mixed", mixed_table())
+    monkeypatch.setitem(catalog.NAMED, "mixed", lambda: dataset)
 
 
 @pytest.fixture

@@ -12,11 +12,11 @@ from gdcore.wording import count
 
 from .cells import Body
 from .columns import Column, Conventions
+from .data_lines import keep_data
 from .delimited import TextFile
 from .encoding import to_utf8
 from .header import YEARS, Header, Pattern, find_header, unique_names
 from .options import BY_COLUMN, Reading
-from .rows import keep_data
 from .separators import NO_SEPARATOR
 from .table import Report, Table, quote, quote_all
 from .workbook import WORKBOOK_SIGNATURES, Sheet

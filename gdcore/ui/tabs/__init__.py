@@ -9,10 +9,19 @@ import streamlit as st
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import TABS
 from gdcore.ui import state
-from gdcore.ui.tabs import arithmetic, check, coefficients, compare, data, download, rates, surface
+from gdcore.ui.tabs import (
+    arithmetic,
+    check,
+    coefficients,
+    compare,
+    data,
+    download,
+    learning_rate,
+    surface,
+)
 from gdcore.ui.widgets import control
 
-_MODULES = (coefficients, compare, rates, surface, arithmetic, check, data, download)
+_MODULES = (coefficients, compare, learning_rate, surface, arithmetic, check, data, download)
 _TABS = dict(zip(TABS, _MODULES, strict=True))
 _GIVE_ANSWERS = ("learning-rate", "check")
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from gdcore.charts.courses import courses_panel
+from gdcore.charts.coefficient_paths import coefficient_paths_panel
 from gdcore.charts.frames import frames
 from gdcore.errors import InputError
 from gdcore.explain import formulas
-from gdcore.explain.arithmetic import Update, update_after
+from gdcore.explain.worked_step import Update, update_after
 from gdcore.export import markup
 from gdcore.page import limits
 from gdcore.page.evaluate import Shown
@@ -51,7 +51,7 @@ def show(shown: Shown) -> None:
                 _unscaling(run, update)
     _code(run)
     if len(run.problem.rows.names) > 1:
-        stage.chart("courses", courses_panel(run, answers=not shown.withheld))
+        stage.chart("courses", coefficient_paths_panel(run, answers=not shown.withheld))
 
 
 def _step_control(run: Run) -> int:

@@ -8,13 +8,13 @@ from typing import Any
 import streamlit as st
 
 from gdcore.charts.history import Rival
+from gdcore.check import Finding, bytes_needed, seconds, warm_up
 from gdcore.errors import InputError
-from gdcore.explain.check import Finding, bytes_needed, seconds, warm_up
 from gdcore.page import limits
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment, View
 from gdcore.run import Run
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 from gdcore.ui import state
 from gdcore.ui.widgets import action, busy, control, plain
 from gdcore.wording import joined, number

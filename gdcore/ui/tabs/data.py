@@ -11,7 +11,7 @@ from gdcore.data.model import Model
 from gdcore.data.reading import Reading, Table
 from gdcore.data.terms import present
 from gdcore.export import markup
-from gdcore.page.datasets import Dataset
+from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown
 from gdcore.ui import answers, doubts, tools
 from gdcore.ui.changing import files, reread

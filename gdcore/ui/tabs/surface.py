@@ -1,6 +1,6 @@
 """The cost as a bowl that can be turned."""
 
-from gdcore.charts.surface import surface_panel
+from gdcore.charts.cost_surface import surface_panel
 from gdcore.page.evaluate import Shown
 from gdcore.ui import stage
 

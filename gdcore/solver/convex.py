@@ -8,9 +8,9 @@ import numpy as np
 
 from gdcore import progress
 from gdcore.arrays import Floats
-from gdcore.solver.bowl import Bowl
 from gdcore.solver.newton import Optimum, newton
 from gdcore.solver.problem import Problem
+from gdcore.solver.quadratic import QuadraticProblem
 from gdcore.solver.rows import Rows
 from gdcore.solver.settings import Settings
 from gdcore.solver.speed.lanes import LANES, empty_bundles, fill
@@ -20,14 +20,16 @@ REHEARSAL = 2000  # rows of a large table on which Newton's method first gets cl
 LOSSES_AT_A_TIME = 10_000_000  # between reports of progress
 
 
-class Logistic(Problem):
+class ConvexProblem(Problem):
     def __init__(self, rows: Rows, settings: Settings) -> None:
         super().__init__(rows, settings)
         # Log loss curves at most a quarter as much as squared error does, so this bowl bounds J.
-        self._bound = Bowl(rows, settings.but(loss="half-mse", ridge=min(4 * self.ridge, 1e50)))
+        self._bound = QuadraticProblem(
+            rows, settings.but(loss="half-mse", ridge=min(4 * self.ridge, 1e50))
+        )
 
     @property
-    def squares(self) -> Bowl:
+    def squares(self) -> QuadraticProblem:
         return self._bound
 
     @property

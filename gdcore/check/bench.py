@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdcore.arrays import Floats, Ints
-from gdcore.explain.check import loop
-from gdcore.explain.check.program import CONVENTIONS, Program
+from gdcore.check import loop
+from gdcore.check.program import CONVENTIONS, Program
 from gdcore.solver import work
 from gdcore.solver.descent import Plan
 from gdcore.solver.losses import LOSSES, Loss
 from gdcore.solver.record import Record
 from gdcore.solver.rows import Reader, Rows
 from gdcore.solver.rules import RULES, Step, plain
-from gdcore.solver.scaling import Scaling
+from gdcore.solver.scalings import Scaling
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.speed.lanes import LANES, empty_bundles, fill
 from gdcore.solver.speed.loops import add_log_losses

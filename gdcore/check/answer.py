@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
+from gdcore.check.bench import Bench
+from gdcore.check.pasted import Numbers
+from gdcore.check.program import Program
 from gdcore.errors import InputError
-from gdcore.explain.check.bench import Bench
-from gdcore.explain.check.pasted import Numbers
-from gdcore.explain.check.program import Program
 from gdcore.solver import work
 
 STRIDES = (10, 100, 1000, 10_000, 5, 20, 25, 50, 200, 250, 500)  # between printed costs

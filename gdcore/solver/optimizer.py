@@ -31,7 +31,7 @@ def start_of(problem: Problem, settings: Settings) -> Floats:
     return np.array(settings.start)
 
 
-class Walk:
+class Optimizer:
     """The settings give the method. `begin` gives α and the length, and may be called again."""
 
     def __init__(self, problem: Problem, settings: Settings) -> None:
@@ -54,7 +54,7 @@ class Walk:
         step_seconds = work.seconds_per_pass(problem, settings) / self.steps_per_pass
         self._slice = max(1, int(SLICE_SECONDS / step_seconds))
 
-    def begin(self, alpha: float, iterations: int) -> Walk:
+    def begin(self, alpha: float, iterations: int) -> Optimizer:
         settings = self.settings
         self.step, self.theta = 0, self.start.copy()
         self.memories = np.zeros(self.problem.n, RULES[settings.rule].memory_type)
@@ -71,7 +71,7 @@ class Walk:
         )
         return self
 
-    def visit(self, steps: Ints) -> Floats:
+    def advance(self, steps: Ints) -> Floats:
         """Go on through `steps`, and return θ at each: at fewer of them if θ overflows."""
         pieces, done, end = [], 0, int(steps[-1])
         arguments = tuple(self.plan), self._rows, self._order, self._sums, self.theta, self.memories

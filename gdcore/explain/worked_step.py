@@ -6,11 +6,11 @@ import numpy as np
 
 from gdcore.arrays import Floats, Ints
 from gdcore.solver import work
+from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.shuffling import batches
-from gdcore.solver.walk import Walk
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,18 @@ class Update:
 def update_after(run: Record, step: int) -> Update:
     """Replays the run as far as `step`, since its history keeps θ but not the rule's memory."""
     problem, settings = run.problem, run.settings
-    walk = Walk(problem, settings).begin(run.alpha, run.iterations)
+    optimizer = Optimizer(problem, settings).begin(run.alpha, run.iterations)
     if not RULES[settings.rule].remembers:  # then the start of any pass on record will do
         starts = (run.steps <= step) & (run.steps % run.steps_per_pass == 0)
         latest = np.flatnonzero(starts)[-1]
-        walk.step, walk.theta = int(run.steps[latest]), run.thetas[latest].copy()
+        optimizer.step, optimizer.theta = int(run.steps[latest]), run.thetas[latest].copy()
 
     def state_at(step: int) -> dict[str, Floats]:
-        walk.visit(np.array([step]))
-        memory = {name: np.array(walk.memories[name]) for name in RULES[settings.rule].remembers}
-        return {"theta": walk.theta.copy(), **memory}
+        optimizer.advance(np.array([step]))
+        memory = {
+            name: np.array(optimizer.memories[name]) for name in RULES[settings.rule].remembers
+        }
+        return {"theta": optimizer.theta.copy(), **memory}
 
     before, after, used = state_at(step), state_at(step + 1), None
     blocks = (block for _, block in problem.rows.blocks())
@@ -53,5 +55,5 @@ def update_after(run: Record, step: int) -> Update:
     mean = total / (problem.m if used is None else len(used))
     from_penalty = problem.penalty * before["theta"]
     gradient = problem.loss.weight * mean + from_penalty
-    alpha = SCHEDULES[settings.schedule](run.alpha, walk.plan.decay, step / run.steps_per_pass)
+    alpha = SCHEDULES[settings.schedule](run.alpha, optimizer.plan.decay, step / run.steps_per_pass)
     return Update(before, after, alpha, gradient, from_penalty, used)

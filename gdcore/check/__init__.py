@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from gdcore.check.bench import Bench, bytes_needed
+from gdcore.check.finding import Finding
+from gdcore.check.functions import Function, check_function
+from gdcore.check.numbers import check_numbers
+from gdcore.check.search import PATIENT, QUICK
 from gdcore.data.model import Model
 from gdcore.errors import InputError
-from gdcore.explain.check.bench import Bench, bytes_needed
-from gdcore.explain.check.finding import Finding
-from gdcore.explain.check.functions import Function, check_function
-from gdcore.explain.check.numbers import check_numbers
-from gdcore.explain.check.search import PATIENT, QUICK
 from gdcore.solver.record import Record
 
 __all__ = ["Finding", "Function", "bytes_needed", "check", "seconds", "warm_up"]

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.solver.optimizer import start_of
 from gdcore.solver.record import Record
 from gdcore.solver.rows import Rows
-from gdcore.solver.scaling import SCALINGS, Convention
-from gdcore.solver.walk import start_of
+from gdcore.solver.scalings import SCALINGS, Convention
 
 
 class Program(NamedTuple):

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gdcore.explain.arithmetic import update_after
-from gdcore.explain.check.answer import Answer, Comparison
-from gdcore.explain.check.finding import Part, conditions, figure, theta_name, vector
-from gdcore.explain.check.mistake import made
-from gdcore.explain.check.search import Match
+from gdcore.check.answer import Answer, Comparison
+from gdcore.check.finding import Part, conditions, figure, theta_name, vector
+from gdcore.check.mistake import made
+from gdcore.check.search import Match
+from gdcore.explain.worked_step import update_after
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.wording import count, listed, number

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from gdcore.explain.check.program import Program
+from gdcore.check.program import Program
 from gdcore.solver.record import Record
 from gdcore.wording import count, number
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from gdcore import progress
 from gdcore.arrays import Floats, Ints
-from gdcore.explain.check.answer import Answer, Comparison
-from gdcore.explain.check.catalogue import possible
-from gdcore.explain.check.mistake import (
+from gdcore.check.answer import Answer, Comparison
+from gdcore.check.catalogue import possible
+from gdcore.check.mistake import (
     ANOTHER,
     LESS_USUAL,
     USUAL,
@@ -24,7 +24,7 @@ from gdcore.explain.check.mistake import (
     other_alpha,
     other_iterations,
 )
-from gdcore.explain.check.program import PRINTING, Program
+from gdcore.check.program import PRINTING, Program
 from gdcore.solver import work
 
 # In estimated seconds. Long runs get the longer time only for what is likely.

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import gdcore
-from tests.explain.check.student import data
+from tests.check.student import data
 from tests.support import cars
 
 RUN = cars(["wt", "hp"], scale=False, alpha=1e-5, iterations=10)

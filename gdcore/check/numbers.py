@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.check import advice
+from gdcore.check.answer import Answer, Comparison
+from gdcore.check.bench import Bench
+from gdcore.check.finding import Course, Finding, Part, either, named
+from gdcore.check.mistake import LESS_USUAL, USUAL, Mistake, Mistakes, made
+from gdcore.check.pasted import Numbers, read_costs, read_theta
+from gdcore.check.program import Program
+from gdcore.check.search import QUICK, Match, Search
 from gdcore.data.model import Model
-from gdcore.explain.check import advice
-from gdcore.explain.check.answer import Answer, Comparison
-from gdcore.explain.check.bench import Bench
-from gdcore.explain.check.finding import Course, Finding, Part, either, named
-from gdcore.explain.check.mistake import LESS_USUAL, USUAL, Mistake, Mistakes, made
-from gdcore.explain.check.pasted import Numbers, read_costs, read_theta
-from gdcore.explain.check.program import Program
-from gdcore.explain.check.search import QUICK, Match, Search
 from gdcore.solver import work
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES

@@ -1,6 +1,6 @@
 """The right lines of code, and each way of scaling in words."""
 
-from gdcore.explain.check.program import Program
+from gdcore.check.program import Program
 
 SCALED = {
     False: "are not scaled",

@@ -11,7 +11,7 @@ from gdcore.wording import listed
 MOST_COURSES = 12
 
 
-def courses_panel(run: Run, answers: bool = True) -> Spec:
+def coefficient_paths_panel(run: Run, answers: bool = True) -> Spec:
     """Slopes are shown per standard deviation of their feature, so that they share an axis."""
     problem, names = run.problem, run.problem.rows.names
     exact = answers and problem.has_optimum

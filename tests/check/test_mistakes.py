@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gdcore
-from gdcore.explain.check.bench import Bench
-from gdcore.explain.check.catalogue import possible
-from gdcore.explain.check.mistake import made
-from tests.explain.check.student import SLIPS, data, descend, printed
+from gdcore.check.bench import Bench
+from gdcore.check.catalogue import possible
+from gdcore.check.mistake import made
+from tests.check.student import SLIPS, data, descend, printed
 from tests.support import cars
 
 X, Y = data(0)

@@ -12,7 +12,7 @@ from gdcore.solver.settings import Settings
 from gdcore.solver.speed.lanes import empty_bundles, fill
 
 
-class Bowl(Problem):
+class QuadraticProblem(Problem):
     """J(θ) = least cost + ‖matrix·(θ − optimum)‖² / 2, all from the rows' reduction."""
 
     def __init__(self, rows: Rows, settings: Settings) -> None:
@@ -26,11 +26,11 @@ class Bowl(Problem):
         self.reduced: Floats = reduced  # upper triangular: the x of each θ, then y
 
     @property
-    def bowl(self) -> Bowl:
+    def quadratic(self) -> QuadraticProblem:
         return self
 
     @property
-    def squares(self) -> Bowl:
+    def squares(self) -> QuadraticProblem:
         return self
 
     @cached_property

@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.check.bench import Bench
+from gdcore.check.catalogue import possible
+from gdcore.check.finding import Finding, Part, figure, named, vector
+from gdcore.check.lines import cost_line, gradient_line
+from gdcore.check.mistake import Mistakes, made, odds_of
+from gdcore.check.program import Program
 from gdcore.errors import InputError
-from gdcore.explain.check.bench import Bench
-from gdcore.explain.check.catalogue import possible
-from gdcore.explain.check.finding import Finding, Part, figure, named, vector
-from gdcore.explain.check.lines import cost_line, gradient_line
-from gdcore.explain.check.mistake import Mistakes, made, odds_of
-from gdcore.explain.check.program import Program
 from gdcore.solver.losses import sigmoid
 from gdcore.solver.record import Record
 

@@ -7,7 +7,7 @@ from textwrap import indent
 from typing import Any, NamedTuple
 
 from gdcore.arrays import Floats, Ints
-from gdcore.explain.check.mistake import Mistakes
+from gdcore.check.mistake import Mistakes
 from gdcore.wording import number, printable, subscript
 
 MOST_SHOWN = 6  # entries of a θ

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from gdcore.explain.check.lines import SCALED, SCALING_LINES, cost_line, gradient_line
-from gdcore.explain.check.mistake import (
+from gdcore.check.lines import SCALED, SCALING_LINES, cost_line, gradient_line
+from gdcore.check.mistake import (
     LESS_USUAL,
     RARE,
     SOURCES,
@@ -21,9 +21,9 @@ from gdcore.explain.check.mistake import (
     other_alpha,
     other_iterations,
 )
-from gdcore.explain.check.program import Program
+from gdcore.check.program import Program
 from gdcore.solver.record import Record
-from gdcore.solver.scaling import SCALINGS
+from gdcore.solver.scalings import SCALINGS
 
 Forms = Iterator[Mistake]
 

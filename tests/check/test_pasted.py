@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gdcore import InputError
-from gdcore.explain.check.pasted import read_costs, read_theta
+from gdcore.check.pasted import read_costs, read_theta
 from tests.support import cars, program
 
 RUN = cars(["wt", "hp"], alpha=0.01, iterations=400)
