@@ -1,12 +1,12 @@
-"""A whole HTML document round the player, which can load nothing from anywhere."""
+"""A self-contained HTML document that holds the player and may not use the network."""
 
 import base64
 import gzip
 import json
 import re
-from html import escape
 
 from gdcore.charts import assets
+from gdcore.markup import Html, html
 
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
@@ -31,34 +31,35 @@ Promise.all([unzip("plotly"), unzip("player")]).then(async ([plotly, player]) =>
 """
 
 
-def document(title: str, style: str, body: str, opener: str, content: object) -> str:
-    """`opener` names the function of web/offline.js that is called with `content`."""
+def document(title: str, style: str, body: Html, opener: str, content: object) -> str:
+    """Returns a page that, on loading, calls `opener` in web/offline.js with `content`."""
     modules = {
         path.rpartition("/")[2]: re.sub(r'"\.[\w./]*/([\w.]+\.js)"', r'"\1"', text)
         for path, text in (assets.modules("charts", "export") | {assets.PLOTLY: ""}).items()
     }
     player = {"modules": modules, "opener": opener, "content": content}
     zipped = gzip.compress(json.dumps(player, separators=(",", ":")).encode(), 4)
-    return f"""<!doctype html>
+    page = t"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-<title>{escape(title)}</title>
+<title>{title}</title>
 <style>
-{assets.styles()}
+{Html(assets.styles())}
 body {{ font: 15px/1.5 system-ui, sans-serif; }}
-{style}
+{Html(style)}
 </style>
 <body>
 {body}
-{_held("plotly", assets.plotly_gzipped())}
-{_held("player", zipped)}
-<script>{_START}</script>
+{_embedded("plotly", assets.plotly_gzipped())}
+{_embedded("player", zipped)}
+<script>{Html(_START)}</script>
 </html>
 """
+    return str(html(page))  # as plain text, so that it is escaped inside another page
 
 
-def _held(name: str, zipped: bytes) -> str:
+def _embedded(name: str, zipped: bytes) -> Html:
     address = f"data:application/gzip;base64,{base64.b64encode(zipped).decode()}"
-    return f'<script id="{name}" type="text/plain">{address}</script>'
+    return html(t'<script id="{name}" type="text/plain">{address}</script>')

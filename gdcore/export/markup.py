@@ -1,9 +1,9 @@
-"""HTML in which every name stays text. The page and the saved file share it."""
+"""HTML tables, for the page and the saved player."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 
 from gdcore.arrays import Floats
+from gdcore.markup import Html, html
 from gdcore.run import Run
 from gdcore.wording import number
 
@@ -22,30 +22,31 @@ TABLE_STYLE = """
 """
 
 
-def table(label: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    def cell(value: object) -> str:
-        return number(value, 6) if isinstance(value, float) else escape(str(value))
+def table(label: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Html:
+    head = (t'<th scope="col">{name}</th>' for name in header)
+    return html(
+        t'<div class="gd-scroll" tabindex="0" role="region" aria-label="{label}">'
+        t'<table class="gd-table"><thead><tr>{head}</tr></thead>'
+        t"<tbody>{map(_row, rows)}</tbody></table></div>"
+    )
 
-    head = "".join(f'<th scope="col">{escape(name)}</th>' for name in header)
-    body = "".join(
-        f'<tr><th scope="row">{cell(first)}</th>{"".join(f"<td>{cell(v)}</td>" for v in rest)}</tr>'
-        for first, *rest in rows
-    )
-    return (
-        f'<div class="gd-scroll" tabindex="0" role="region" aria-label="{escape(label)}">'
-        f'<table class="gd-table"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
-    )
+
+def _row(values: Sequence[object]) -> Html:
+    name, *cells = (number(v, 6) if isinstance(v, float) else str(v) for v in values)
+    return html(t'<tr><th scope="row">{name}</th>{[t"<td>{cell}</td>" for cell in cells]}</tr>')
 
 
 def fits(run: Run, answers: bool) -> dict[str, Floats]:
-    """Descent's last θ and the exact one, if there is one and it may be shown, by heading."""
+    """Returns θ by column heading: descent's, then the optimum if it exists and may be shown."""
     thetas = {"Descent": run.theta}
     if answers and run.problem.has_optimum:
         thetas[run.reference.removeprefix("the ").capitalize()] = run.optimum
     return thetas
 
 
-def coefficients_table(run: Run, truth: Sequence[float] | None = None, answers: bool = True) -> str:
+def coefficients_table(
+    run: Run, truth: Sequence[float] | None = None, answers: bool = True
+) -> Html:
     columns: dict[str, Iterable[object]] = {"Term": run.terms}
     for heading, theta in fits(run, answers).items():
         columns[heading] = run.problem.scaling.coefficients(theta).tolist()
@@ -55,7 +56,7 @@ def coefficients_table(run: Run, truth: Sequence[float] | None = None, answers: 
     return table("Coefficients", list(columns), zip(*columns.values(), strict=True))
 
 
-def scores_table(run: Run, answers: bool = True) -> str:
+def scores_table(run: Run, answers: bool = True) -> Html:
     thetas = fits(run, answers)
     costs = (run.cost, run.least_cost) if len(thetas) > 1 else (run.cost,)
     columns = [_scores(run, *pair) for pair in zip(thetas.values(), costs, strict=True)]

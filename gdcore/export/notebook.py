@@ -5,7 +5,6 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from gdcore.charts.figure import COLOURS, LONGEST_NAME, Spec, literal
 from gdcore.charts.scene import scene_of
 from gdcore.errors import InputError
 from gdcore.export.document import document
+from gdcore.markup import Html, html
 from gdcore.run import Run
 from gdcore.solver.settings import whole
 
@@ -42,15 +42,15 @@ class Player:
 
     def _repr_html_(self) -> str:
         style = "width: 100%; height: 540px; border: 0"
-        return (
-            f'<div><iframe title="Gradient descent" style="{style}" srcdoc="{escape(self.page)}">'
-            "</iframe><p>To see the player, run this cell again or trust the notebook.</p></div>"
+        return html(
+            t'<div><iframe title="Gradient descent" style="{style}" srcdoc="{self.page}">'
+            t"</iframe><p>To see the player, run this cell again or trust the notebook.</p></div>"
         )
 
 
 def play(run: Run, axes: Sequence[int], log_cost: bool) -> Player:
     scene = _scene(run, axes, log_cost) | {"method": run.method}  # no sliders show α or the rest
-    return Player(document(run.model.formula, _FRAMED, "", "openInFrame", scene))
+    return Player(document(run.model.formula, _FRAMED, Html(), "openInFrame", scene))
 
 
 def plot(run: Run, axes: Sequence[int], log_cost: bool) -> go.Figure:

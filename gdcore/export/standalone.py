@@ -1,7 +1,6 @@
 """One HTML file that plays a run offline, and lets α and scaling be changed."""
 
 from collections.abc import Sequence
-from html import escape
 
 from gdcore.charts.figure import Spec
 from gdcore.charts.points import points_of
@@ -9,6 +8,7 @@ from gdcore.charts.scene import scene_of
 from gdcore.charts.slices import Axes
 from gdcore.export import markup, variants
 from gdcore.export.document import document
+from gdcore.markup import Html, html
 from gdcore.page import limits
 from gdcore.run import Run
 from gdcore.solver import work
@@ -75,7 +75,7 @@ def standalone_html(
         held += map(shelved, variants.variants(run, answers, shelf.has_room))
     title = f"Gradient descent: {run.model.formula}"
     stock = f", from {len(held)} runs that were computed beforehand" if len(held) > 1 else ""
-    body = f"""<h1>{escape(title)}</h1>
+    body = t"""<h1>{title}</h1>
 <main></main>
 <p>This player works offline{stock}. {abilities(runs)}</p>
 <div id="slides"></div>
@@ -83,9 +83,9 @@ def standalone_html(
 <div id="coefficients"></div>
 <h2>Settings</h2>
 <ol id="settings"></ol>
-<p>{escape(contents(run, data_name))}</p>"""
+<p>{contents(run, data_name)}</p>"""
     content = {"runs": held, "parts": shelf.parts}
-    return document(title, _STYLE + markup.TABLE_STYLE, body, "openSaved", content)
+    return document(title, _STYLE + markup.TABLE_STYLE, html(body), "openSaved", content)
 
 
 def _method(run: Run, has_slider: bool) -> str:
@@ -94,7 +94,7 @@ def _method(run: Run, has_slider: bool) -> str:
     return words[0].upper() + words[1:]
 
 
-def _settings(run: Run, with_verdict: bool) -> str:
+def _settings(run: Run, with_verdict: bool) -> Html:
     words = f"{run.model.formula}: {run.method}. {run.verdict if with_verdict else ''}"
     keywords = ", ".join(f"{key}={value!r}" for key, value in run.settings.changed().items())
-    return f"{escape(words)} <code>{escape(keywords)}</code>"
+    return html(t"{words} <code>{keywords}</code>")

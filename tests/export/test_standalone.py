@@ -1,3 +1,4 @@
+import html
 import json
 
 import numpy as np
@@ -87,7 +88,8 @@ def test_homework_holds_no_answer_even_in_its_choice_of_alphas():
 
 def test_a_race_changes_only_its_first_run():
     text, scenes = saved(cars(alpha=0.1, iterations=30), cars(alpha=0.5, iterations=30))
-    assert "It holds the race's 2 runs. Only α and the scaling of run 1 can be" in text
+    words = html.unescape(text)
+    assert "It holds the race's 2 runs. Only α and the scaling of run 1 can be" in words
     assert len({scene["run1"]["excess"]["bdata"] for scene in scenes.values()}) == 1
 
 
