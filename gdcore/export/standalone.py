@@ -9,7 +9,7 @@ from gdcore.charts.slices import Axes
 from gdcore.export import markup, variants
 from gdcore.export.document import document
 from gdcore.markup import Html, html
-from gdcore.page import limits
+from gdcore.page import limits, typed_numbers
 from gdcore.run import Run
 from gdcore.solver import work
 from gdcore.wording import listed, quoted
@@ -84,7 +84,7 @@ def standalone_html(
 <h2>Settings</h2>
 <ol id="settings"></ol>
 <p>{contents(run, data_name)}</p>"""
-    content = {"runs": held, "parts": shelf.parts}
+    content = {"runs": held, "parts": shelf.parts, "numberPattern": typed_numbers.UNAMBIGUOUS}
     return document(title, _STYLE + markup.TABLE_STYLE, html(body), "openSaved", content)
 
 

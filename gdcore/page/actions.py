@@ -1,6 +1,5 @@
 """What a visitor can do to a View. Each action sets values, so repeating it is harmless."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from gdcore.data.datasets import Simulation
 from gdcore.errors import InputError
 from gdcore.page import links
+from gdcore.page.typed_numbers import read_number, split_numbers
 from gdcore.page.view import CHOOSABLE, MAX_PINS, Experiment, View
 from gdcore.wording import count, quoted
 
@@ -33,7 +33,7 @@ def set_keys(view: View, keys: Mapping[str, str | list[str]]) -> View:
     """Like `adopt`, for the player's keys: those of a link, with numbers as people type them."""
     experiment = view.experiment
     for key, given in keys.items():
-        texts = [_as_in_links(key, given)] if isinstance(given, str) else given or [""]
+        texts = [_link_spelling(key, given)] if isinstance(given, str) else given or [""]
         if key in ("axes", "cost"):
             view = links.change_view(view, key, texts)
         elif key in ("features", *links.SETTINGS):
@@ -53,28 +53,16 @@ def check_start(view: View, wanted: int) -> View:
     return view
 
 
-def _as_in_links(key: str, typed: str) -> str:
+def _link_spelling(key: str, typed: str) -> str:
+    """Returns a box's text as a link spells it. What is no number is left for the link to check."""
     if key in ("features", "axes"):
         return typed
-    text = typed.strip().replace("−", "-")
-    if key == "start":
-        return ",".join(_numbers_in(text.strip("[]() ")))
-    if key in _WHOLE and re.fullmatch(r"[1-9]\d{0,2}([,.'_\s]\d{3})+", text):
-        return re.sub(r"\D", "", text)
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise InputError(
-            f"{quoted(text)} could be {text.replace(',', '')} or {text.replace(',', '.')}. "
-            "Type one of those."
-        )
-    return text.replace(",", ".") if re.fullmatch(r"\d*,\d+([eE][-+]?\d+)?", text) else text
 
+    def spelled(text: str) -> str:
+        value = read_number(text, whole=key in _WHOLE)
+        return text if value is None else repr(value).removesuffix(".0")
 
-def _numbers_in(text: str) -> list[str]:
-    """Where spaces or semicolons part the numbers, a comma inside one is a decimal mark."""
-    parts = re.split(r"\s*;\s*|\s*,\s+|\s+,\s*|\s+", text)
-    if len(parts) == 1 or "." in text:
-        return [number for part in parts for number in part.split(",")]
-    return [part.replace(",", ".") for part in parts]
+    return ",".join(map(spelled, split_numbers(typed) if key == "start" else [typed.strip()]))
 
 
 def _forget_start(before: Experiment, after: Experiment) -> Experiment:

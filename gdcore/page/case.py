@@ -1,7 +1,6 @@
 """A new case to predict: its values as people type them, and how far it lies from the data."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,8 +12,10 @@ from gdcore.data.model import Model
 from gdcore.data.reading import Reading
 from gdcore.data.terms import Feature
 from gdcore.errors import InputError
+from gdcore.page.typed_numbers import read_quantity
 from gdcore.solver.rows import MAX_SIZE
 from gdcore.wording import listed, number, quoted
+lazy from gdcore.data.reading.dates import read_dates
 
 Case = tuple[tuple[str, Any], ...]
 
@@ -60,8 +61,6 @@ class Box:
         return text if text in levels else alike[0]
 
     def _date(self, text: str, day_first: bool | None) -> str:
-        from gdcore.data.reading.dates import read_dates  # slow to load, and seldom needed
-
         dates = read_dates(pa.array([text]), Reading(day_first=day_first), "")
         if dates is None or np.isnat(dates.values[0]):
             raise self._refusal(text, f"a date such as {self.usual}")
@@ -72,23 +71,10 @@ class Box:
         return str(pd.Timestamp(dates.values[0])).removesuffix(" 00:00:00")
 
     def _number(self, text: str, decimal: str) -> float:
-        """`decimal` is the table's own mark. The other may be one too, or may part thousands."""
-        from gdcore.data.reading.numbers import MULTIPLES, OTHER_MARK, read_numbers
-
-        digits, letters = re.split(r"\s*(?=[a-zA-Z]*$)", text, maxsplit=1)
-        digits, factor = (digits, MULTIPLES[letters]) if letters in MULTIPLES else (text, 1)
-        marks = [decimal, OTHER_MARK[decimal]] if OTHER_MARK[decimal] in text else [decimal]
-        found = {factor * float(read_numbers(pa.array([digits]), mark).values[0]) for mark in marks}
-        values = sorted(value for value in found if abs(value) <= MAX_SIZE)
-        if not values or re.search(r"\d\s+[a-z]{3,}$", text):  # "5 million" is not 5
+        value = read_quantity(text, decimal, self.low, self.high)
+        if value is None or abs(value) > MAX_SIZE:
             raise self._refusal(text, f"a number such as {self.usual}")
-        if len(values) > 1:
-            likely = [value for value in values if self.low <= value <= self.high]
-            if len(likely) != 1:
-                one, other = (f"{value:.15g}".replace(".", decimal) for value in values)
-                raise InputError(f"{quoted(text)} could be {one} or {other}. Type one of those.")
-            values = likely
-        return values[0]
+        return value
 
 
 def boxes_of(model: Model) -> list[Box]:

@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from .options import ENCODINGS, SEPARATORS, TYPES, Reading
-from .source import Source, load
-from .table import Doubt, Table
+from gdcore.data.reading.options import ENCODINGS, SEPARATORS, TYPES, Reading
+from gdcore.data.reading.source import Source, load
+from gdcore.data.reading.table import Doubt, Table
 
 __all__ = [
     "ENCODINGS",
@@ -32,13 +32,13 @@ def read_table(source: Source, *, language: str | None = None, **overrides: Any)
     is decided from the file, and the decision is in the table's notes. `language`, such as "pl",
     says which older encoding to expect, and is the computer's unless given.
     """
-    from .read import read
+    from gdcore.data.reading.read import read
 
     return read(load(source), Reading.of(overrides), language)
 
 
 def has_ambiguous_dates(column: pd.Series) -> bool:
     """Whether a column of text holds dates that can be read in more than one way."""
-    from .dates import are_ambiguous
+    from gdcore.data.reading.dates import are_ambiguous
 
     return are_ambiguous(column)

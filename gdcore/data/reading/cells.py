@@ -11,10 +11,9 @@ import numpy as np
 import pyarrow as pa
 
 from gdcore.arrays import Ints
-
-from .dates import is_date
-from .missing import MARKS
-from .numbers import is_number
+from gdcore.data.reading.dates import is_date
+from gdcore.data.reading.missing import MARKS
+from gdcore.data.reading.number_formats import is_number
 
 LINE_BREAK = r"\r\n?|\n"
 HEAD_ROWS = 200  # rows that the separator and the header are judged by

@@ -10,11 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from gdcore.arrays import Ints
-
-from .dates import is_date, read_dates
-from .levels import MAX_LEVELS, in_order, lookalikes, na_is_a_code, respelled
-from .missing import DASHES, MARKS, TEXT_MARKS, suspect_codes
-from .numbers import (
+from gdcore.data.reading.dates import is_date, read_dates
+from gdcore.data.reading.levels import MAX_LEVELS, in_order, lookalikes, na_is_a_code, respelled
+from gdcore.data.reading.missing import DASHES, MARKS, TEXT_MARKS, suspect_codes
+from gdcore.data.reading.number_formats import (
     OTHER_MARK,
     SAMPLE,
     Numbers,
@@ -26,8 +25,8 @@ from .numbers import (
     read_plain,
     take_numbers_out,
 )
-from .options import Reading
-from .table import MAX_LISTED, Choices, Report, name_lines, quote, quote_all
+from gdcore.data.reading.options import Reading
+from gdcore.data.reading.table import MAX_LISTED, Choices, Report, name_lines, quote, quote_all
 
 STRAY_SHARE = 0.2  # of a column's cells, that can be words among its numbers or dates
 FEW_LEVELS = 10  # a column with no more distinct values than this may be a set of categories

@@ -7,13 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gdcore.data.reading.cells import HEAD_ROWS, Body, Row, to_columns
+from gdcore.data.reading.header import NO_ROWS, Header, Pattern, is_rule
+from gdcore.data.reading.options import Reading
+from gdcore.data.reading.table import MAX_LISTED, Report, name_lines
+from gdcore.data.reading.totals import find_totals
 from gdcore.errors import InputError
-
-from .cells import HEAD_ROWS, Body, Row, to_columns
-from .header import NO_ROWS, Header, Pattern, is_rule
-from .options import Reading
-from .table import MAX_LISTED, Report, name_lines
-from .totals import find_totals
 
 REMARK = re.compile(r"(?i)[*(©]|(source|note|end)s?\b|.*[:：]|(\S+ ){4}")
 NO_END = sys.maxsize

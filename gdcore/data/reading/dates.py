@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .missing import MARKS
-from .numbers import SAMPLE
-from .options import Reading
-from .table import Choices, quote
+from gdcore.data.reading.missing import MARKS
+from gdcore.data.reading.number_formats import SAMPLE
+from gdcore.data.reading.options import Reading
+from gdcore.data.reading.table import Choices, quote
 
 _MONTH_NAMES = pd.date_range("2000-01", periods=12, freq="MS").month_name().str.lower()
 _MONTHS = {

@@ -12,13 +12,18 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from gdcore.arrays import Ints
+from gdcore.data.reading.cells import HEAD_ROWS, LINE_BREAK, Body
+from gdcore.data.reading.options import SEPARATORS
+from gdcore.data.reading.separators import (
+    NO_SEPARATOR,
+    OPEN_QUOTE,
+    find_separator,
+    split_rows,
+    standardise,
+)
+from gdcore.data.reading.source import check_shape
+from gdcore.data.reading.table import Report, name_lines
 from gdcore.errors import InputError
-
-from .cells import HEAD_ROWS, LINE_BREAK, Body
-from .options import SEPARATORS
-from .separators import NO_SEPARATOR, OPEN_QUOTE, find_separator, split_rows, standardise
-from .source import check_shape
-from .table import Report, name_lines
 
 SAMPLE_BYTES = 2**18
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")

@@ -8,11 +8,10 @@ import sys
 
 import chardet
 
+from gdcore.data.reading.options import ENCODINGS
+from gdcore.data.reading.source import SAVE_AS
+from gdcore.data.reading.table import Report, quote
 from gdcore.errors import InputError
-
-from .options import ENCODINGS
-from .source import SAVE_AS
-from .table import Report, quote
 
 # A spreadsheet saves in the code page of its user's language, and few words can't tell them apart.
 LANGUAGES = {

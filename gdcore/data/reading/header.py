@@ -5,12 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, count, pairwise
 
+from gdcore.data.reading.cells import Kind, Row, kind_of, usual_width, without_comments
+from gdcore.data.reading.options import Reading
+from gdcore.data.reading.source import check_shape
+from gdcore.data.reading.table import Report, name_lines
 from gdcore.errors import InputError
-
-from .cells import Kind, Row, kind_of, usual_width, without_comments
-from .options import Reading
-from .source import check_shape
-from .table import Report, name_lines
 
 NO_ROWS = "The file has a header but no rows of data: check that it was saved in full."
 ONE_NAME_SHORT = (

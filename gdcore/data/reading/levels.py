@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from .numbers import read_numbers
+from gdcore.data.reading.number_formats import read_numbers
 
 MAX_LEVELS = 1_000  # a text column with more holds names or free text, not categories
 

@@ -7,19 +7,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gdcore.data.reading.cells import Body
+from gdcore.data.reading.columns import Column, Conventions
+from gdcore.data.reading.data_lines import keep_data
+from gdcore.data.reading.delimited import TextFile
+from gdcore.data.reading.encoding import to_utf8
+from gdcore.data.reading.header import YEARS, Header, Pattern, find_header, unique_names
+from gdcore.data.reading.options import BY_COLUMN, Reading
+from gdcore.data.reading.separators import NO_SEPARATOR
+from gdcore.data.reading.table import Report, Table, quote, quote_all
+from gdcore.data.reading.workbook import WORKBOOK_SIGNATURES, Sheet
 from gdcore.errors import InputError
 from gdcore.wording import count
-
-from .cells import Body
-from .columns import Column, Conventions
-from .data_lines import keep_data
-from .delimited import TextFile
-from .encoding import to_utf8
-from .header import YEARS, Header, Pattern, find_header, unique_names
-from .options import BY_COLUMN, Reading
-from .separators import NO_SEPARATOR
-from .table import Report, Table, quote, quote_all
-from .workbook import WORKBOOK_SIGNATURES, Sheet
 
 ROWS_WORTH_THREADS = 20_000  # Arrow and NumPy release the GIL, for long columns
 

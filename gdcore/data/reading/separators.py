@@ -7,11 +7,18 @@ from itertools import pairwise
 
 import numpy as np
 
+from gdcore.data.reading.cells import (
+    HEAD_ROWS,
+    LINE_BREAK,
+    Kind,
+    Row,
+    kind_of,
+    usual_width,
+    without_comments,
+)
+from gdcore.data.reading.options import SEPARATORS
+from gdcore.data.reading.table import Report
 from gdcore.errors import InputError
-
-from .cells import HEAD_ROWS, LINE_BREAK, Kind, Row, kind_of, usual_width, without_comments
-from .options import SEPARATORS
-from .table import Report
 
 NO_SEPARATOR = "\x1f"  # stands in for the separator in a file of one column
 OPEN_QUOTE = (

@@ -5,9 +5,8 @@ import re
 from pathlib import Path
 from typing import BinaryIO
 
+from gdcore.data.reading.table import quote
 from gdcore.errors import InputError
-
-from .table import quote
 
 MAX_BYTES = 200 * 2**20
 MAX_COLUMNS = 2_000

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from gdcore.data.reading.options import Reading
 from gdcore.wording import listed, quoted
-
-from .options import Reading
 
 Choices = dict[str, dict[str, Any]]
 

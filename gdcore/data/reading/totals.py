@@ -8,12 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gdcore.arrays import Floats, Ints
-
-from .cells import Kind
-from .dates import is_date
-from .header import Pattern
-from .missing import MARKS
-from .numbers import read_numbers
+from gdcore.data.reading.cells import Kind
+from gdcore.data.reading.dates import is_date
+from gdcore.data.reading.header import Pattern
+from gdcore.data.reading.missing import MARKS
+from gdcore.data.reading.number_formats import read_numbers
 
 _TOTAL = (
     r"(?:grand |sub-?)?totals?|totale|totaal|sum|summe|suma|somme|(?:ins)?gesamt(?:ergebnis)?"

@@ -12,11 +12,10 @@ import python_calamine as calamine
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
 
 from gdcore.arrays import Ints
+from gdcore.data.reading.cells import HEAD_ROWS, Body, Row, to_columns
+from gdcore.data.reading.source import SAVE_AS, check_shape
+from gdcore.data.reading.table import Report, quote, quote_all
 from gdcore.errors import InputError
-
-from .cells import HEAD_ROWS, Body, Row, to_columns
-from .source import SAVE_AS, check_shape
-from .table import Report, quote, quote_all
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")  # two of zip, and .xls
 MAX_UNPACKED_BYTES = 400 * 2**20

@@ -18,10 +18,16 @@ function unshelver(parts) {
   return open;
 }
 
+// The number in a typed text, or NaN. Python's `pattern` admits only what the page reads alike.
+function readNumber(typedText, pattern) {
+  const text = typedText.trim().replaceAll("−", "-");
+  return new RegExp(pattern).test(text) ? Number(text.replace(",", ".")) : NaN;
+}
+
 // Answers the player as the server would, from runs that were computed beforehand.
 class Saved {
-  constructor({ runs, parts }) {
-    Object.assign(this, { runs, open: unshelver(parts), scale: runs[0].scale, alpha: runs[0].alpha });
+  constructor({ runs, parts, numberPattern }) {
+    Object.assign(this, { runs, numberPattern, open: unshelver(parts), scale: runs[0].scale, alpha: runs[0].alpha });
     const send = runs.length > 1 && ((action) => this.act(action));
     this.player = new Player({ send, keys: ["alpha", "scale"], onPicture: savePicture });
     const label = add(this.player.parts.sliders, "label", { class: "gd-scaling" });
@@ -40,7 +46,7 @@ class Saved {
 
   // `this.alpha` is the α last asked for, which comes back when the scaling does.
   act({ set, dragging = false }) {
-    const alpha = Number(String(set.alpha ?? this.alpha).replace(",", ".").replace("−", "-"));
+    const alpha = readNumber(String(set.alpha ?? this.alpha), this.numberPattern);
     const usable = alpha > 0 && alpha < Infinity;
     if (usable) this.alpha = alpha;
     this.scale = set.scale ?? this.scale;
@@ -49,7 +55,7 @@ class Saved {
     const stops = alike.map((run) => run.alpha);
     const run = alike[stops.indexOf(nearest(stops, this.alpha))];
     let notice = null;
-    if (!usable) notice = "α must be a number above 0, such as 0.01.";
+    if (!usable) notice = "α must be a number above 0, such as 0.01, with no thousands mark.";
     else if (typed(run.alpha, 10) !== typed(this.alpha, 10)) {
       notice = `This file has no ${this.scale ? "scaled" : "raw"} run at α = ${shown(this.alpha, 10)}, so it shows the nearest.`;
     }

@@ -20,7 +20,7 @@ _LOOKALIKES = {
     **dict.fromkeys("−–－", "-"),
     **dict(zip("’０１２３４５６７８９．，％＋＄￥", "'0123456789.,%+$¥", strict=True)),
 }
-_TO_PLAIN = str.maketrans(_LOOKALIKES)
+TO_ASCII = str.maketrans(_LOOKALIKES)
 _DOLLAR_PREFIXES = "US|AU|CA|NZ|HK|NT|A|C|R|S"
 _DECORATION = "".join(CURRENCIES) + _DOLLAR_PREFIXES + "%()+- "
 MULTIPLES = {"K": 1e3, "k": 1e3, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
@@ -34,13 +34,21 @@ _AMID_TEXT = (
 )
 
 
-def _number_pattern(decimal: str) -> str:
-    """A pattern that Python and Arrow read alike. Thousands must come in threes."""
-    grouped = "|".join(rf"[1-9]\d?\d?(?:[{mark}]\d\d\d)+" for mark in OTHER_MARK[decimal] + " '")
+def plain_pattern(decimal: str) -> str:
+    """Returns a regex for an unsigned number without thousands marks, such as 1234.5 or 1e-3."""
+    return rf"(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+
+
+def grouped_pattern(decimal: str) -> str:
+    """Returns a regex for an unsigned number with thousands marks, such as 1,234.5."""
+    threes = "|".join(rf"[1-9]\d?\d?(?:[{mark}]\d\d\d)+" for mark in OTHER_MARK[decimal] + " '")
     lakhs = r"|[1-9]\d?(?:,\d\d)+,\d\d\d" if decimal == "." else ""
-    fraction = rf"(?:[{decimal}]\d*)?"
-    plain = rf"(?:\d+{fraction}|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
-    digits = rf"(?:{plain}|(?:{grouped}{lakhs}){fraction})"
+    return rf"(?:{threes}{lakhs})(?:[{decimal}]\d*)?"
+
+
+def _number_pattern(decimal: str) -> str:
+    """Returns a regex for a cell that is a number. Python and Arrow read it alike."""
+    digits = f"(?:{plain_pattern(decimal)}|{grouped_pattern(decimal)})"
     money = rf"(?:(?:{_DOLLAR_PREFIXES})\$|{'|'.join(map(re.escape, CURRENCIES))})"
     before, after = rf"(?:{money} *)?", rf"(?: *(?:%|{money}))?"
     signed = rf"(?:[-+]?{before}|{before}[-+]){digits}{after}"
@@ -70,12 +78,12 @@ def is_number(cell: str) -> bool:
 
 def holds_number(cell: str) -> bool:
     """Whether the cell is one number with something around it, and no name such as "R2"."""
-    match = re.match(_AMID_TEXT, cell.translate(_TO_PLAIN))
+    match = re.match(_AMID_TEXT, cell.translate(TO_ASCII))
     return bool(match and is_number(match["number"]) and not re.match(r"\D*[^\W\d]-?\d", cell))
 
 
 def _fitting_marks(cell: str) -> list[str]:
-    plain = cell if cell.isascii() else cell.translate(_TO_PLAIN)
+    plain = cell if cell.isascii() else cell.translate(TO_ASCII)
     return [mark for mark, pattern in _NUMBER.items() if pattern.match(plain)]
 
 
