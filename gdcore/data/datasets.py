@@ -24,17 +24,17 @@ MTCARS_COLUMNS = {
     "carb": "carburettors",
 }
 
-SIMULATION_LIMITS: dict[str, tuple[float, float]] = {
-    "rows": (10, 1_000_000),
-    "columns": (1, 20),
-    "noise": (0.0, 100.0),
-    "correlation": (0.0, 0.999),
-    "data_seed": (0, 2**32 - 1),
-}
+SIMULATION_LIMITS: frozendict[str, tuple[float, float]] = frozendict(
+    rows=(10, 1_000_000),
+    columns=(1, 20),
+    noise=(0.0, 100.0),
+    correlation=(0.0, 0.999),
+    data_seed=(0, 2**32 - 1),
+)
 
 
 def load_dataset(name: str) -> pd.DataFrame:
-    """A fresh copy of a built-in table. "mtcars" has the cars' names as its index."""
+    """Returns a fresh copy of a built-in table. "mtcars" has the cars' names as its index."""
     if name != "mtcars":
         raise InputError(f"There is no built-in dataset {name!r}. The only one is 'mtcars'.")
     return pd.read_csv(Path(__file__).with_name("mtcars.csv"), index_col="model")
@@ -42,7 +42,7 @@ def load_dataset(name: str) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Simulation:
-    """Standard normal features x1, x2, …, each pair equally correlated, and y = Xb + noise."""
+    """Simulated data: equally correlated standard normal x1, x2, …, and y = Xb + noise."""
 
     rows: int = 1000
     columns: int = 1
@@ -64,7 +64,7 @@ class Simulation:
 
     @property
     def truth(self) -> list[float]:
-        """The intercept 4, then the slopes 3, −2, 1, −3, 2, −1, over and over."""
+        """The true coefficients: the intercept 4, then the slopes 3, −2, 1, −3, 2, −1 repeated."""
         return [4.0] + [(3.0 - index % 3) * (-1) ** index for index in range(self.columns)]
 
     def frame(self) -> pd.DataFrame:
@@ -86,5 +86,5 @@ def simulate(
     correlation: float = Simulation.correlation,
     data_seed: int = Simulation.data_seed,
 ) -> pd.DataFrame:
-    """The page's simulated data: features x1, x2, … and the target y."""
+    """Returns the page's simulated data: features x1, x2, … and the target y."""
     return Simulation(rows, columns, noise, correlation, data_seed).frame()

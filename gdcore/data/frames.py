@@ -1,4 +1,4 @@
-"""Whatever a caller hands over as data, as a DataFrame, and its columns as plain types."""
+"""Converting the data that a caller gives to a DataFrame, and its columns to plain types."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
@@ -10,12 +10,12 @@ from gdcore.arrays import Floats
 from gdcore.errors import InputError
 from gdcore.wording import listed, quoted
 
-SMALL = 5000  # cells
+SMALL_CELLS = 5000
 _PLAIN = (np.dtypes.Float64DType, np.dtypes.Int64DType)
 
 
 def frame_of(data: Any) -> pd.DataFrame:
-    """From pandas, Polars, Arrow or a dict of columns; or from rows, named x1, x2, …"""
+    """Returns a DataFrame from pandas, Polars, Arrow, a dict, or rows (as columns x1, x2, …)."""
     if isinstance(data, pd.DataFrame):
         return data
     if isinstance(data, pd.Series):
@@ -38,7 +38,7 @@ def frame_of(data: Any) -> pd.DataFrame:
 
 
 def table_for(data: Any, target: Any, features: Any) -> tuple[pd.DataFrame, Hashable, list[Any]]:
-    """`fit`'s first three arguments. The target may be a column's name, or its values."""
+    """Returns `fit`'s table, target and features. The target may be given as a name or values."""
     frame = frame_of(data)
     if np.iterable(target) and not isinstance(target, str | bytes):
         is_name = isinstance(target, tuple) and isinstance(frame.columns, pd.MultiIndex)
@@ -68,11 +68,11 @@ def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
 
 
 def plain_numbers(frame: pd.DataFrame, names: list[Any]) -> list[Floats] | None:
-    """These columns, if the table is small and all numbers, with none missing.
+    """Returns the named columns if the table is small, numeric and complete, or else None.
 
     It only saves time: asking pandas for many columns takes longer than a small descent.
     """
-    if len(names) < 5 or len(frame) < 2 or frame.size > SMALL:
+    if len(names) < 5 or len(frame) < 2 or frame.size > SMALL_CELLS:
         return None
     places = {name: j for j, name in enumerate(frame.columns.tolist())}
     known = len(places) == frame.shape[1] and all(type(n) is str and n in places for n in names)
@@ -99,7 +99,7 @@ def column_of(frame: pd.DataFrame, name: object) -> pd.Series:
 
 
 def _from_objects(column: pd.Series) -> pd.Series:
-    """Python objects, which may all be numbers or dates."""
+    """Converts a column of Python objects to numbers, dates or durations, if they all are such."""
     kind = pd.api.types.infer_dtype(column)
     if kind in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
         return column.where(column.notna(), np.nan).astype(float)

@@ -34,7 +34,7 @@ def _is_row_number(column: pd.Series) -> bool:
 def suggestions(
     frame: pd.DataFrame, target: str | None = None, features: Sequence[str] = ()
 ) -> Iterator[tuple[str, str]]:
-    """Pairs of a target and a feature, likeliest first, given what is already chosen.
+    """Yields pairs of a target and a feature, likeliest first, given what is already chosen.
 
     The target is named like an outcome, or else is the last measurement. The feature is the
     measurement most correlated with it, and only then a category, a date or a row number.
@@ -50,8 +50,8 @@ def suggestions(
             "A regression needs a column of numbers that vary, and another column to predict it "
             "from. See below how this file was read."
         )
-    counters = [name for name in numeric if _is_row_number(frame[name])]
-    measures = [name for name in numeric if name not in counters]
+    row_numbers = [name for name in numeric if _is_row_number(frame[name])]
+    measures = [name for name in numeric if name not in row_numbers]
     others = [name for name in varied if not is_numeric(frame[name])]
     filled = sample[numeric].notna().mean()
 
@@ -69,5 +69,5 @@ def suggestions(
         with np.errstate(all="ignore"):  # columns with few rows in common have no correlation
             strength = (sample[rest].corrwith(y.astype(float)).abs() * filled[rest]).fillna(0)
         ranked = sorted(rest, key=lambda name: (variety[name] <= 2, -strength[name]))
-        for group in (ranked, others, counters):
+        for group in (ranked, others, row_numbers):
             yield from ((target, name) for name in group[:CANDIDATES] if name != target)

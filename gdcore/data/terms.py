@@ -1,4 +1,4 @@
-"""How a table's columns become the terms of a model: in the fit, and alike for new rows."""
+"""Turning a table's columns into a model's terms, in the same way for the fit and new rows."""
 
 import math
 import unicodedata
@@ -14,15 +14,15 @@ from numpy.typing import NDArray
 
 from gdcore.arrays import Floats
 from gdcore.data.frames import column_of, frame_of
-from gdcore.data.reading import has_ambiguous_dates
 from gdcore.errors import InputError
 from gdcore.wording import listed, quoted, superscript
+lazy from gdcore.data.reading.dates import has_ambiguous_dates
 
 MAX_TERMS = 200
 MAX_CELLS = 200_000_000  # rows × terms
 
-Mask = NDArray[np.bool_]
-Codes = NDArray[Any]  # a column as one number for each row: its value, its days or its level
+type Mask = NDArray[np.bool_]
+type Codes = NDArray[Any]  # a column as one number for each row: its value, its days or its level
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,7 @@ class Feature:
         return numbers(column)
 
     def read(self, column: pd.Series) -> Codes:
-        """As `encode`, for new rows, whose values may be typed as text, or be unusable."""
-        name = quoted(self.name)
+        """Encodes new rows, whose values may be text. Raises InputError for an unusable one."""
         if self.levels:
             codes = level_codes(column, self.levels)
             codes = np.where(codes < 0, level_codes(column.map(str), map(str, self.levels)), codes)
@@ -59,12 +58,15 @@ class Feature:
             codes = self.encode(column) if is_span else numbers(pd.to_numeric(column, "coerce"))
             usable, wanted = np.isfinite(codes), "a number"
         if not usable.all():
-            raise InputError(f"{name} must be {wanted}, not {quoted(column[~usable].iloc[0])}.")
+            raise self.refusal(column[~usable].iloc[0], wanted)
         return codes
+
+    def refusal(self, value: object, wanted: str) -> InputError:
+        return InputError(f"{quoted(self.name)} must be {wanted}, not {quoted(str(value)[:60])}.")
 
 
 class Terms:
-    """Each feature's own terms, in order, and then the products of the numeric ones."""
+    """A model's terms: each feature's own, in order, then the products of the numeric ones."""
 
     def __init__(self, features: Sequence[Feature], degree: int, rows: int) -> None:
         self.features = list(features)
@@ -93,7 +95,7 @@ class Terms:
         return label if times == 1 else label + superscript(times)
 
     def values(self, codes: Sequence[Codes]) -> Iterator[Codes]:
-        """Each term's values, from each feature's codes."""
+        """Yields each term's values, given each feature's codes."""
         for feature, column in zip(self.features, codes, strict=True):
             if feature.levels:
                 yield from (column == level for level in range(1, len(feature.levels)))
@@ -105,13 +107,13 @@ class Terms:
             yield made[factors]
 
     def apply(self, rows: Any) -> Floats:
-        """X for new rows: a table, a dict, or values in the order of the features."""
-        frame = self._named(rows)
+        """Returns X for new rows, given as a table, a dict, or values in the features' order."""
+        frame = self._as_frame(rows)
         codes = [feature.read(column_of(frame, feature.name)) for feature in self.features]
         with np.errstate(over="ignore"):
             return np.array(list(self.values(codes)), dtype=float).T
 
-    def _named(self, rows: Any) -> pd.DataFrame:
+    def _as_frame(self, rows: Any) -> pd.DataFrame:
         names = [feature.name for feature in self.features]
         if isinstance(rows, pd.Series) and set(names) <= set(rows.index):  # one row of a table
             rows = rows.to_dict()
@@ -130,7 +132,7 @@ class Terms:
 
 
 def feature_of(column: pd.Series, kept: Mask | None, earlier_terms: int) -> Feature:
-    """`kept` says which rows have a value in every chosen column."""
+    """Returns the Feature for a column. `kept` marks the rows that have every chosen value."""
     name = column.name
     if is_numeric(column):
         return Feature(name, str(name))
@@ -166,7 +168,7 @@ def _check_categories(column: pd.Series, earlier_terms: int) -> None:
 
 
 def levels_of(column: pd.Series) -> tuple[Any, ...]:
-    """In a Categorical's own order, or else ascending, or else alphabetical."""
+    """Returns the distinct values: in a Categorical's own order, ascending, or alphabetical."""
     found = column.unique()
     if isinstance(found, pd.Categorical):
         return tuple(found.remove_unused_categories().categories)
@@ -174,13 +176,13 @@ def levels_of(column: pd.Series) -> tuple[Any, ...]:
 
 
 def _alphabetical(level: object) -> tuple[str, str]:
-    """Accents and case only break ties, lower case first."""
+    """Returns a sort key in which accents and case only break ties, lower case first."""
     letters = unicodedata.normalize("NFD", str(level).casefold())
     return "".join(c for c in letters if not unicodedata.combining(c)), str(level).swapcase()
 
 
 def level_codes(column: pd.Series, levels: Any) -> Codes:
-    """Each row's place among `levels`, or −1."""
+    """Returns each row's place among `levels`, or −1."""
     codes, found = pd.factorize(column)
     places = {level: place for place, level in enumerate(levels)}
     return np.array([*(places.get(level, -1) for level in found), -1], dtype=np.int16)[codes]
@@ -191,14 +193,14 @@ def is_numeric(column: pd.Series) -> bool:
 
 
 def numbers(column: pd.Series) -> Codes:
-    """The column's own memory, wherever it is a plain array."""
+    """Returns the column as a NumPy array, without copying it if it is one already."""
     if isinstance(column.dtype, np.dtype):
         return np.asarray(column.values)
     return column.to_numpy(dtype=float, na_value=np.nan)
 
 
 def present(column: pd.Series) -> Mask:
-    """Which rows have a value. Infinity is not one."""
+    """Returns which rows have a value. Infinity counts as missing."""
     return np.isfinite(numbers(column)) if is_numeric(column) else column.notna().to_numpy()
 
 

@@ -1,28 +1,18 @@
-"""Read a table from a text file or a workbook, with an account of every decision.
+"""Reading a table from a text file or a workbook, with a note of every decision.
 
-A file becomes text cells (`delimited`, `workbook`). From there both kinds share the steps: find
-the header (`header`), keep the rows of data (`rows`) and give each column a type (`columns`).
-Those steps, and their libraries, are loaded only when a file is read.
+`read.py` has the steps in order. A file becomes text cells (`delimited`, `workbook`). Both kinds
+then share the rest: find the header (`header`), keep the rows of data (`data_lines`) and give each
+column a type (`columns`). The steps and their libraries load when the first file is read.
 """
 
 from typing import Any
 
-import pandas as pd
-
 from gdcore.data.reading.options import ENCODINGS, SEPARATORS, TYPES, Reading
 from gdcore.data.reading.source import Source, load
 from gdcore.data.reading.table import Doubt, Table
+lazy from gdcore.data.reading.read import read_bytes
 
-__all__ = [
-    "ENCODINGS",
-    "SEPARATORS",
-    "TYPES",
-    "Doubt",
-    "Reading",
-    "Table",
-    "has_ambiguous_dates",
-    "read_table",
-]
+__all__ = ["ENCODINGS", "SEPARATORS", "TYPES", "Doubt", "Reading", "Table", "read_table"]
 
 
 def read_table(source: Source, *, language: str | None = None, **overrides: Any) -> Table:
@@ -32,13 +22,4 @@ def read_table(source: Source, *, language: str | None = None, **overrides: Any)
     is decided from the file, and the decision is in the table's notes. `language`, such as "pl",
     says which older encoding to expect, and is the computer's unless given.
     """
-    from gdcore.data.reading.read import read
-
-    return read(load(source), Reading.of(overrides), language)
-
-
-def has_ambiguous_dates(column: pd.Series) -> bool:
-    """Whether a column of text holds dates that can be read in more than one way."""
-    from gdcore.data.reading.dates import are_ambiguous
-
-    return are_ambiguous(column)
+    return read_bytes(load(source), Reading.of(overrides), language)

@@ -1,4 +1,4 @@
-"""Rows of text cells, as both text files and workbooks give them, and what a cell looks like."""
+"""Rows of text cells, from either a text file or a workbook, and the kind of value in a cell."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -15,12 +15,11 @@ from gdcore.data.reading.dates import is_date
 from gdcore.data.reading.missing import MARKS
 from gdcore.data.reading.number_formats import is_number
 
-LINE_BREAK = r"\r\n?|\n"
-HEAD_ROWS = 200  # rows that the separator and the header are judged by
+BOOLEANS = ("true", "false")
 
 
 class Row(NamedTuple):
-    """A row's first line in the file, and its cells without padding."""
+    """A row's cells without padding, and the line of the file on which it starts."""
 
     line: int
     cells: list[str]
@@ -32,7 +31,7 @@ class Row(NamedTuple):
 
 @dataclass
 class Body:
-    """The rows under the header. Those with too few or too many cells wait in `ragged`."""
+    """The rows under the header. Those with too few or too many cells are in `ragged`."""
 
     cells: pa.Table
     lines: Ints
@@ -79,13 +78,13 @@ def kind_of(cell: str) -> Kind:
         return Kind.MISSING
     if is_number(cell):
         return Kind.NUMBER
-    if cell.lower() in ("true", "false"):
+    if cell.lower() in BOOLEANS:
         return Kind.BOOLEAN
     return Kind.DATE if is_date(cell) else Kind.WORD
 
 
 def usual_width(rows: Sequence[Row]) -> int:
-    """The number of cells in most rows. Titles and notes, of one cell, count for little."""
+    """Returns the commonest number of cells. Titles and notes, of one cell, count for little."""
     votes: Counter[int] = Counter()
     for row in reversed(rows):  # so that a tie goes to the data, not to what is above it
         votes[len(row.cells)] += 3 if len(row.cells) > 1 else 1
@@ -93,13 +92,13 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 
 def without_comments(rows: Sequence[Row]) -> list[Row]:
-    """The rows to judge a table by: not the blank ones, nor comments if there are others."""
+    """Returns the rows that are neither blank nor comments, or the comments if that is all."""
     filled = [row for row in rows if any(row.cells)]
     rows = list(dropwhile(lambda row: row.cells[0].startswith("#"), filled))
     return [row for row in rows if row.cells[0][:2] not in ("#", "# ")] or filled
 
 
 def to_columns(rows: Sequence[Sequence[str]], width: int) -> pa.Table:
-    """Rows as columns of text, cut or padded to the width."""
+    """Returns the rows as an Arrow table of text, cut or padded to the width."""
     columns = ([row[i] if i < len(row) else "" for row in rows] for i in range(width))
     return pa.table({str(i): pa.array(cells, pa.string()) for i, cells in enumerate(columns)})

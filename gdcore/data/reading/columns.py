@@ -1,4 +1,4 @@
-"""From a column of text cells to numbers, booleans, dates or text."""
+"""Converting a column of text cells to numbers, booleans, dates or text."""
 
 import re
 from typing import Any
@@ -10,21 +10,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from gdcore.arrays import Ints
+from gdcore.data.reading import number_formats as formats
+from gdcore.data.reading.cells import BOOLEANS
 from gdcore.data.reading.dates import is_date, read_dates
-from gdcore.data.reading.levels import MAX_LEVELS, in_order, lookalikes, na_is_a_code, respelled
+from gdcore.data.reading.levels import MAX_LEVELS, categorical, lookalikes, na_is_a_code, respelled
 from gdcore.data.reading.missing import DASHES, MARKS, TEXT_MARKS, suspect_codes
-from gdcore.data.reading.number_formats import (
-    OTHER_MARK,
-    SAMPLE,
-    Numbers,
-    ambiguous_cell,
-    has_leading_zeros,
-    holds_number,
-    proven_mark,
-    read_numbers,
-    read_plain,
-    take_numbers_out,
-)
+from gdcore.data.reading.number_formats import OTHER_MARK, SAMPLE, Numbers
 from gdcore.data.reading.options import Reading
 from gdcore.data.reading.table import MAX_LISTED, Choices, Report, name_lines, quote, quote_all
 
@@ -32,23 +23,22 @@ STRAY_SHARE = 0.2  # of a column's cells, that can be words among its numbers or
 FEW_LEVELS = 10  # a column with no more distinct values than this may be a set of categories
 REPEATS = 0.75  # likewise, as a share of its cells
 RUN_TOGETHER = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?")  # 20240131, or 202401
-BOOLEANS = ("true", "false")
 ACCOUNTING_ZERO = " -   "  # only its padding tells it from the mark for a missing value
 
 
-class Conventions:
-    """What the columns of a file have in common."""
+class FileContext:
+    """What all of a file's columns share: its line numbers, overrides and decimal mark."""
 
     def __init__(self, cells: pa.Table, lines: Ints, given: Reading) -> None:
         self.lines, self.given = lines, given
         samples = [column.to_pylist() for column in cells[:SAMPLE].columns]
-        proofs = [mark for mark in map(proven_mark, samples) if mark]
+        proofs = [mark for mark in map(formats.proven_mark, samples) if mark]
         self.proven = set(proofs)
         # Semicolons are what a spreadsheet separates with where commas are decimal.
         likely = "," if given.separator == ";" and "," in "".join(map("".join, samples)) else "."
         self.decimal = given.decimal or max(likely, OTHER_MARK[likely], key=proofs.count)
 
-    def settles(self, mark: str) -> bool:
+    def is_settled(self, mark: str) -> bool:
         """Whether a cell that fits both decimal marks, and holds this one, is beyond doubt."""
         return bool(self.given.decimal) or self.proven in ({"."}, {mark})
 
@@ -56,7 +46,7 @@ class Conventions:
 class Column:
     """Reads one column, with a report of its own so that columns can be read side by side."""
 
-    def __init__(self, name: str, file: Conventions) -> None:
+    def __init__(self, name: str, file: FileContext) -> None:
         self.name, self.file, self.given, self.report = name, file, file.given, Report()
         self.shown_name = self.given.rename.get(name, name)
         self.type = self.given.types.get(name)
@@ -65,8 +55,8 @@ class Column:
         self.day_first: bool | None = None
 
     def read(self, raw: pa.ChunkedArray) -> Any:
-        plain = None if self.type or self.zero_marks else read_plain(raw, self.file.decimal)
-        is_code = plain and plain.values.dtype == np.int64 and has_leading_zeros(raw)
+        plain = None if self.type or self.zero_marks else formats.read_plain(raw, self.file.decimal)
+        is_code = plain and plain.values.dtype == np.int64 and formats.has_leading_zeros(raw)
         if plain and not is_code and not np.isnan(plain.values).any():
             return self._numbers(raw, plain)
         text = pc.utf8_trim_whitespace(raw).combine_chunks()
@@ -91,14 +81,15 @@ class Column:
         return values
 
     def _try_numbers(self, cells: pa.Array, zeros: NDArray[np.bool_]) -> Any:
-        numbers = (take_numbers_out if self.type else read_numbers)(cells, self.file.decimal)
+        read = formats.extract_numbers if self.type else formats.read_numbers
+        numbers = read(cells, self.file.decimal)
         found = ~np.isnan(numbers.values)
         stray = ~found & np.asarray(cells.is_valid())
-        if not self.type and (
-            not _are_strays(cells.filter(stray), numbers.values[found])
-            or (not (np.floor(numbers.values) < numbers.values).any() and has_leading_zeros(cells))
-        ):
-            return None
+        if not self.type:
+            is_whole = not (np.floor(numbers.values) < numbers.values).any()
+            is_code = is_whole and formats.has_leading_zeros(cells)
+            if is_code or not _are_strays(cells.filter(stray), numbers.values[found]):
+                return None
         self._report_strays(cells, stray, "number", numbers.values)
         if zeros.any():
             numbers.values = np.where(zeros, 0, numbers.values)
@@ -106,21 +97,21 @@ class Column:
         return self._numbers(cells, numbers)
 
     def _numbers(self, cells: pa.Array | pa.ChunkedArray, numbers: Numbers) -> Any:
-        if numbers.habits:
-            self._note(f"read as numbers with {' and '.join(numbers.habits)}")
+        if numbers.notations:
+            self._note(f"read as numbers with {' and '.join(numbers.notations)}")
         if numbers.decimal != self.file.decimal:
             self._note(f"its numbers fit only the decimal mark {quote(numbers.decimal)}")
         if len(numbers.signs) > 1:
             self._doubt(f"its numbers mix {quote_all(numbers.signs)}, and none was converted")
         elif numbers.signs:
             self._note(f"read as numbers, without the {quote(numbers.signs[0])}")
-        if not self.file.settles(".") and (cell := ambiguous_cell(cells, numbers)):
+        if not self.file.is_settled(".") and (cell := formats.ambiguous_cell(cells, numbers)):
             self._doubt_decimal(cell, numbers)
         written = cells[:SAMPLE].drop_null().to_pylist()
         if not self.type and len(set(written)) > 2 and all(map(RUN_TOGETHER.fullmatch, written)):
             self._offer("date", written[0], "was read as plain numbers")
         values, lines = numbers.values, self.file.lines
-        codes = [read_numbers(pa.array([mark]), ".").values[0] for mark in self.own_marks]
+        codes = [formats.read_numbers(pa.array([mark]), ".").values[0] for mark in self.own_marks]
         faults = {"infinite": np.isinf(values), "equal to your own mark": np.isin(values, codes)}
         for reason, unusable in faults.items():
             if unusable.any():
@@ -130,14 +121,14 @@ class Column:
             self._doubt(
                 f"{code} ({name_lines(lines[values == float(code)])}) is far from the rest and "
                 "may be a code for “missing”, but it was read as a number",
-                {f"Treat {code} as missing": self._also("missing_in", [code])},
+                {f"Treat {code} as missing": self._with_marks("missing_in", [code])},
             )
         return np.require(values, requirements="W")  # Arrow's own memory is read-only
 
     def _doubt_decimal(self, cell: str, numbers: Numbers) -> None:
         mark, decimal = "." if "." in cell else ",", numbers.decimal
         # $1,200 is written the English way, whatever the file's other columns do.
-        if not self.file.settles(mark) or {"$", "£"} & set(numbers.signs):
+        if not self.file.is_settled(mark) or {"$", "£"} & set(numbers.signs):
             fraction = cell.replace(",", ".").rstrip("0").rstrip(".")
             meaning = {mark: fraction, OTHER_MARK[mark]: cell.replace(mark, "")}
             self._doubt(
@@ -158,22 +149,22 @@ class Column:
             self._offer("date", cells.filter(stray)[0].as_py())
             return None
         self.day_first = dates.day_first
-        self._note(" and ".join(["read as dates", *dates.habits]).replace(" and ", " with ", 1))
+        self._note(" and ".join(["read as dates", *dates.notations]).replace(" and ", " with ", 1))
         self._report_strays(cells, stray, "date", dates.values)
         return np.require(dates.values, requirements="W")
 
     def _offer_types(self, sample: list[str]) -> None:
-        """Ask about text that looks like numbers or dates, but not about levels such as "4WD"."""
+        """Adds a doubt if the text looks like numbers or dates, but not for levels like "4WD"."""
         varied = len(set(sample)) > min(FEW_LEVELS, len(sample) / 2 + 1)
-        for kind, looks_so in {"date": is_date, "number": holds_number}.items():
+        for kind, looks_so in {"date": is_date, "number": formats.holds_number}.items():
             alike = [cell for cell in sample if looks_so(cell)]
             bare = [c for c in alike if re.match(r"\d" if len(set(alike)) > 3 else r"[\d.,]+$", c)]
             if len(alike if varied else bare) >= len(sample) / 2 and not self.report.doubts:
                 self._offer(kind, next((c for c in sample if c not in alike), max(sample, key=len)))
 
-    def _offer(self, kind: str, cell: str, fate: str = "stayed text because of cells") -> None:
+    def _offer(self, kind: str, cell: str, outcome: str = "stayed text because of cells") -> None:
         choice = {f"Read as {kind}s": {"types": {self.name: kind}}}
-        self._doubt(f"it looks like {kind}s, but {fate} such as {quote(cell)}", choice)
+        self._doubt(f"it looks like {kind}s, but {outcome} such as {quote(cell)}", choice)
 
     def _text(self, text: pa.Array) -> Any:
         marks = TEXT_MARKS | self.own_marks
@@ -188,20 +179,20 @@ class Column:
                 marks -= {"NA"}
                 self._doubt(
                     "“NA” was kept as a value, because the others are two-letter codes too",
-                    {"Treat NA as missing": self._also("missing_in", ["NA"])},
+                    {"Treat NA as missing": self._with_marks("missing_in", ["NA"])},
                 )
-            if (twins := lookalikes(words)) and merge:
-                self._note(f"levels that look alike, such as {quote_all(twins)}, were merged")
-            elif twins:
+            if (alike := lookalikes(words)) and merge:
+                self._note(f"levels that look alike, such as {quote_all(alike)}, were merged")
+            elif alike:
                 self._doubt(
-                    f"{quote_all(twins)} look alike, but count as different values",
+                    f"{quote_all(alike)} look alike, but count as different values",
                     {"Merge them": {"merge_levels": (*self.given.merge_levels, self.name)}},
                 )
             text = respelled(text, words, merge)
         marked = _among(text, marks)
         self._note_marks(text.filter(marked), are_numbers=False)
         values = pd.array(pc.if_else(marked, None, text) if marked.any() else text, dtype="str")
-        return in_order(values, self.file.decimal) if self.type == "category" else values
+        return categorical(values, self.file.decimal) if self.type == "category" else values
 
     def _report_strays(
         self, cells: pa.Array, stray: NDArray[np.bool_], kind: str, values: NDArray[Any]
@@ -215,13 +206,13 @@ class Column:
         others = f"; {len(distinct) - 3:,} more" if len(distinct) > 3 else ""
         message = f"a cell that is not a {kind} was read as missing: {'; '.join(places)}{others}"
         choices: Choices = {}
-        if kind == "number" and any(map(holds_number, words)):
+        if kind == "number" and any(map(formats.holds_number, words)):
             choices["Take the numbers out"] = {"types": {self.name: "number"}}
         few = min(FEW_LEVELS, REPEATS * len(values))
         if kind == "number" and len(pd.unique(values[:10_000])) <= few:
             choices["Read as categories"] = {"types": {self.name: "category"}}
         if len(distinct) <= MAX_LISTED:
-            choices["Treat as missing"] = self._also("missing_in", words)
+            choices["Treat as missing"] = self._with_marks("missing_in", words)
         self._doubt(message, {} if self.type else choices)
 
     def _note_marks(self, marked: pa.Array, are_numbers: bool) -> None:
@@ -233,12 +224,12 @@ class Column:
             self._doubt(
                 f"{quote_all(dashes)} was read as missing, but a dash can mean zero",
                 {
-                    "It is 0": self._also("zero_in", dashes),
-                    "It is missing": self._also("missing_in", dashes),
+                    "It is 0": self._with_marks("zero_in", dashes),
+                    "It is missing": self._with_marks("missing_in", dashes),
                 },
             )
 
-    def _also(self, key: str, marks: list[str]) -> dict[str, Any]:
+    def _with_marks(self, key: str, marks: list[str]) -> dict[str, Any]:
         return {key: {self.name: (*getattr(self.given, key).get(self.name, ()), *marks)}}
 
     def _note(self, message: str) -> None:
@@ -261,7 +252,7 @@ def _booleans(cells: pa.Array) -> Any:
 
 
 def _are_strays(words: pa.Array, numbers: NDArray[Any]) -> bool:
-    """Whether the words are slips in a column of numbers, rather than values in their own right."""
+    """Whether the words are mistakes in a column of numbers, and not values of their own."""
     distinct_words = len(words.unique())
     distinct_numbers = len(pd.unique(numbers[:: len(numbers) // 10_000 + 1]))
     if distinct_numbers <= min(FEW_LEVELS, REPEATS * len(numbers)) and len(words) > distinct_words:

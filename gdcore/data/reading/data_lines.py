@@ -1,4 +1,4 @@
-"""The one place that decides which lines under the header are data, and accounts for the rest."""
+"""Deciding which lines under the header are data, with a note for each line that is not."""
 
 import re
 import sys
@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gdcore.data.reading.cells import HEAD_ROWS, Body, Row, to_columns
-from gdcore.data.reading.header import NO_ROWS, Header, Pattern, is_rule
+from gdcore.data.reading.cells import Body, Row, to_columns
+from gdcore.data.reading.header import NO_ROWS, Header, Profile, is_rule
 from gdcore.data.reading.options import Reading
+from gdcore.data.reading.source import HEAD_ROWS
 from gdcore.data.reading.table import MAX_LISTED, Report, name_lines
 from gdcore.data.reading.totals import find_totals
 from gdcore.errors import InputError
@@ -18,23 +19,23 @@ REMARK = re.compile(r"(?i)[*(©]|(source|note|end)s?\b|.*[:：]|(\S+ ){4}")
 NO_END = sys.maxsize
 
 
-def keep_data(body: Body, header: Header, pattern: Pattern, given: Reading, report: Report) -> Body:
-    """The rows of data, each with a cell for every column."""
-    blank, suspects = _suspects(body, header)
+def keep_data(body: Body, header: Header, profile: Profile, given: Reading, report: Report) -> Body:
+    """Returns the rows of data, each with a cell for every column."""
+    blank, irregular = _irregular_rows(body, header)
     skipped = {"blank": blank, "the header again": [], "a comment": []}
     other = NO_END
-    for row in suspects:
+    for row in irregular:
         if not row.filled:
             blank.append(row.line)
         elif row.cells in (header.cells, header.names):
             skipped["the header again"].append(row.line)
-        elif pattern.is_comment(row):
+        elif profile.is_comment(row):
             skipped["a comment"].append(row.line)
         elif sorted(row.cells) == sorted(header.names):
             other = min(other, row.line)
     body, gaps = body.without([line for lines in skipped.values() for line in lines]), set(blank)
 
-    other = min(other, _next_table(body, gaps, skipped["the header again"], pattern))
+    other = min(other, _next_table(body, gaps, skipped["the header again"], profile))
     if other != NO_END:
         report.doubt(
             None,
@@ -43,12 +44,12 @@ def keep_data(body: Body, header: Header, pattern: Pattern, given: Reading, repo
         )
     for reason, lines in skipped.items():
         report.skipped(sorted(line for line in lines if line < other), reason)
-    body = _without_foot(body.above(other), gaps, pattern, report)
-    body = _mended(body, pattern, given.separator == " ", report)
+    body = _without_footer(body.above(other), gaps, profile, report)
+    body = _with_ragged_rows(body, profile, given.separator == " ", report)
     if not len(body.lines):
         raise InputError(NO_ROWS)
     if not given.keep_totals:
-        totals = body.lines[find_totals(body.cells, body.lines, pattern, given.decimal or ".")]
+        totals = body.lines[find_totals(body.cells, body.lines, profile, given.decimal or ".")]
         body = body.without(totals)
         if len(totals):
             report.doubt(
@@ -63,8 +64,8 @@ def keep_data(body: Body, header: Header, pattern: Pattern, given: Reading, repo
     return body
 
 
-def _suspects(body: Body, header: Header) -> tuple[list[int], list[Row]]:
-    """The blank lines, and the rows that are ragged or start as a header or a comment would."""
+def _irregular_rows(body: Body, header: Header) -> tuple[list[int], list[Row]]:
+    """Returns the blank lines, and the rows that are ragged or start like a header or comment."""
     first = pc.utf8_trim_whitespace(body.cells[0])
     blank = np.asarray(pc.equal(first, ""))
     for column in body.cells.columns[1:] if blank.any() else ():
@@ -74,30 +75,30 @@ def _suspects(body: Body, header: Header) -> tuple[list[int], list[Row]]:
     return body.lines[blank].tolist(), body.rows_at(np.flatnonzero(suspect)) + body.ragged
 
 
-def _next_table(body: Body, gaps: set[int], headers: list[int], pattern: Pattern) -> int:
-    """The line of another table's header, which follows a blank line and perhaps a title."""
+def _next_table(body: Body, gaps: set[int], headers: list[int], profile: Profile) -> int:
+    """Returns the line of another table's header, after a blank line and perhaps a title."""
     if not gaps or not len(body.lines):
         return NO_END
     titles = {row.line for row in body.ragged if row.line - 1 in gaps and len(row.filled) == 1}
     above = gaps | titles
     rows = body.rows_at(np.flatnonzero(np.isin(body.lines - 1, list(above)))[:HEAD_ROWS])
     rows += [row for row in body.ragged if row.line - 1 in above]
-    starts = [r.line for r in rows if len(r.cells) >= pattern.width and pattern.is_labels(r, 2)]
+    starts = [r.line for r in rows if len(r.cells) >= profile.width and profile.is_labels(r, 2)]
     starts += [line for line in headers if line - 1 in titles]
     return min((line for line in starts if line < body.lines[-1]), default=NO_END)
 
 
-def _without_foot(body: Body, gaps: set[int], pattern: Pattern, report: Report) -> Body:
-    """The rows above any closing notes, or a last line that is broken."""
-    last = np.arange(len(body.lines))[-min(HEAD_ROWS, 20_000 // pattern.width) :]
+def _without_footer(body: Body, gaps: set[int], profile: Profile, report: Report) -> Body:
+    """Returns the body without any closing notes, and without a last line that is cut short."""
+    last = np.arange(len(body.lines))[-min(HEAD_ROWS, 20_000 // profile.width) :]
     tail = sorted(body.rows_at(last) + body.ragged[-HEAD_ROWS:])
     notes: list[int] = []
     while len(tail) > 1:
         row = tail.pop()
         apart = row.line - 1 in gaps and tail[-1].line - 1 not in gaps
-        if _is_note(row, apart or bool(notes), pattern):
+        if _is_note(row, apart or bool(notes), profile):
             notes.append(row.line)
-        elif body.ends_mid_line and body.ragged == [row] and pattern.is_short(row):
+        elif body.ends_mid_line and body.ragged == [row] and profile.is_short(row):
             report.doubt(
                 None,
                 f"Skipped line {row.line}, which stops part-way: the file seems to be cut short, "
@@ -110,43 +111,43 @@ def _without_foot(body: Body, gaps: set[int], pattern: Pattern, report: Report) 
     return body
 
 
-def _is_note(row: Row, apart: bool, pattern: Pattern) -> bool:
+def _is_note(row: Row, apart: bool, profile: Profile) -> bool:
     """Whether a row at the foot is a remark, rather than data with gaps."""
-    fits, misfits = pattern.compare(row.cells)
+    fits, misfits = profile.compare(row.cells)
     remark = bool(REMARK.match(" ".join(row.filled)))
-    if is_rule(row) or (len(row.cells) != pattern.width and apart):
+    if is_rule(row) or (len(row.cells) != profile.width and apart):
         return True
-    if len(row.cells) != pattern.width:
+    if len(row.cells) != profile.width:
         return len(misfits) > len(fits) or (remark and not fits)
-    if pattern.width == 1:
+    if profile.width == 1:
         return bool(misfits) and (remark or apart)
     if len(row.filled) == 1:
         return not fits and (bool(misfits) or remark or apart)
     return row.filled[0].endswith(":") or (len(misfits) >= max(len(fits), 1) and (remark or apart))
 
 
-def _mended(body: Body, pattern: Pattern, aligned: bool, report: Report) -> Body:
-    """The body with those of its ragged rows whose cells can be placed in columns."""
-    mended, short, lost, width = [], [], [], body.cells.num_columns
+def _with_ragged_rows(body: Body, profile: Profile, aligned: bool, report: Report) -> Body:
+    """Returns the body with those of its ragged rows whose cells can be placed in columns."""
+    placed, short, unplaced, width = [], [], [], body.cells.num_columns
     for row in body.ragged:
         # Between spaces an empty cell leaves no trace, so it need not be the last.
-        misplaced = len(row.cells) < width and (aligned or pattern.compare(row.cells)[1])
+        misplaced = len(row.cells) < width and (aligned or profile.compare(row.cells)[1])
         if misplaced or any(row.cells[width:]):
-            lost.append(row.line)
+            unplaced.append(row.line)
             continue
-        mended.append(row)
-        if len(row.cells) < width and pattern.is_short(row):
+        placed.append(row)
+        if len(row.cells) < width and profile.is_short(row):
             short.append(row.line)
     if short:
         report.doubt(None, f"Too few cells on {name_lines(short)}: the last were read as missing.")
-    if lost:
+    if unplaced:
         report.doubt(
             None,
-            f"Skipped {name_lines(lost)}: the cells do not line up with the {width} columns, so "
-            "look for a stray or missing separator.",
+            f"Skipped {name_lines(unplaced)}: the cells do not line up with the {width} columns, "
+            "so look for a stray or missing separator.",
         )
-    if not mended:
+    if not placed:
         return Body(body.cells, body.lines)
-    cells = pa.concat_tables([body.cells, to_columns([row.cells for row in mended], width)])
-    lines = np.append(body.lines, [row.line for row in mended])
+    cells = pa.concat_tables([body.cells, to_columns([row.cells for row in placed], width)])
+    lines = np.append(body.lines, [row.line for row in placed])
     return Body(cells.take(np.argsort(lines)), np.sort(lines))

@@ -1,5 +1,6 @@
 """Dates, with or without a time of day. The order of day and month is never guessed."""
 
+import calendar
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,12 +19,7 @@ from gdcore.data.reading.number_formats import SAMPLE
 from gdcore.data.reading.options import Reading
 from gdcore.data.reading.table import Choices, quote
 
-_MONTH_NAMES = pd.date_range("2000-01", periods=12, freq="MS").month_name().str.lower()
-_MONTHS = {
-    spelling: number
-    for number, name in enumerate(_MONTH_NAMES, 1)
-    for spelling in (name, name[:3], name[:4])
-}
+_MONTHS = {month.name.lower()[:end]: month for month in calendar.Month for end in (3, 4, None)}
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _NAMED = r"(?P<month>[A-Za-z]{3,9})"
 _TH = "(?:st|nd|rd|th)?"
@@ -40,7 +36,7 @@ _SPELLINGS = [
     re.compile(rf"{_NAMED}\.?[-/ ]?(?:(?P<day>\d\d?){_TH},?[- ])?'?{_YEAR}"),
     re.compile(rf"(?P<year>\d{{4}})[- ]{_NAMED}(?:[- ](?P<day>\d\d?))?"),
     re.compile(rf"(?P<year>\d\d)-{_NAMED}"),  # a spreadsheet's way with 2022-01
-    re.compile(r"(?P<year>\d{4})(?:(?P<month>\d\d)(?P<day>\d\d)?)?"),  # numbers, unless told
+    re.compile(r"(?P<year>\d{4})(?:(?P<month>\d\d)(?P<day>\d\d)?)?"),  # numbers, unless forced
 ]
 _DAY_AND_TIME = (
     r"(?s)^(?:(?i:mon|tue|wed|thu|fri|sat|sun)[A-Za-z]*\.?,? +)?"
@@ -60,11 +56,11 @@ ORDERS: Choices = {"Day first": {"day_first": True}, "Month first": {"day_first"
 
 @dataclass
 class Dates:
-    """A column's dates, NaT where a cell is missing or no date, or what must be asked first."""
+    """A column's dates, with NaT for a cell that is no date, and any question about them."""
 
     values: NDArray[np.datetime64]
     day_first: bool | None = None  # None when the order plays no part
-    habits: list[str] = field(default_factory=list)
+    notations: list[str] = field(default_factory=list)
     question: str = ""
     choices: Choices = field(default_factory=dict)
 
@@ -76,7 +72,8 @@ def is_date(cell: str) -> bool:
     return _parse_time(time) is not None and bool(_parse_day(day, True) or _parse_day(day, False))
 
 
-def are_ambiguous(column: pd.Series) -> bool:
+def has_ambiguous_dates(column: pd.Series) -> bool:
+    """Whether a column of text holds dates that can be read in more than one way."""
     first = column.iloc[: 10 * SAMPLE].dropna().unique()
     if isinstance(column.dtype, pd.CategoricalDtype) or not any(is_date(str(c)) for c in first):
         return False
@@ -86,10 +83,10 @@ def are_ambiguous(column: pd.Series) -> bool:
 
 
 def read_dates(cells: pa.Array, given: Reading, name: str) -> Dates | None:
-    """The column as dates, or None if its first cells are mostly something else."""
+    """Returns the column as dates, or None if its first cells are mostly something else."""
     sample = [cell for cell in cells.drop_null()[:SAMPLE].to_pylist() if is_date(cell)]
-    told = given.types.get(name) == "date"
-    if not told and len(sample) <= min(SAMPLE, len(cells) - cells.null_count) / 2:
+    forced = given.types.get(name) == "date"
+    if not forced and len(sample) <= min(SAMPLE, len(cells) - cells.null_count) / 2:
         return None
     with suppress(pa.ArrowInvalid):  # ISO 8601 is the usual spelling, and Arrow's own
         cells[:SAMPLE].cast(pa.timestamp("us"))
@@ -102,26 +99,26 @@ def read_dates(cells: pa.Array, given: Reading, name: str) -> Dates | None:
     def parsed(day_first: bool | None, first_year: int) -> NDArray[np.datetime64]:
         return np.array([_parse_day(d, bool(day_first), first_year) for d in written], "M8[D]")
 
-    day_first, open_order = _order(parsed(True, first_year), parsed(False, first_year), given)
+    day_first, open_order = _day_first(parsed(True, first_year), parsed(False, first_year), given)
     distinct = parsed(day_first, first_year)
     clock = np.array([_parse_time(time) for time in times.dictionary.to_pylist()], "m8[us]")
     dates = Dates((distinct[days.indices] + clock[times.indices])[coded.indices], day_first)
     short_years = bool(sample) and not re.search(r"\d{4}", " ".join(sample))
-    habits = {
+    notations = {
         "the day first": day_first is True,
         "the month first": day_first is False,
         f"two-digit years, taken to be in {first_year}–{first_year + 99}": short_years,
         "time zones, converted to UTC": any(re.search("[-+]", str(t)) for t in times.dictionary),
     }
-    dates.habits = [habit for habit, holds in habits.items() if holds]
+    dates.notations = [notation for notation, holds in notations.items() if holds]
     such = f"dates such as {quote(next(iter(sample), written[0]))} do not show"
     in_order = len(written) < 6 or not (distinct[1:] < distinct[:-1]).any()
     if open_order:
         dates.question, dates.choices = f"{such} whether the day or the month comes first", ORDERS
-    elif not told and _may_be_days(written):
+    elif not forced and _may_be_days(written):
         dates.question = f"{such} whether the number is a year or a day"
         dates.choices = {"It is a year": {"types": {name: "date"}}}
-    elif not told and short_years and written == sorted(written) and not in_order:
+    elif not forced and short_years and written == sorted(written) and not in_order:
         dates.question = f"{such} whether the year comes first (if so, write it in full) or last"
         dates.choices = {"The year comes last": {"types": {name: "date"}}}
     elif short_years and name not in given.years_from and (distinct >= DOUBTFUL_FROM).any():
@@ -133,13 +130,13 @@ def read_dates(cells: pa.Array, given: Reading, name: str) -> Dates | None:
 
 
 def _may_be_days(written: list[str]) -> bool:
-    """Jan-22, Feb-22 are months, but Jan-22, Jan-23 may be days of a year that is not given."""
+    """Whether the numbers may be days and not years, as in Jan-22, Jan-23."""
     short = [day for day in written if re.fullmatch(r"(?i)[a-z]+\W*[0-3]\d|[0-3]\d-[a-z]+", day)]
     months, numbers = ([re.sub(other, "", day) for day in short] for other in (r"\d", r"\D"))
     return max(sum(a == b for a, b in pairwise(months)), len({*numbers}) - 1) > len(written) / 2
 
 
-def _order(
+def _day_first(
     by_day: NDArray[Any], by_month: NDArray[Any], given: Reading
 ) -> tuple[bool | None, bool]:
     """Whether the day comes first, and whether that is an open question."""
@@ -149,8 +146,8 @@ def _order(
         return given.day_first, False
     for_day = np.count_nonzero(np.isnat(by_month) & ~np.isnat(by_day))
     for_month = np.count_nonzero(np.isnat(by_day) & ~np.isnat(by_month))
-    may_be_a_slip = for_day + for_month == 1 and len(by_day) > 15
-    return bool(for_day > for_month), bool(for_day) == bool(for_month) or may_be_a_slip
+    may_be_a_typo = for_day + for_month == 1 and len(by_day) > 15
+    return bool(for_day > for_month), bool(for_day) == bool(for_month) or may_be_a_typo
 
 
 def _parse_day(text: str, day_first: bool, first_year: int = FIRST_YEAR) -> date | None:
@@ -173,7 +170,7 @@ def _parse_day(text: str, day_first: bool, first_year: int = FIRST_YEAR) -> date
 
 
 def _parse_time(text: str) -> int | None:
-    """Microseconds from midnight, in UTC if the time gives its offset."""
+    """Returns microseconds from midnight, in UTC if the time gives its offset."""
     match = _TIME.fullmatch(text or "0:00")
     if match is None or int(match[1]) > 24:
         return None

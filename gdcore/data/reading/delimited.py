@@ -12,16 +12,11 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from gdcore.arrays import Ints
-from gdcore.data.reading.cells import HEAD_ROWS, LINE_BREAK, Body
+from gdcore.data.reading import separators
+from gdcore.data.reading.cells import Body
 from gdcore.data.reading.options import SEPARATORS
-from gdcore.data.reading.separators import (
-    NO_SEPARATOR,
-    OPEN_QUOTE,
-    find_separator,
-    split_rows,
-    standardise,
-)
-from gdcore.data.reading.source import check_shape
+from gdcore.data.reading.separators import LINE_BREAK, NO_SEPARATOR, OPEN_QUOTE, split_rows
+from gdcore.data.reading.source import HEAD_ROWS, check_shape
 from gdcore.data.reading.table import Report, name_lines
 from gdcore.errors import InputError
 
@@ -30,15 +25,15 @@ _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
 class TextFile:
-    """UTF-8 text with a separator. `head` holds its first rows, from `first_line` on."""
+    """A delimited file in UTF-8. `head` holds its first rows, from `first_line` on."""
 
     def __init__(self, data: bytes, separator: str | None, first_line: int, report: Report) -> None:
         self.report = report
         if declared := re.match(rb'"?sep=([\t -~])"?[,;\t]*[\r\n]', data):  # Excel's hint
             separator, first_line = separator or declared[1].decode(), max(first_line, 2)
         sample = _sample(data, first_line)
-        self.separator = separator or find_separator(sample, report)
-        self.data = standardise(data, self.separator, sample)
+        self.separator = separator or separators.find_separator(sample, report)
+        self.data = separators.standardise(data, self.separator, sample)
         self.head = split_rows(_sample(self.data, first_line).decode(), self.separator, first_line)
         if self.separator == NO_SEPARATOR and re.match(rb'"[^"\n]*[,;\t][^\n]*"\r?\n"', sample):
             report.doubt(None, "Each line is one cell, in quotation marks: save it without them.")
@@ -72,7 +67,7 @@ class TextFile:
         return Body(cells, lines[regular], rows, ends_mid_line)
 
     def _parse(self, start: int, width: int, quoted: bool) -> tuple[pa.Table, dict[int, str]]:
-        """The rows that have this many cells, and the other rows by their position."""
+        """Returns the rows that have `width` cells, and the other rows' text by position."""
         columns = {str(i): pa.string() for i in range(width)}
         ragged: dict[int, str] = {}
 
@@ -100,34 +95,34 @@ class TextFile:
         raise InputError(OPEN_QUOTE)
 
     def _check_closed(self, last_lines: int) -> None:
-        """Arrow accepts a last row that ends inside quotes, as in a file that was cut short."""
+        """Refuses a file that is cut short inside quotes, which Arrow accepts."""
         last_row = b"".join(self.data[-SAMPLE_BYTES:].splitlines(keepends=True)[-last_lines:])
         rows = split_rows(last_row.decode(errors="ignore") + "\nend", self.separator)
         if rows[-1].cells != ["end"]:
             raise InputError(OPEN_QUOTE)
 
     def _check_quotes(self, cells: pa.Table, lines: Ints, spans: Ints) -> None:
-        """Arrow lets a stray quotation mark swallow the rows after it without a word."""
+        """Adds a doubt where a stray quotation mark may have made one cell of several rows."""
         long = spans > 1
         rows = cells.filter(long)
         inside = sum(np.asarray(pc.count_substring(c, self.separator)) for c in rows.columns)
-        swallowed = lines[long][inside >= (spans[long] - 1) * max(cells.num_columns - 1, 1)]
-        if len(swallowed):
+        joined = lines[long][inside >= (spans[long] - 1) * max(cells.num_columns - 1, 1)]
+        if len(joined):
             self.report.doubt(
                 None,
-                f"A quoted cell on {name_lines(swallowed)} runs over the next lines: "
+                f"A quoted cell on {name_lines(joined)} runs over the next lines: "
                 "if those are rows, remove the stray quotation mark.",
             )
 
 
 def _offset(data: bytes, line: int) -> int:
-    """Where a line starts, or the end of the data if there are fewer lines."""
+    """Returns where a line starts, or the end of the data if there are fewer lines."""
     match = next(islice(_LINE.finditer(data), min(line - 1, len(data)), None), None)
     return match.start() if match else len(data)
 
 
 def _sample(data: bytes, first_line: int) -> bytes:
-    """Enough whole lines to judge the table by, however many comments come first."""
+    """Returns enough whole lines to judge the table by, however many comments come first."""
     start = end = _offset(data, first_line)
     rows = size = 0
     for line in _LINE.finditer(data, start):

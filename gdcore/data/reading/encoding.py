@@ -1,4 +1,4 @@
-"""From a text file's bytes to UTF-8, which Arrow works in."""
+"""Converting a text file to UTF-8, which Arrow works in."""
 
 import codecs
 import locale
@@ -14,24 +14,24 @@ from gdcore.data.reading.table import Report, quote
 from gdcore.errors import InputError
 
 # A spreadsheet saves in the code page of its user's language, and few words can't tell them apart.
-LANGUAGES = {
-    "cp1250": "bs|cs|hr|hu|pl|ro|sk|sl|sq|sr.latn",
-    "cp1251": "be|bg|kk|ky|mk|mn|ru|sr|uk",
-    "cp1253": "el",
-    "cp1254": "az|tr",
-    "cp949": "ko",
-    "cp950": "zh.(hant|hk|mo|tw)",
-    "gb18030": "zh|cp936",
-    "cp932": "ja",
-}
-OTHERWISE = ["cp1252", "gb18030", "cp932"]
-CHARDET_NAMES = {"ascii": "utf_8", "big5hkscs": "cp950"}
+LANGUAGES = frozendict(
+    cp1250="bs|cs|hr|hu|pl|ro|sk|sl|sq|sr.latn",
+    cp1251="be|bg|kk|ky|mk|mn|ru|sr|uk",
+    cp1253="el",
+    cp1254="az|tr",
+    cp949="ko",
+    cp950="zh.(hant|hk|mo|tw)",
+    gb18030="zh|cp936",
+    cp932="ja",
+)
+FOR_OTHER_LANGUAGES = ("cp1252", "gb18030", "cp932")
+CHARDET_NAMES = frozendict(ascii="utf_8", big5hkscs="cp950")
 
 
 def to_utf8(
     raw: bytes, given: str | None, language: str | None, report: Report
 ) -> tuple[bytes, str]:
-    """The text as UTF-8, and the encoding that it came in."""
+    """Returns the text as UTF-8, and the encoding that it came in."""
     raw = raw.removesuffix(b"\x1a")  # Ctrl-Z ends the files of some old programs
     found = _detect(raw, language) if given is None else given
     encoding = CHARDET_NAMES.get(found, found)
@@ -46,7 +46,7 @@ def to_utf8(
     report.note(f"Read the text as {ENCODINGS.get(encoding, encoding)}.")
     if data.startswith(codecs.BOM_UTF8):
         data = data.replace(codecs.BOM_UTF8, b"")  # files that were joined have one each
-    return data.replace(b"\0", b"") if b"\0" in data else data, encoding
+    return data.replace(b"\0", b""), encoding
 
 
 def _detect(raw: bytes, language: str | None) -> str:
@@ -56,7 +56,7 @@ def _detect(raw: bytes, language: str | None) -> str:
     found = chardet.detect(
         raw,
         max_bytes=sys.maxsize,  # the only accent may be in the last row
-        include_encodings=["ascii", "utf_8", "utf_16", *(own[:1] or OTHERWISE)],
+        include_encodings=["ascii", "utf_8", "utf_16", *(own[:1] or FOR_OTHER_LANGUAGES)],
         no_match_encoding=None,
         compat_names=False,
     )["encoding"]

@@ -20,8 +20,8 @@ YEARS = range(1800, 2201)
 PROSE = {"and", "by", "for", "from", "in", "is", "of", "on", "the", "with"}  # never a column's name
 
 
-class Pattern:
-    """What the rows of data look like, so that other rows stand out."""
+class Profile:
+    """The usual width of a table's rows and kind of its cells, to tell data from other rows."""
 
     def __init__(self, rows: list[Row]) -> None:
         rows = without_comments(rows)
@@ -44,7 +44,10 @@ class Pattern:
         return self.kinds[column] is Kind.DATE or years > len(self.sample) / 2
 
     def compare(self, cells: list[str]) -> tuple[list[str], list[str]]:
-        """The cells that fit their columns of numbers, dates or booleans, and those that don't."""
+        """Returns the cells that are of their column's kind, and those that are not.
+
+        Missing values and columns of words count for neither.
+        """
         fits: list[str] = []
         misfits: list[str] = []
         for cell, usual in zip(cells, self.kinds, strict=False):
@@ -74,7 +77,7 @@ class Pattern:
         return len(row.cells) != self.width or alone or bool(self.compare(row.cells)[1])
 
     def is_title(self, row: Row) -> bool:
-        """Whether the row is too slight to be the header or the first row of data."""
+        """Whether the row has too little in it to be the header or the first row of data."""
         if self.is_comment(row) or row.filled[0].endswith(":") or is_rule(row):
             return True
         fits, misfits = self.compare(row.cells)
@@ -96,18 +99,19 @@ class Header:
 
 
 def is_rule(row: Row) -> bool:
+    """Whether the row is a ruled line, such as -----, or a Markdown fence."""
     return all(re.fullmatch(r"[-=:+]{3,}|```\w*", cell) for cell in row.filled)
 
 
-def find_header(head: list[Row], pattern: Pattern, given: Reading, report: Report) -> Header:
-    """Find the header among the first rows, or take the one on the given line."""
+def find_header(head: list[Row], profile: Profile, given: Reading, report: Report) -> Header:
+    """Finds the header among the first rows, or takes the one on the given line."""
     rows, line = [row for row in head if any(row.cells)], given.header
     if line is None:
-        header, below = _detect(rows, pattern, report)
+        header, below = _detect(rows, profile, report)
     elif line == 0:
-        header, below = None, rows[_table_start(rows, pattern) :]
+        header, below = None, rows[_table_start(rows, profile) :]
     elif rows[0].line == line:
-        header, below = _uncomment(rows[0], pattern) or rows[0], rows[1:]
+        header, below = _uncomment(rows[0], profile) or rows[0], rows[1:]
     else:
         raise InputError(f"Line {line} holds no names: choose another header row, or 0 for none.")
     if not below:
@@ -116,10 +120,10 @@ def find_header(head: list[Row], pattern: Pattern, given: Reading, report: Repor
     report.skipped(range(1, top.line), "a title, comments or blank lines above the table")
     if header is None:
         report.note(f"There is no header: line {top.line} is data, and the columns are numbered.")
-        return Header(0, [""] * pattern.width, [], top.line)
+        return Header(0, [""] * profile.width, [], top.line)
     report.note(f"Took the column names from line {header.line}.")
     subheadings = []
-    while len(below) > 1 and (is_rule(below[0]) or _is_subheading(below[0], header, pattern)):
+    while len(below) > 1 and (is_rule(below[0]) or _is_subheading(below[0], header, profile)):
         row, *below = below
         if is_rule(row):
             report.skipped(row.line, "a rule under the header")
@@ -136,78 +140,73 @@ def find_header(head: list[Row], pattern: Pattern, given: Reading, report: Repor
         )
     blank = [row.line for row in head if top.line < row.line < below[0].line and not row.filled]
     report.skipped(blank, "blank")
-    names = _align(header.cells, pattern, given.separator, report)
+    names = _padded(header.cells, profile, given.separator, report)
     return Header(header.line, names, header.cells, below[0].line)
 
 
-def _detect(rows: list[Row], pattern: Pattern, report: Report) -> tuple[Row | None, list[Row]]:
-    """The header, if there is one, and the rows below it."""
-    start = _table_start(rows, pattern)
+def _detect(rows: list[Row], profile: Profile, report: Report) -> tuple[Row | None, list[Row]]:
+    """Returns the header, if there is one, and the rows below it."""
+    start = _table_start(rows, profile)
     first, *below = rows[start:]
-    if not below and not pattern.compare(first.cells)[0] and start == 0:
+    if not below and not profile.compare(first.cells)[0] and start == 0:
         raise InputError(NO_ROWS)
-    is_header, sure = _judge(first, below, pattern)
-    if not is_header and start and (comment := _uncomment(rows[start - 1], pattern)):
+    is_header, sure = _is_header(first, below, profile)
+    if not is_header and start and (comment := _uncomment(rows[start - 1], profile)):
         return comment, [first, *below]
-    if start and not is_header and (fault := _fault_as_header(rows[start - 1], pattern)):
+    if start and not is_header and (fault := _fault_as_header(rows[start - 1], profile)):
         report.doubt(None, f"Line {rows[start - 1].line} seems to hold names, but {fault}.")
     elif not sure:
         verdict = "the header, but may be data" if is_header else "data, but may be the header"
-        report.doubt(
-            None,
-            f"Line {first.line} was read as {verdict}.",
-            {
-                f"Line {first.line} is the header": {"header": first.line},
-                "No header": {"header": 0},
-            },
-        )
+        choices = {f"Line {first.line} is the header": first.line, "No header": 0}
+        overrides = {label: {"header": line} for label, line in choices.items()}
+        report.doubt(None, f"Line {first.line} was read as {verdict}.", overrides)
     return (first, below) if is_header else (None, [first, *below])
 
 
-def _fault_as_header(row: Row, pattern: Pattern) -> str:
-    """Why a line of names cannot head the rows under it."""
-    if pattern.width == 1 or pattern.is_comment(row) or is_rule(row):
+def _fault_as_header(row: Row, profile: Profile) -> str:
+    """Returns why a line of names cannot be the header of the rows under it, or ""."""
+    if profile.width == 1 or profile.is_comment(row) or is_rule(row):
         return ""
-    if len(row.filled) > 1 and len(row.cells) != pattern.width:
-        cells = f"{len(row.cells)} of them for {pattern.width} columns"
+    if len(row.filled) > 1 and len(row.cells) != profile.width:
+        cells = f"{len(row.cells)} of them for {profile.width} columns"
         return f"{cells}: look for a separator inside the cells, such as a decimal comma"
-    if pattern.width in (len(re.split(marks, row.filled[0])) for marks in ("[,;|\t]", " +")):
+    if profile.width in (len(re.split(marks, row.filled[0])) for marks in ("[,;|\t]", " +")):
         return "with another separator than the rows have: rename the columns, or mend the line"
     return ""
 
 
-def _table_start(rows: list[Row], pattern: Pattern) -> int:
-    start = next((i for i, row in enumerate(rows) if not pattern.is_title(row)), 0)
+def _table_start(rows: list[Row], profile: Profile) -> int:
+    start = next((i for i, row in enumerate(rows) if not profile.is_title(row)), 0)
     # Details of an export, or names of groups, can be as wide as the table.
     for i in range(start + 1, min(start + 20, len(rows) - 1)):
         row, first = rows[i], rows[start]
-        if not pattern.is_labels(row) or pattern.is_title(row) or row.cells == first.cells:
+        if not profile.is_labels(row) or profile.is_title(row) or row.cells == first.cells:
             continue
-        too_wide = len(first.filled) > pattern.width == len(row.cells)
-        if too_wide and not pattern.compare(first.cells)[0]:
+        too_wide = len(first.filled) > profile.width == len(row.cells)
+        if too_wide and not profile.compare(first.cells)[0]:
             start = i  # a sentence, split at its spaces or commas
             continue
-        after_gap = row.line > rows[i - 1].line + 1 and not pattern.is_labels(rows[i + 1])
+        after_gap = row.line > rows[i - 1].line + 1 and not profile.is_labels(rows[i + 1])
         fuller = len(set(row.filled)) > len(set(first.filled))
-        if fuller and (i == start + 1 or not pattern.is_labels(first, 2)):
-            start = i if pattern.is_labels(row, 2) or after_gap or pattern.width == 1 else start
+        if fuller and (i == start + 1 or not profile.is_labels(first, 2)):
+            start = i if profile.is_labels(row, 2) or after_gap or profile.width == 1 else start
         elif after_gap and len(set(row.filled)) == len(row.cells) and i - start < len(rows) - i:
             start = i
     return start
 
 
-def _judge(first: Row, below: list[Row], pattern: Pattern) -> tuple[bool, bool]:
+def _is_header(first: Row, below: list[Row], profile: Profile) -> tuple[bool, bool]:
     """Whether the first row is a header, and whether that is certain."""
-    if pattern.is_labels(first):
+    if profile.is_labels(first):
         return True, True
-    fits, misfits = pattern.compare(first.cells)
-    if not fits:  # all text, where only a value that comes again gives data away
+    fits, misfits = profile.compare(first.cells)
+    if not fits:  # all text, where only a value that comes again shows that it is data
         others = [row.cells for row in below if row.cells != first.cells]
         columns = zip(first.cells, *(c for c in others if len(c) == len(first.cells)), strict=True)
         repeats = sum(name in values for name, *values in columns if name)
         missing = all(kind_of(cell) is Kind.MISSING for cell in first.cells)
         return repeats < len(first.filled) / 2 and not missing, False
-    others = [pattern.compare(cells)[0] for cells in pattern.sample] if _is_series(fits) else []
+    others = [profile.compare(cells)[0] for cells in profile.sample] if _is_series(fits) else []
     if not all(_is_series(row) and _is_like(row[0], fits) for row in others):  # as data can be
         values = [cell for row in others for cell in row]
         unlike = sum(_is_like(cell, fits) for cell in values) < len(values) / 2
@@ -237,16 +236,16 @@ def _is_like(cell: str, series: list[str]) -> bool:
     return whole and (int(cell) in YEARS) == (int(series[0]) in YEARS)
 
 
-def _is_subheading(row: Row, header: Row, pattern: Pattern) -> bool:
-    if row.cells == header.cells or len(row.cells) != pattern.width or pattern.is_comment(row):
+def _is_subheading(row: Row, header: Row, profile: Profile) -> bool:
+    if row.cells == header.cells or len(row.cells) != profile.width or profile.is_comment(row):
         return False
     bracketed = all(cell[0] in "([" for cell in row.filled)
-    # Above a lone column of numbers, one word is more likely a slip than a unit.
-    return pattern.is_labels(row, 1 if bracketed or pattern.kinds.count(Kind.NUMBER) > 1 else 2)
+    # Above a lone column of numbers, one word is more likely a mistake than a unit.
+    return profile.is_labels(row, 1 if bracketed or profile.kinds.count(Kind.NUMBER) > 1 else 2)
 
 
-def _uncomment(row: Row, pattern: Pattern) -> Row | None:
-    """The names in a comment such as NumPy's "# a b c", if there is one for each column."""
+def _uncomment(row: Row, profile: Profile) -> Row | None:
+    """Returns the names in a comment such as NumPy's "# a b c", if there is one for each column."""
     first, *rest = row.cells
     if not first.startswith("#") or is_rule(row):
         return None
@@ -254,32 +253,32 @@ def _uncomment(row: Row, pattern: Pattern) -> Row | None:
     options = [bare, re.split(r"[,;\s]+", " ".join(bare)), row.cells]
     if first.startswith("# of "):
         options.reverse()
-    fitting = (names for names in options if len(names) == pattern.width and not PROSE & {*names})
+    fitting = (names for names in options if len(names) == profile.width and not PROSE & {*names})
     return next((Row(row.line, names) for names in fitting), None)
 
 
-def _align(names: list[str], pattern: Pattern, separator: str | None, report: Report) -> list[str]:
-    """One name for each column of the data."""
-    while len(names) > pattern.width and not names[-1]:
+def _padded(names: list[str], profile: Profile, separator: str | None, report: Report) -> list[str]:
+    """Returns one name for each column of the data, with "" where the header has none."""
+    while len(names) > profile.width and not names[-1]:
         names = names[:-1]
     check_shape(1, len(names))
-    unnamed = pattern.columns[len(names) :]
-    if any(map(any, unnamed)) or len(names) > pattern.width:
-        if len(unnamed) == 1 and len(set(pattern.columns[0])) == len(pattern.sample):
-            if separator == "," and pattern.kinds[0] is Kind.NUMBER:
+    unnamed = profile.columns[len(names) :]
+    if any(map(any, unnamed)) or len(names) > profile.width:
+        if len(unnamed) == 1 and len(set(profile.columns[0])) == len(profile.sample):
+            if separator == "," and profile.kinds[0] is Kind.NUMBER:
                 report.doubt(None, ONE_NAME_SHORT)
             report.note("The header is one name short, as R writes it above row names.")
             return ["", *names]
         report.doubt(
             None,
-            f"The header has {len(names)} names, but the rows have {pattern.width} cells: "
+            f"The header has {len(names)} names, but the rows have {profile.width} cells: "
             "they were matched from the left.",
         )
     return names + [""] * len(unnamed)
 
 
 def unique_names(names: list[str]) -> list[str]:
-    """Names on one line each, with a number for those that are empty or repeated."""
+    """Returns the names on one line each, with a number for those that are empty or repeated."""
     names = [re.sub(r"\s*[\r\n]\s*", " ", name) for name in names]
     taken, unique = set(names), dict[str, None]()
     for position, name in enumerate(names, 1):

@@ -30,7 +30,7 @@ _CODE = re.compile(r"-?9{2,}(\.9+)?|-(1|9|200|[78]{3,})")
 
 
 def suspect_codes(values: NDArray[np.float64] | NDArray[np.int64]) -> list[str]:
-    """Values such as -999 that are the column's lowest or highest, and far from the rest."""
+    """Returns values such as -999 that are the column's lowest or highest, far from the rest."""
     codes = []
     for extreme in {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}:
         code = f"{extreme:.15g}"

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 SAMPLE = 30  # cells that are looked at before work on a whole column
-OTHER_MARK = {".": ",", ",": "."}
+OTHER_MARK = frozendict({".": ",", ",": "."})
 CURRENCIES = [*"$€£¥₹₩₽₺₪₫₱฿¢元円", "USD", "EUR", "GBP", "CHF", "kr", "zł", "Kč"]
 
 _DECIMAL_COMMA = "a decimal comma"
@@ -23,12 +23,12 @@ _LOOKALIKES = {
 TO_ASCII = str.maketrans(_LOOKALIKES)
 _DOLLAR_PREFIXES = "US|AU|CA|NZ|HK|NT|A|C|R|S"
 _DECORATION = "".join(CURRENCIES) + _DOLLAR_PREFIXES + "%()+- "
-MULTIPLES = {"K": 1e3, "k": 1e3, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
-MULTIPLES |= {"thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9}
+MULTIPLES = frozendict(K=1e3, k=1e3, M=1e6, mn=1e6, B=1e9, bn=1e9, T=1e12)
+MULTIPLES |= frozendict(thousand=1e3, lakh=1e5, million=1e6, crore=1e7, billion=1e9)
 _WITH_UNIT = re.compile(r"[-+]?[0-9.,]*[0-9]( ?(?:[^\W\d]|°)[^\s\d]{0,11}[23]?)")
 # "4WD" and "2024年" may be words, so without a space only a well-known unit makes a number.
-_PLAINLY_A_UNIT = re.compile(r" .*|°[CF]?|[kmc]?m|[km]?g|[KMGT]B|ml|lbs?|ft|hp|min")
-_AMID_TEXT = (
+_KNOWN_UNIT = re.compile(r" .*|°[CF]?|[kmc]?m|[km]?g|[KMGT]B|ml|lbs?|ft|hp|min")
+_NUMBER_IN_TEXT = (
     r"^(?:[A-Za-z]+\.)?\D*?(?P<number>[-+]?[$€£¥]?[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][-+]?\d+)?)"
     r" *(?P<after>\D*?(?:m[23])?)(?:\[\w+\]|±.*)*$"
 )
@@ -62,23 +62,23 @@ _NUMBER = {mark: re.compile(_number_pattern(mark), re.ASCII) for mark in OTHER_M
 
 @dataclass
 class Numbers:
-    """A column's values, NaN where a cell is missing or no number, and how they were written."""
+    """A column's values, with NaN for a cell that is no number, and how they were written."""
 
     values: NDArray[np.float64] | NDArray[np.int64]
     decimal: str
     signs: tuple[str, ...] = ()  # the currency signs, percent sign or unit that were left out
-    habits: tuple[str, ...] = ()  # other things worth a note
+    notations: tuple[str, ...] = ()  # such as "thousands separators", for a note
 
 
 def is_number(cell: str) -> bool:
     if _NUMBER["."].match(cell) or _fitting_marks(cell):
         return True
-    return bool((unit := _WITH_UNIT.fullmatch(cell)) and _PLAINLY_A_UNIT.fullmatch(unit[1]))
+    return bool((unit := _WITH_UNIT.fullmatch(cell)) and _KNOWN_UNIT.fullmatch(unit[1]))
 
 
 def holds_number(cell: str) -> bool:
     """Whether the cell is one number with something around it, and no name such as "R2"."""
-    match = re.match(_AMID_TEXT, cell.translate(TO_ASCII))
+    match = re.match(_NUMBER_IN_TEXT, cell.translate(TO_ASCII))
     return bool(match and is_number(match["number"]) and not re.match(r"\D*[^\W\d]-?\d", cell))
 
 
@@ -88,7 +88,7 @@ def _fitting_marks(cell: str) -> list[str]:
 
 
 def proven_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark of the first cell that can be read one way only, such as 2,5."""
+    """Returns the decimal mark of the first cell that has only one reading, such as 2,5."""
     for cell in cells:
         if ("." in cell or "," in cell) and len(marks := _fitting_marks(cell.strip())) == 1:
             return marks[0]
@@ -96,12 +96,12 @@ def proven_mark(cells: Iterable[str]) -> str | None:
 
 
 def ambiguous_cell(cells: pa.Array, numbers: Numbers) -> str | None:
-    """A cell such as 25.461, if the column's numbers all fit the other decimal mark too."""
-    if numbers.values.dtype == np.int64 and not numbers.habits:
+    """Returns a cell such as 25.461, if all the numbers fit the other decimal mark too."""
+    if numbers.values.dtype == np.int64 and not numbers.notations:
         return None
     if proven_mark(cells[:SAMPLE].drop_null().to_pylist()):
         return None
-    written = _plain_characters(cells.filter(~np.isnan(numbers.values)))
+    written = _to_ascii(cells.filter(~np.isnan(numbers.values)))
     written = pc.utf8_rtrim(written, "".join(numbers.signs) + " ")
     marked = written.filter(pc.or_(*(pc.match_substring(written, mark) for mark in ".,")))
     if len(marked) and _fit(marked, OTHER_MARK[numbers.decimal]).all():
@@ -110,7 +110,7 @@ def ambiguous_cell(cells: pa.Array, numbers: Numbers) -> str | None:
 
 
 def read_plain(cells: pa.Array | pa.ChunkedArray, decimal: str) -> Numbers | None:
-    """The quick way, for a column that holds nothing but numbers as a program writes them."""
+    """Reads a column of only plain numbers by a quick cast. Returns None for any other."""
     sample = "".join(cells[:SAMPLE].drop_null().to_pylist())
     if re.search(rf"[^-+{decimal}\deE]", sample):
         return None  # a cast that fails on every cell is slow
@@ -121,12 +121,12 @@ def read_plain(cells: pa.Array | pa.ChunkedArray, decimal: str) -> Numbers | Non
         chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
         pointed = map(_swap_marks, chunks) if decimal == "," else chunks
         values = pa.chunked_array([chunk.cast(pa.float64()) for chunk in pointed]).to_numpy()
-        return Numbers(values, decimal, habits=(_DECIMAL_COMMA,) if decimal == "," else ())
+        return Numbers(values, decimal, notations=(_DECIMAL_COMMA,) if decimal == "," else ())
     return None
 
 
 def _swap_marks(cells: pa.Array) -> pa.Array:
-    """Exchange points and commas in Arrow's one buffer of text, far faster than it replaces."""
+    """Swaps points and commas in the array's buffer, which is far faster than Arrow's replace."""
     valid, bounds, text = cells.buffers()
     codes, bit = np.frombuffer(text or b"", np.uint8), np.uint8(ord(".") ^ ord(","))
     swapped = pa.py_buffer(codes ^ bit * (codes | bit == ord(".")))
@@ -134,15 +134,15 @@ def _swap_marks(cells: pa.Array) -> pa.Array:
 
 
 def read_numbers(cells: pa.Array, decimal: str) -> Numbers:
-    return read_plain(cells, decimal) or _read_written(cells, decimal)
+    return read_plain(cells, decimal) or _read_formatted(cells, decimal)
 
 
-def take_numbers_out(cells: pa.Array, decimal: str) -> Numbers:
-    """The one number in each cell, whatever stands around it: 78115 b, <0.5, 29.65K."""
-    cells = _plain_characters(cells)
+def extract_numbers(cells: pa.Array, decimal: str) -> Numbers:
+    """Reads the one number in each cell, whatever stands around it: 78115 b, <0.5, 29.65K."""
+    cells = _to_ascii(cells)
     if _shared_unit(cells.drop_null()[:SAMPLE].to_pylist()) == " K":  # kelvins
         return read_numbers(cells, decimal)
-    parts = pc.extract_regex(cells, _AMID_TEXT)
+    parts = pc.extract_regex(cells, _NUMBER_IN_TEXT)
     whole = _fit(cells, ".") | _fit(cells, ",")
     numbers = read_numbers(pc.if_else(whole, cells, pc.struct_field(parts, "number")), decimal)
     after = pc.if_else(whole, "", parts.field("after")).fill_null("").dictionary_encode()
@@ -153,19 +153,19 @@ def take_numbers_out(cells: pa.Array, decimal: str) -> Numbers:
     factors = np.array([multiples.get(w.lower() if len(w) > 1 else w, 1) for w in words])
     numbers.values = numbers.values * factors[after.indices]
     if (factors > 1).any():
-        numbers.habits += ("letters for thousands or millions",)
+        numbers.notations += ("letters for thousands or millions",)
     if "" not in endings or np.mean(pc.equal(after, "")) < 0.5:  # units, where flags are rare
         numbers.signs += tuple(e for e, f in zip(endings, factors, strict=True) if e and f == 1)
     return numbers
 
 
-def _read_written(cells: pa.Array, decimal: str) -> Numbers:
-    """Read whichever cells are numbers, with the other decimal mark if most need that."""
-    cells = _plain_characters(cells)
+def _read_formatted(cells: pa.Array, decimal: str) -> Numbers:
+    """Reads the cells that are numbers, with the other decimal mark if most need that."""
+    cells = _to_ascii(cells)
     if unit := _shared_unit(cells.drop_null()[:SAMPLE].to_pylist()):
         cells = pc.replace_substring_regex(cells, f" ?{re.escape(unit.strip())}$", "")
     fits = _fit(cells, decimal)
-    # One slip among cells such as 1.250 must not decide what they all mean.
+    # One mistyped cell among cells such as 1.250 must not decide what they all mean.
     others = _fit(cells.filter(~fits).drop_null(), OTHER_MARK[decimal]).sum()
     if others and others > _matches(cells.filter(fits), "[.,]").sum() / 4:
         other_fits = _fit(cells, OTHER_MARK[decimal])
@@ -178,7 +178,7 @@ def _read_written(cells: pa.Array, decimal: str) -> Numbers:
     separators = [mark for mark in OTHER_MARK[decimal] + " '" if mark in inside]
     for mark in separators:
         digits = pc.replace_substring(digits, mark, "")
-    if decimal == "," and "," in inside:
+    if decimal_comma := decimal == "," and "," in inside:
         digits = _swap_marks(digits)
     dashes = pc.equal(digits, "")
     sizes = pc.if_else(dashes, "0", digits).cast(pa.float64()).to_numpy()
@@ -186,8 +186,8 @@ def _read_written(cells: pa.Array, decimal: str) -> Numbers:
         sizes = np.where(_matches(written, r"^\D*[-(]|-\D*$") & (sizes != 0), -sizes, sizes)
     values = np.full(len(cells), np.nan)
     values[fits] = sizes
-    habits = {
-        _DECIMAL_COMMA: decimal == "," and "," in inside,
+    notations = {
+        _DECIMAL_COMMA: decimal_comma,
         "thousands separators": bool(separators),
         "brackets for negative values": "(" in text,
         "a dash for zero": bool(dashes.true_count),
@@ -195,7 +195,7 @@ def _read_written(cells: pa.Array, decimal: str) -> Numbers:
     signs = [sign for sign in [*CURRENCIES, "%"] if sign[0] in text and sign in text]
     partly = "%" in signs and not _matches(written.filter(sizes != 0), "%").all()  # 5% and 0.07
     signs += ["no sign"] if partly else unit.split()
-    return Numbers(values, decimal, tuple(signs), tuple(h for h in habits if habits[h]))
+    return Numbers(values, decimal, tuple(signs), tuple(h for h in notations if notations[h]))
 
 
 def has_leading_zeros(cells: pa.Array | pa.ChunkedArray) -> bool:
@@ -205,15 +205,15 @@ def has_leading_zeros(cells: pa.Array | pa.ChunkedArray) -> bool:
 
 
 def _shared_unit(sample: list[str]) -> str:
-    """The unit that follows every number in the sample, if there is one."""
+    """Returns the unit that follows every number in the sample, if there is one."""
     numbers = {cell for cell in sample if re.search(r"\d", cell)}
     units = {match[1] if (match := _WITH_UNIT.fullmatch(cell)) else "" for cell in numbers}
     unit = min(units, default="")  # with its space, if any cell has one
-    credible = _PLAINLY_A_UNIT.fullmatch(unit) or (len(numbers) > 2 and unit not in MULTIPLES)
+    credible = _KNOWN_UNIT.fullmatch(unit) or (len(numbers) > 2 and unit not in MULTIPLES)
     return unit if credible and {each.strip() for each in units} == {unit.strip()} else ""
 
 
-def _plain_characters(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
+def _to_ascii(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
     cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     text = _all_text(cells)
     for lookalike, plain in _LOOKALIKES.items():
@@ -223,7 +223,7 @@ def _plain_characters(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
 
 
 def _all_text(cells: pa.Array) -> str:
-    """The cells run together, to learn at a glance which slow steps a column does not need."""
+    """Returns all the cells as one string, which shows quickly what slow steps can be skipped."""
     return str(cells.buffers()[2] or b"", "utf-8", "ignore")
 
 

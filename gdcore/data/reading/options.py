@@ -1,9 +1,9 @@
-"""How to read a file: the overrides, checked, and their spelling in a link."""
+"""`Reading`: the overrides of how a file is read, with their checks and their link spelling."""
 
 import csv
 import io
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -26,55 +26,80 @@ ENCODINGS = {
     "cp932": "Shift-JIS",
 }
 TYPES = ("number", "category", "date")
-BY_COLUMN = ("types", "missing_in", "zero_in", "years_from", "rename")
-_LISTS = ("missing", "merge_levels", "leave_out")
 _SIGNS = tuple("\t !#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
-_LINK_WORDS = {"true": True, "false": False, "none": None, "auto": None}
+_LINK_WORDS = frozendict(true=True, false=False, none=None, auto=None)
+
+type Check = Callable[[Any], bool]
 
 
-class ByColumn(dict[str, Any]):
-    """A value for some columns, by their names in the file. It is never changed once made."""
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
 
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
+
+def _is_name(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def _is_mark(value: object) -> bool:
+    return isinstance(value, str | Real)
+
+
+def _is_bool(value: object) -> bool:
+    return isinstance(value, bool)
+
+
+def _is_whole(low: int, high: int = 10**9) -> Check:
+    return lambda n: isinstance(n, Integral) and not _is_bool(n) and low <= int(n) <= high
+
+
+def _option(accepts: Check, wanted: str, default: object = None) -> Any:
+    """Declares an override. With the default (), it is a list of values that `accepts` passes."""
+    return field(default=default, metadata={"accepts": accepts, "wanted": wanted})
+
+
+def _by_column(accepts: Check, wanted: str) -> Any:
+    """Declares an override with a value for each of some columns, by their names in the file."""
+    return _option(accepts, f"columns, each with {wanted}", frozendict())
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`read_table`'s overrides. In a table's own, what was found stands beside what was given."""
+    """The overrides of `read_table`, checked and hashable. A table's own adds what was detected."""
 
-    sheet: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: int | None = None
-    encoding: str | None = None
-    missing: Sequence[str] = ()
-    day_first: bool | None = None
-    keep_totals: bool | None = None
-    types: Mapping[str, str] = field(default_factory=ByColumn)
-    missing_in: Mapping[str, Sequence[str]] = field(default_factory=ByColumn)
-    zero_in: Mapping[str, Sequence[str]] = field(default_factory=ByColumn)
-    years_from: Mapping[str, int] = field(default_factory=ByColumn)
-    rename: Mapping[str, str] = field(default_factory=ByColumn)
-    merge_levels: Sequence[str] = ()
-    leave_out: Sequence[int] = ()
+    sheet: str | None = _option(_is_text, "a sheet's name")
+    separator: str | None = _option(_SIGNS.__contains__, "one sign, such as , or ; or a tab")
+    decimal: str | None = _option(lambda mark: mark in (".", ","), "a point or a comma")
+    header: int | None = _option(_is_whole(0), "a line number from 1, or 0 for no header")
+    encoding: str | None = _option(_is_text, "an encoding's name, such as utf_8")
+    missing: Sequence[str] = _option(_is_mark, "marks, such as -200", ())
+    day_first: bool | None = _option(_is_bool, "true or false")
+    keep_totals: bool | None = _option(_is_bool, "true or false")
+    types: Mapping[str, str] = _by_column(lambda kind: kind in TYPES, "number, category or date")
+    missing_in: Mapping[str, Sequence[str]] = _by_column(_is_mark, "its marks")
+    zero_in: Mapping[str, Sequence[str]] = _by_column(_is_mark, "its marks")
+    years_from: Mapping[str, int] = _by_column(_is_whole(1000, 9000), "a year such as 1930")
+    rename: Mapping[str, str] = _by_column(_is_name, "a new name")
+    merge_levels: Sequence[str] = _option(_is_text, "columns' names", ())
+    leave_out: Sequence[int] = _option(_is_whole(1), "line numbers from 1", ())
 
     def __post_init__(self) -> None:
-        for key, value in vars(self).items():
-            object.__setattr__(self, key, _checked(key, value))
+        for option in fields(self):
+            value = _checked(option.name, getattr(self, option.name), **option.metadata)
+            object.__setattr__(self, option.name, value)
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> Reading:
-        if unknown := [key for key in keywords if key not in _RULES]:
-            raise InputError(f"{listed(unknown)} cannot be set: use {', '.join(_RULES)}.")
+        if unknown := [key for key in keywords if key not in _KEYS]:
+            raise InputError(f"{listed(unknown)} cannot be set: use {', '.join(_KEYS)}.")
         return cls(**keywords)
 
     def keywords(self) -> dict[str, Any]:
-        """What is set, for `read_table`."""
-        return {key: value for key, value in vars(self).items() if value not in (None, (), {})}
+        """Returns the overrides that are set, as keywords for `read_table`."""
+        given = {key: value for key, value in vars(self).items() if value not in (None, (), {})}
+        return {key: dict(value) if key in BY_COLUMN else value for key, value in given.items()}
 
     def but(self, **changes: Any) -> Reading:
-        """Changes by column add to those of the other columns, and None takes one back."""
+        """Returns a changed copy. Other columns keep their values, and None removes a column's."""
         for key in changes.keys() & BY_COLUMN:
             changes[key] = {**getattr(self, key), **changes[key]}
         return replace(self, **changes)
@@ -83,8 +108,8 @@ class Reading:
         return next((old for old, new in self.rename.items() if new == column), column)
 
     def to_link(self) -> dict[str, list[str]]:
-        """Every key, with an empty value if it is not set."""
-        link = {key: [""] for key in _RULES}
+        """Returns every link key with its values. One that is not set has an empty value."""
+        link = {key: [""] for key in _KEYS}
         for key, value in self.keywords().items():
             if key in BY_COLUMN:
                 link[key] = [_with_colons(column, own) for column, own in value.items()]
@@ -113,63 +138,35 @@ class Reading:
         return Reading.of(vars(self) | {key: value})
 
 
+_KEYS = tuple(option.name for option in fields(Reading))
+_LISTS = tuple(key for key in _KEYS if getattr(Reading, key) == ())
+BY_COLUMN = tuple(key for key in _KEYS if getattr(Reading, key) == {})
+
+
 def _with_colons(column: str, value: object) -> str:
     parts = value if isinstance(value, tuple) else [value]
     csv.writer(text := io.StringIO(), delimiter=":", lineterminator="").writerow([column, *parts])
     return text.getvalue()
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str)
-
-
-def _is_mark(value: object) -> bool:
-    return isinstance(value, str | Real)
-
-
-def _is_whole(low: int, high: int = 10**9) -> Callable[[Any], bool]:
-    return lambda n: isinstance(n, Integral) and not isinstance(n, bool) and low <= int(n) <= high
-
-
-# For each override, a test of one value, and what passes it.
-_RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "sheet": (_is_text, "a sheet's name"),
-    "separator": (lambda sign: sign in _SIGNS, "one sign, such as , or ; or a tab"),
-    "decimal": (lambda mark: mark in (".", ","), "a point or a comma"),
-    "header": (_is_whole(0), "a line number from 1, or 0 for no header"),
-    "encoding": (_is_text, "an encoding's name, such as utf_8"),
-    "missing": (_is_mark, "marks, such as -200"),
-    "day_first": (lambda choice: isinstance(choice, bool), "true or false"),
-    "keep_totals": (lambda choice: isinstance(choice, bool), "true or false"),
-    "types": (lambda kind: kind in TYPES, "columns, each with number, category or date"),
-    "missing_in": (_is_mark, "columns, each with its marks"),
-    "zero_in": (_is_mark, "columns, each with its marks"),
-    "years_from": (_is_whole(1000, 9000), "columns, each with a year such as 1930"),
-    "rename": (lambda name: _is_text(name) and name.strip(), "columns, each with a new name"),
-    "merge_levels": (_is_text, "columns' names"),
-    "leave_out": (_is_whole(1), "line numbers from 1"),
-}
-
-
-def _checked(key: str, value: Any) -> Any:
-    """The value in its one hashable form."""
-    passes, wanted = _RULES[key]
+def _checked(key: str, value: Any, accepts: Check, wanted: str) -> Any:
+    """Returns an override's value in its one hashable form, or raises InputError."""
+    if value is None:
+        return getattr(Reading, key)
     refusal = InputError(f"{quoted(key)} takes {wanted}.")
 
     def one(part: Any) -> Any:
-        if not passes(part):
+        if not accepts(part):
             raise refusal
-        return str(part).strip() if passes is _is_mark else part
+        return str(part).strip() if accepts is _is_mark else part
 
     def several(parts: Any) -> tuple[Any, ...]:
         is_list = isinstance(parts, Collection) and not isinstance(parts, str | Mapping)
         return tuple(dict.fromkeys(map(one, parts if is_list else [parts])))
 
-    if key in BY_COLUMN:
-        if not isinstance(value, Mapping | None):
-            raise refusal
-        each = several if passes is _is_mark else one
-        return ByColumn({str(c): each(own) for c, own in (value or {}).items() if own is not None})
-    if key in _LISTS:
-        return () if value is None else several(value)
-    return None if value is None else one(value)
+    each = several if key in _LISTS or accepts is _is_mark else one
+    if key not in BY_COLUMN:
+        return each(value)
+    if not isinstance(value, Mapping):
+        raise refusal
+    return frozendict({str(name): each(own) for name, own in value.items() if own is not None})

@@ -1,4 +1,4 @@
-"""The steps from a file to a table, in order."""
+"""The steps from a file's bytes to a table, in order."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -8,22 +8,25 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gdcore.data.reading.cells import Body
-from gdcore.data.reading.columns import Column, Conventions
+from gdcore.data.reading.columns import Column, FileContext
 from gdcore.data.reading.data_lines import keep_data
-from gdcore.data.reading.delimited import TextFile
-from gdcore.data.reading.encoding import to_utf8
-from gdcore.data.reading.header import YEARS, Header, Pattern, find_header, unique_names
+from gdcore.data.reading.header import YEARS, Header, Profile, find_header, unique_names
 from gdcore.data.reading.options import BY_COLUMN, Reading
 from gdcore.data.reading.separators import NO_SEPARATOR
+from gdcore.data.reading.source import WORKBOOK_SIGNATURES
 from gdcore.data.reading.table import Report, Table, quote, quote_all
-from gdcore.data.reading.workbook import WORKBOOK_SIGNATURES, Sheet
 from gdcore.errors import InputError
 from gdcore.wording import count
+
+# Each kind of file loads only its own libraries.
+lazy from gdcore.data.reading.delimited import TextFile
+lazy from gdcore.data.reading.encoding import to_utf8
+lazy from gdcore.data.reading.workbook import Sheet
 
 ROWS_WORTH_THREADS = 20_000  # Arrow and NumPy release the GIL, for long columns
 
 
-def read(raw: bytes, given: Reading, language: str | None) -> Table:
+def read_bytes(raw: bytes, given: Reading, language: str | None) -> Table:
     report, first_line = Report(), given.header or 1
     file: Sheet | TextFile
     if raw.startswith(WORKBOOK_SIGNATURES):
@@ -40,11 +43,11 @@ def read(raw: bytes, given: Reading, language: str | None) -> Table:
         if given.header:
             raise InputError(f"Nothing is on line {first_line} or below: choose an earlier header.")
         raise InputError(f"The {'sheet' if sheets else 'file'} is empty: choose one with a table.")
-    pattern = Pattern(file.head)
-    header = find_header(file.head, pattern, reading, report)
+    profile = Profile(file.head)
+    header = find_header(file.head, profile, reading, report)
     body = file.body(header.first_data_line, len(header.names))
     del file, raw  # the text is as large as the table that is about to be made
-    body = keep_data(body, header, pattern, reading, report)
+    body = keep_data(body, header, profile, reading, report)
     return _to_table(body, header, sheets, replace(reading, header=header.line), report)
 
 
@@ -59,14 +62,14 @@ def _to_table(
     cells, written = body.cells.select(used), [header.names[i] for i in used]
     names = unique_names(written)
     _check_names(names, given, report)
-    file = Conventions(cells, body.lines, given)
+    file = FileContext(cells, body.lines, given)
     columns = [Column(name, file) for name in names]
     with ThreadPoolExecutor(pa.cpu_count() if len(cells) > ROWS_WORTH_THREADS else 1) as pool:
         values = list(pool.map(Column.read, columns, cells.columns))
 
     index = None
-    unclaimed = header.line and not written[0] and names[0] not in {*given.rename, *given.types}
-    if unclaimed and len(columns) > 1 and _are_row_names(labels := pd.Index(values[0])):
+    may_name_rows = header.line and not written[0] and names[0] not in {*given.rename, *given.types}
+    if may_name_rows and len(columns) > 1 and _are_row_names(labels := pd.Index(values[0])):
         report.note("The first column has no name and no repeats, so it names the rows.")
         index, columns, values = labels, columns[1:], values[1:]
     as_written = set(written)
@@ -95,6 +98,6 @@ def _check_names(names: list[str], given: Reading, report: Report) -> None:
 
 
 def _are_row_names(labels: pd.Index) -> bool:
-    """Distinct words or whole numbers, but not dates or years, which a fit can use."""
+    """Whether the labels are distinct words or whole numbers. Dates and years are data."""
     years = labels.dtype.kind == "i" and labels.min() in YEARS and labels.max() in YEARS
     return labels.is_unique and not labels.hasnans and labels.dtype.kind not in "fbM" and not years

@@ -7,19 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from gdcore.data.reading.cells import (
-    HEAD_ROWS,
-    LINE_BREAK,
-    Kind,
-    Row,
-    kind_of,
-    usual_width,
-    without_comments,
-)
+from gdcore.data.reading.cells import Kind, Row, kind_of, usual_width, without_comments
 from gdcore.data.reading.options import SEPARATORS
+from gdcore.data.reading.source import HEAD_ROWS
 from gdcore.data.reading.table import Report
 from gdcore.errors import InputError
 
+LINE_BREAK = r"\r\n?|\n"
 NO_SEPARATOR = "\x1f"  # stands in for the separator in a file of one column
 OPEN_QUOTE = (
     "A quotation mark opens a cell and is never closed, or a cell is too long: "
@@ -29,7 +23,7 @@ _UNSPLIT = re.compile(r"[\t;|]|,(?! \D)|\d +[-+.]?\d+(\.\d*)?( |$)")
 
 
 def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
-    """Split a little text into rows, of whatever lengths they have."""
+    """Splits a short text into rows, which may differ in length."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
     rows, line = [], first_line
     try:
@@ -42,7 +36,7 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
 
 
 def standardise(data: bytes, separator: str, sample: bytes) -> bytes:
-    """Rewrite the text so that exactly one separator stands between two cells."""
+    """Rewrites the text so that exactly one separator stands between two cells."""
     if separator == " ":
         cuts = _fixed_cuts(sample)
         return _quote_fixed(data, cuts) if cuts else _single_spaces(data)
@@ -53,15 +47,17 @@ def standardise(data: bytes, separator: str, sample: bytes) -> bytes:
 
 
 def _fixed_cuts(sample: bytes) -> list[int]:
-    """Where cells start, if the lines are aligned but have empty cells or spaces within cells."""
+    """Returns where cells start, in aligned lines with empty cells or spaces within cells."""
     lines = [line for line in sample.decode().splitlines() if line.strip() and line[0] != "#"]
     if len({len(line.split()) for line in lines}) < 2 or re.search(rb'["\t]', sample):
         return []
     length = max(map(len, lines))
-    inked = np.zeros(length, dtype=bool)
+    occupied = np.zeros(length, dtype=bool)
     for line in lines:
-        inked[: len(line)] |= np.frombuffer(line.encode("ascii", "replace"), np.uint8) != ord(" ")
-    starts = [*(np.flatnonzero(~inked[:-1] & inked[1:]) + 1).tolist(), length]
+        occupied[: len(line)] |= np.frombuffer(line.encode("ascii", "replace"), np.uint8) != ord(
+            " "
+        )
+    starts = [*(np.flatnonzero(~occupied[:-1] & occupied[1:]) + 1).tolist(), length]
     cuts = [start for start, end in pairwise(starts) if lines[0][start:end].strip()]
     return cuts if b"  " in sample else []
 
@@ -90,7 +86,7 @@ def _single_spaces(data: bytes) -> bytes:
 
 
 def find_separator(sample: bytes, report: Report) -> str:
-    """The separator that gives the most regular table, with the cleanest cells."""
+    """Returns the separator that gives the most regular table, with the cleanest cells."""
     lines = [line.strip() for line in sample.decode().splitlines() if line.strip()]
     scores = {mark: _score(sample, mark) for mark in SEPARATORS if mark.encode() in sample}
     best = max(scores, key=lambda mark: scores[mark], default=NO_SEPARATOR)

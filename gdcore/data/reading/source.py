@@ -1,4 +1,4 @@
-"""From a path or an upload to bytes, within the limits."""
+"""Loading a path or an upload as bytes, and the limits on a file's size and shape."""
 
 import os
 import re
@@ -8,11 +8,13 @@ from typing import BinaryIO
 from gdcore.data.reading.table import quote
 from gdcore.errors import InputError
 
+HEAD_ROWS = 200  # rows that the separator and the header are judged by
 MAX_BYTES = 200 * 2**20
 MAX_COLUMNS = 2_000
 MAX_CELLS = MAX_BYTES  # a full table takes a byte a cell, so only blank padding can pass this
 
 SAVE_AS = "save the table as CSV or .xlsx"
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")  # two of zip, and .xls
 OTHER_FORMATS = {
     rb"%PDF-": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "an image",
@@ -22,11 +24,11 @@ OTHER_FORMATS = {
     rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:': "JSON",
 }
 
-Source = str | os.PathLike[str] | bytes | BinaryIO
+type Source = str | os.PathLike[str] | bytes | BinaryIO
 
 
 def load(source: Source) -> bytes:
-    """The file's bytes, unless it is too large or of a kind that holds no table."""
+    """Returns the file's bytes. Refuses one that is too large, or of a kind with no table."""
     raw: object = source
     try:
         if isinstance(source, str | os.PathLike):

@@ -1,4 +1,4 @@
-"""What reading a file gives: the table, and an account of how it was read."""
+"""The result of reading a file: the table, with notes and doubts on how it was read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from gdcore.arrays import Ints
 from gdcore.data.reading.options import Reading
 from gdcore.wording import listed, quoted
 
-Choices = dict[str, dict[str, Any]]
+type Choices = dict[str, dict[str, Any]]
 
 MAX_NOTES = 200
 MAX_LISTED = 10  # lines, columns or words that one note spells out
@@ -32,12 +33,12 @@ class Doubt:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A file as read. `lines` holds each row's line in the file, counted from 1."""
+    """The table that was read from a file. `lines` holds each row's line, counted from 1."""
 
     frame: pd.DataFrame
     notes: list[str]
     doubts: list[Doubt]
-    lines: NDArray[np.int64]
+    lines: Ints
     sheets: list[str]
     reading: Reading
 
@@ -53,7 +54,7 @@ class Report:
         self.notes.append(message)
 
     def doubt(self, column: str | None, message: str, choices: Choices | None = None) -> None:
-        self.notes.append(message)
+        self.note(message)
         self.doubts.append(Doubt(column, message, choices or {}))
 
     def skipped(self, lines: ArrayLike, reason: str) -> None:
@@ -66,13 +67,12 @@ class Report:
 
 
 def name_lines(lines: ArrayLike, most: int = 3) -> str:
-    """Ascending line numbers in words, such as "lines 1–3, 7"."""
+    """Returns ascending line numbers in words, such as "lines 1–3, 7", in at most `most` spans."""
     numbers = np.atleast_1d(lines)
-    *runs, rest = np.split(numbers, np.flatnonzero(np.diff(numbers) != 1)[:most] + 1)
-    if len(runs) < most:
-        runs, rest = [*runs, rest], rest[:0]
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) != 1)[:most] + 1)[:most]
+    unnamed = len(numbers) - sum(map(len, runs))
     spans = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    more = f" and {len(rest):,} more" if len(rest) else ""
+    more = f" and {unnamed:,} more" if unnamed else ""
     return f"{'lines' if len(numbers) > 1 else 'line'} {spans}{more}"
 
 
@@ -85,5 +85,4 @@ def quote_all(texts: Sequence[str]) -> str:
 
 
 def _shorten(text: str) -> str:
-    """Text from the file, short enough to stand in a sentence."""
     return text if len(text) <= 60 else text[:59] + "…"

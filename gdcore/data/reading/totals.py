@@ -1,4 +1,4 @@
-"""Rows that look like data but are about it: totals, averages and a series' codes."""
+"""Finding rows that only look like data: totals, averages and a series' codes."""
 
 import re
 from itertools import takewhile
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from gdcore.arrays import Floats, Ints
 from gdcore.data.reading.cells import Kind
 from gdcore.data.reading.dates import is_date
-from gdcore.data.reading.header import Pattern
+from gdcore.data.reading.header import Profile
 from gdcore.data.reading.missing import MARKS
 from gdcore.data.reading.number_formats import read_numbers
 
@@ -23,32 +23,32 @@ SPREAD = re.compile(r"(?i)(?:sd|std?\.? ?(?:dev)?|variance|min|max|minimum|maxim
 MENTIONS_TOTAL = re.compile(rf"(?i)(?:.* )?(?:{_TOTAL})(?:[ :].*)?|all|ensemble")
 
 ROUNDING = 1e-3  # a spreadsheet saves the digits that it shows, but sums those that it holds
-HANDMADE_ROWS = 10_000  # of a longer table, only the two ends are searched
+MOST_ROWS_SEARCHED = 10_000  # of a longer table, only the two ends are searched
 END_ROWS = 100
 MOST_COLUMNS = 12  # that are added up
 
 
-def find_totals(cells: pa.Table, lines: Ints, pattern: Pattern, decimal: str) -> Ints:
-    """The positions of such rows. A label counts by what it says, and by where it stands."""
+def find_totals(cells: pa.Table, lines: Ints, profile: Profile, decimal: str) -> Ints:
+    """Returns the positions of the rows that are totals, averages or codes, and not data."""
     rows, ends = np.arange(len(lines)), cells
-    counted = [i for i, kind in enumerate(pattern.kinds) if kind is Kind.NUMBER][:MOST_COLUMNS]
-    if len(rows) > HANDMADE_ROWS:
+    counted = [i for i, kind in enumerate(profile.kinds) if kind is Kind.NUMBER][:MOST_COLUMNS]
+    if len(rows) > MOST_ROWS_SEARCHED:
         rows = np.delete(rows, slice(END_ROWS, -END_ROWS))
         ends = pa.concat_tables([cells[:END_ROWS], cells[-END_ROWS:]])
         end = _numbers(cells[-END_ROWS:].select(counted), decimal)
         if not (np.fmax.reduce(end[-3:]) > 10 * np.fmax.reduce(abs(end[:-3]))).any():
             counted = []  # nothing is nearly large enough to be a sum
-    first = next((i for i, column in enumerate(pattern.columns) if any(column)), 0)
+    first = next((i for i, column in enumerate(profile.columns) if any(column)), 0)
     keys = [pc.utf8_trim_whitespace(c).to_pylist() for c in ends.columns[first:][:3]]
     leading = {int(row): own for row, *own in zip(rows, *keys, strict=True)}
     labels = {row: next(filter(None, own), "") for row, own in leading.items()}
     keyless = {row for row, own in leading.items() if not own[0]}
 
-    # Among dates or numbers a word is out of place, so it needs less to give it away.
-    among_values = pattern.kinds[first] in (Kind.NUMBER, Kind.DATE)
+    # Among dates or numbers a word is out of place, so less evidence is needed.
+    among_values = profile.kinds[first] in (Kind.NUMBER, Kind.DATE)
     placed = [row for row in labels if among_values and row not in keyless]
     found = [r for r in placed if any(w.fullmatch(labels[r]) for w in (SUMMARY, MENTIONS_TOTAL))]
-    timed = placed if pattern.is_time(first) else []
+    timed = placed if profile.is_time(first) else []
     worded = (r for r in timed if re.match(r"[^\W\d]|\D*$", labels[r]) and labels[r] not in MARKS)
     words = {r for r in worded if not is_date(labels[r])}
     found += takewhile(words.__contains__, labels)
@@ -72,7 +72,7 @@ def _numbers(cells: pa.Table, decimal: str) -> Floats:
 
 
 def _summaries_at_foot(labels: dict[int, str]) -> list[int]:
-    """Rows such as "Total" or "Mean", unless that is a category, and any "SD" under them."""
+    """Returns last rows such as "Total", unless that is a category, and any "SD" under them."""
     found, words = list[int](), list(labels.values())
     for count, row in enumerate(reversed(labels), 1):
         if SUMMARY.fullmatch(labels[row]) and words.count(labels[row]) == 1:
@@ -83,7 +83,7 @@ def _summaries_at_foot(labels: dict[int, str]) -> list[int]:
 
 
 def _subtotals(numbers: Floats, named: Ints) -> Ints:
-    """The named rows, if most sum the group above them, the group below them, or all groups."""
+    """Returns the `named` rows if most sum the group above, the group below, or all groups."""
     groups = [part[1:] if i else part for i, part in enumerate(np.split(numbers, named))]
     adds_up = _is_sum(numbers[named], np.concatenate(groups))
     for i, row in enumerate(named):
@@ -92,7 +92,10 @@ def _subtotals(numbers: Floats, named: Ints) -> Ints:
 
 
 def _sums_at_foot(numbers: Floats, lines: Ints, unlabelled: np.ndarray) -> int:
-    """Where a last row of sums stands, with any unlabelled rows of averages under it."""
+    """Returns the position of a last row of sums, or the number of rows if there is none.
+
+    Unlabelled rows of averages may stand under it.
+    """
     for row in range(len(lines) - 1, max(len(lines) - 4, 2), -1):
         last, above = numbers[row], numbers[:row]
         sums = _is_sum(last, above)

@@ -1,10 +1,10 @@
-"""The cells of a workbook's sheet as text, so that they are read just as a text file's are."""
+"""Reading a workbook's sheet as text cells, which then go the same way as a text file's."""
 
 import io
 import re
 import zipfile
 from collections import defaultdict
-from itertools import islice
+from itertools import batched
 
 import numpy as np
 import pyarrow as pa
@@ -12,12 +12,11 @@ import python_calamine as calamine
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
 
 from gdcore.arrays import Ints
-from gdcore.data.reading.cells import HEAD_ROWS, Body, Row, to_columns
-from gdcore.data.reading.source import SAVE_AS, check_shape
+from gdcore.data.reading.cells import Body, Row, to_columns
+from gdcore.data.reading.source import HEAD_ROWS, SAVE_AS, check_shape
 from gdcore.data.reading.table import Report, quote, quote_all
 from gdcore.errors import InputError
 
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")  # two of zip, and .xls
 MAX_UNPACKED_BYTES = 400 * 2**20
 MAX_SHEET_CELLS = 20_000_000
 DAMAGED = f"The file is no workbook, or is locked, damaged or cut short: {SAVE_AS}."
@@ -25,7 +24,7 @@ ODS_CELLS = "content.xml"
 BATCH_CELLS = 100_000
 _FILLED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>/]*>')
 
-Corner = tuple[int, int]
+type Corner = tuple[int, int]
 
 
 class Sheet:
@@ -41,7 +40,7 @@ class Sheet:
             if name is not None and name not in self.names:
                 raise InputError(f"There is no sheet {quote(name)}, only {quote_all(self.names)}.")
             visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
-            sheet = _likeliest(book, [name] if name else visible or self.names, merges)
+            sheet = _likeliest_sheet(book, [name] if name else visible or self.names, merges)
             merged = sheet.merged_cell_ranges if merges else []
             self.cells = _fill_merged(_read_cells(sheet), merged)
         except InputError, KeyboardInterrupt, SystemExit:
@@ -81,7 +80,7 @@ def _checked_members(raw: bytes) -> list[str]:
 
 
 def _extent(xml: bytes) -> tuple[int, int]:
-    """The last row and the last column that hold a value."""
+    """Returns the last row and the last column of an .xlsx sheet that hold a value."""
     rows, columns = {b"0"}, {b""}
     for cell in _FILLED_CELL.finditer(xml):
         columns.add(cell[1])
@@ -92,17 +91,17 @@ def _extent(xml: bytes) -> tuple[int, int]:
 
 
 def _ods_extent(xml: bytes) -> tuple[int, int]:
-    def reach(part: bytes, tag: bytes, repeats: bytes) -> int:
+    def extent(part: bytes, tag: bytes, repeats: bytes) -> int:
         used = part.rpartition(b"office:value-type")[0]
         return used.count(tag) + sum(int(n) - 1 for n in re.findall(repeats + rb'="(\d+)', used))
 
     rows = xml.split(b"<table:table-row")[1:]
-    widths = (reach(row, b"<table:table-cell", b"columns-repeated") for row in rows)
-    return reach(xml, b"<table:table-row", b"rows-repeated"), max(widths, default=0)
+    widths = (extent(row, b"<table:table-cell", b"columns-repeated") for row in rows)
+    return extent(xml, b"<table:table-row", b"rows-repeated"), max(widths, default=0)
 
 
-def _likeliest(book: CalamineWorkbook, names: list[str], merges: bool) -> CalamineSheet:
-    """The first sheet with a table of numbers, so as to pass over a cover or an empty sheet."""
+def _likeliest_sheet(book: CalamineWorkbook, names: list[str], merges: bool) -> CalamineSheet:
+    """Returns the first sheet with a table of numbers, or else the longest."""
     sheets = []
     for name in names:
         sheets.append(sheet := book.get_sheet_by_name(name, load_merged_cells=merges))
@@ -113,18 +112,16 @@ def _likeliest(book: CalamineWorkbook, names: list[str], merges: bool) -> Calami
 
 
 def _read_cells(sheet: CalamineSheet) -> pa.Table:
-    """The sheet from A1 on, a few rows at a time, since calamine holds the GIL as it gives them."""
+    """Returns the cells from A1 on. It reads in batches, since calamine holds the GIL."""
     margin = [""] * (sheet.start or (0, 0))[1]  # its rows start at the first column in use
     width = len(margin) + sheet.width
     rows = ([*margin, *map(_as_text, row)] for row in sheet.iter_rows(preserve_errors=True))
-    parts = [to_columns([], width)]
-    while batch := list(islice(rows, BATCH_CELLS // (width + 1))):
-        parts.append(to_columns(batch, width))
-    return pa.concat_tables(parts)
+    batches = batched(rows, BATCH_CELLS // (width + 1), strict=False)
+    return pa.concat_tables([to_columns([], width), *(to_columns(b, width) for b in batches)])
 
 
 def _fill_merged(cells: pa.Table, ranges: list[tuple[Corner, Corner]]) -> pa.Table:
-    """A cell that is merged over several rows holds for each of them."""
+    """Copies each cell that is merged over several rows into all of them."""
     sources: dict[int, Ints] = defaultdict(lambda: np.arange(len(cells)))
     for (top, left), (bottom, _) in ranges:
         if top < bottom and left < cells.num_columns:

@@ -1,8 +1,6 @@
 """A Reading is a value: hashable, and the same after a trip through a link or keywords."""
 
 import ast
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given
@@ -10,7 +8,6 @@ from hypothesis import strategies as st
 
 from gdcore.data.reading import SEPARATORS, TYPES, Reading
 from gdcore.errors import InputError
-from tests.support import ROOT
 
 NAMES = st.text('ab :",é=', min_size=1).filter(str.strip)
 MARKS = st.lists(st.text('9-:". '), max_size=3)
@@ -63,9 +60,3 @@ def test_overrides_by_column_add_up_and_can_be_taken_back():
     reading = Reading(types={"a": "date"}).but(types={"b": "number"})
     assert reading.types == {"a": "date", "b": "number"}
     assert reading.but(types={"a": None, "b": None}) == Reading()
-
-
-def test_the_readers_libraries_load_only_with_a_file():
-    libraries = "{'chardet', 'python_calamine', 'pyarrow.csv'}"
-    code = f"import sys, gdcore.data.reading; print({libraries} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"

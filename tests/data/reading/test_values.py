@@ -3,7 +3,8 @@
 import pandas as pd
 import pytest
 
-from gdcore.data.reading import has_ambiguous_dates, read_table
+from gdcore.data.reading import read_table
+from gdcore.data.reading.dates import has_ambiguous_dates
 from gdcore.errors import InputError
 
 
