@@ -1,4 +1,4 @@
-"""What a visitor can do to a View. Each action sets values, so repeating it is harmless."""
+"""The actions that turn one View into the next. Each sets values, so repeating it is harmless."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,12 +12,12 @@ from gdcore.page.view import CHOOSABLE, MAX_PINS, Experiment, View
 from gdcore.wording import count, quoted
 
 # After a change to one of these, a θ is a point in another space.
-_SPACE = {"target", "features", "scale", "degree", "intercept"}
+_DEFINE_THETA = {"target", "features", "scale", "degree", "intercept"}
 _WHOLE = ("iterations", "batch_size", "seed")
 
 
 def change(view: View, **keywords: Any) -> View:
-    """Changes keywords of `fit`, or `data`. What the page chose, it chooses again."""
+    """Sets keywords of `fit`, or `data`. An automatic α or iteration count is chosen anew."""
     experiment = _forget_start(view.experiment, view.experiment.but(**keywords))
     if experiment != view.experiment and keywords.keys() - {*CHOOSABLE, "start"}:
         experiment = experiment.reopened()
@@ -25,12 +25,12 @@ def change(view: View, **keywords: Any) -> View:
 
 
 def adopt(view: View, **keywords: Any) -> View:
-    """Changes these keywords and no others, as a button that names its changes must."""
+    """Sets these keywords and nothing else, for a button whose label names its changes."""
     return view.showing(_forget_start(view.experiment, view.experiment.but(**keywords)))
 
 
 def set_keys(view: View, keys: Mapping[str, str | list[str]]) -> View:
-    """Like `adopt`, for the player's keys: those of a link, with numbers as people type them."""
+    """Sets the link keys that the player sends, whose numbers are as people type them."""
     experiment = view.experiment
     for key, given in keys.items():
         texts = [_link_spelling(key, given)] if isinstance(given, str) else given or [""]
@@ -44,7 +44,7 @@ def set_keys(view: View, keys: Mapping[str, str | list[str]]) -> View:
 
 
 def check_start(view: View, wanted: int) -> View:
-    """For a start that was typed for a model with this many θ."""
+    """Returns the view, or raises InputError if its start does not have `wanted` numbers."""
     start = view.experiment.settings.start
     if start is not None and len(start) != wanted:
         raise InputError(
@@ -66,9 +66,11 @@ def _link_spelling(key: str, typed: str) -> str:
 
 
 def _forget_start(before: Experiment, after: Experiment) -> Experiment:
+    """Returns `after`, without the old start if θ now means something else."""
+
     def space(experiment: Experiment) -> list[object]:
         values = vars(experiment) | vars(experiment.settings)
-        return [*(values[name] for name in _SPACE), values["loss"] == "logistic"]
+        return [*(values[name] for name in _DEFINE_THETA), values["loss"] == "logistic"]
 
     moved = space(before) != space(after) and before.settings.start == after.settings.start
     return after.but(start=None) if moved else after
@@ -91,7 +93,7 @@ def resimulate(view: View, **recipe: Any) -> View:
 
 
 def pin(view: View, experiment: Experiment, aside: Mapping[Experiment, str]) -> View:
-    """Pins a run. With no room left, the oldest pin that cannot race here makes way."""
+    """Pins a run. With no room left, it drops the oldest pin that cannot race here."""
     pins = list(view.pins)
     if experiment in pins:
         return view

@@ -14,27 +14,27 @@ from gdcore.data.terms import Feature
 from gdcore.errors import InputError
 from gdcore.page.typed_numbers import read_quantity
 from gdcore.solver.rows import MAX_SIZE
-from gdcore.wording import listed, number, quoted
+from gdcore.wording import number, quoted
 lazy from gdcore.data.reading.dates import read_dates
 
-Case = tuple[tuple[str, Any], ...]
+type Case = tuple[tuple[str, Any], ...]
 
 FAR = 0.5  # of a feature's range, beyond either end of it
-ODD_MIXTURE = 4  # standard deviations beyond the distance at which most rows lie
+FAR_TOGETHER = 4  # standard deviations beyond the distance at which most rows lie
 
 
 @dataclass(frozen=True)
 class Box:
-    """What a visitor needs to know of one feature in order to type a value for it."""
+    """The input box for one feature of a new case: its default and range, and how it is read."""
 
     feature: Feature
-    term: int  # the first that comes from it
+    term: int  # the index of the feature's first term
     usual: str  # stands in for an empty box: the mean, or the commonest level
     low: float = 0
     high: float = 0
 
     def written(self, code: float) -> str:
-        """With enough digits to place it within the feature's range."""
+        """Returns a value as text, with enough digits to place it within the feature's range."""
         span = self.high - self.low
         if isinstance(origin := self.feature.origin, pd.Timestamp):
             moment = origin + pd.Timedelta(days=code)
@@ -48,33 +48,26 @@ class Box:
             return self._level(typed)
         if isinstance(self.feature.origin, pd.Timestamp):
             return self._date(text, reading.day_first)
-        return self._number(text, reading.decimal or ".")
-
-    def _refusal(self, text: str, wanted: str) -> InputError:
-        return InputError(f"{quoted(self.feature.name)} must be {wanted}, not {quoted(text[:60])}.")
+        value = read_quantity(text, reading.decimal or ".", self.low, self.high)
+        if value is None or abs(value) > MAX_SIZE:
+            raise self.feature.refusal(text, f"a number such as {self.usual}")
+        return value
 
     def _level(self, text: str) -> str:
+        """Returns the one level that matches but for case, or else the text, for Terms to check."""
         levels = [str(level) for level in self.feature.levels]
         alike = [level for level in levels if level.casefold() == text.strip().casefold()]
-        if text not in levels and len(alike) != 1:
-            raise self._refusal(text, f"one of the levels in the fit: {listed(levels, 12)}")
-        return text if text in levels else alike[0]
+        return alike[0] if len(alike) == 1 and text not in levels else text
 
     def _date(self, text: str, day_first: bool | None) -> str:
         dates = read_dates(pa.array([text]), Reading(day_first=day_first), "")
         if dates is None or np.isnat(dates.values[0]):
-            raise self._refusal(text, f"a date such as {self.usual}")
+            raise self.feature.refusal(text, f"a date such as {self.usual}")
         if dates.question:
             raise InputError(
                 f"{quoted(text)} could be more than one date. Type it as in {self.usual}."
             )
         return str(pd.Timestamp(dates.values[0])).removesuffix(" 00:00:00")
-
-    def _number(self, text: str, decimal: str) -> float:
-        value = read_quantity(text, decimal, self.low, self.high)
-        if value is None or abs(value) > MAX_SIZE:
-            raise self._refusal(text, f"a number such as {self.usual}")
-        return value
 
 
 def boxes_of(model: Model) -> list[Box]:
@@ -93,7 +86,7 @@ def boxes_of(model: Model) -> list[Box]:
 
 
 def read_case(model: Model, typed: list[str], reading: Reading) -> Case:
-    """From the text in each feature's box. With nothing typed there is no case."""
+    """Returns the case in the boxes, one text for each feature, or () if all are empty."""
     if not "".join(typed).strip():
         return ()
     case = tuple(
@@ -109,7 +102,7 @@ def read_case(model: Model, typed: list[str], reading: Reading) -> Case:
 
 
 def cautions(model: Model, case: Case) -> list[str]:
-    """Where the case lies outside the rows that were fitted."""
+    """Returns a warning for each way in which the case lies outside the fitted rows."""
     x = model.terms.apply(dict(case))[0]
     boxes = [box for box in boxes_of(model) if not box.feature.levels]
     notes = []
@@ -122,17 +115,14 @@ def cautions(model: Model, case: Case) -> list[str]:
         elif beyond > 0:
             notes.append(f"This case is outside the data, in which {span}.")
     terms = [box.term for box in boxes if box.high > box.low]
-    if (
-        not notes
-        and len(terms) > 1
-        and _distance(model, x, terms) > len(terms) ** 0.5 + ODD_MIXTURE
-    ):
+    far = len(terms) ** 0.5 + FAR_TOGETHER
+    if not notes and len(terms) > 1 and _mahalanobis(model, x, terms) > far:
         notes.append("Each value is within the data, but together they are far from most of it.")
     return notes
 
 
-def _distance(model: Model, x: Any, terms: list[int]) -> float:
-    """Mahalanobis's, from the mean: in standard deviations, allowing for correlation."""
+def _mahalanobis(model: Model, x: Any, terms: list[int]) -> float:
+    """Returns x's distance from the mean in standard deviations, allowing for correlation."""
     rows = model.rows
     root = rows.factor[1:, 1:][:, terms] / rows.spreads[terms]
     offset = (x[terms] - rows.means[terms]) / rows.spreads[terms]

@@ -1,9 +1,8 @@
 """A teacher's folder: the data sets and lessons that its class.toml names (docs/class.md)."""
 
-import json
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -15,13 +14,13 @@ from gdcore.errors import InputError
 from gdcore.page import catalog, links, placeholders
 from gdcore.page.catalog import NAMED, Dataset
 from gdcore.page.evaluate import evaluate
-from gdcore.page.lessons import LESSONS, Lesson
+from gdcore.page.lessons import LESSONS, Lesson, toml_value
 from gdcore.wording import count, listed, quoted
 
 RESERVED = ("mtcars", "simulated", "upload")
 NOT_IN_A_LESSONS_LINK = ("lesson", "title", "question", "answer", "revealed")
 
-Entry = dict[str, Any]
+type Entry = dict[str, Any]
 
 
 def open_class(folder: Path) -> list[str]:
@@ -34,20 +33,19 @@ def open_class(folder: Path) -> list[str]:
     doubts: list[str] = []
     own: dict[str, Lesson] = {}
     for name, entry in sections["data"].items():
-        with _noting(mistakes, f"[data.{name}]"):
-            dataset, found = _dataset(folder.resolve(), _checked(name, entry, RESERVED))
-            NAMED[name] = _always(dataset)
+        with _collecting(mistakes, f"[data.{name}]"):
+            found = _add_dataset(name, folder.resolve(), _checked_entry(name, entry, RESERVED))
             doubts += [f"[data.{name}] {_with_choices(doubt)}" for doubt in found]
     unread = sections["data"].keys() - NAMED.keys()
     for name, entry in sections["lessons"].items():
-        with _noting(mistakes, f"[lessons.{name}]"):
-            own[name] = Lesson.of(_checked(name, entry))
+        with _collecting(mistakes, f"[lessons.{name}]"):
+            own[name] = Lesson.of(_checked_entry(name, entry))
             if unread.isdisjoint(parse_qs(own[name].link[1:]).get("data", ())):
-                _rehearse(own[name])
+                _check_lesson(own[name])
     if mistakes:
         heading = f"{folder / 'class.toml'} has {count(len(mistakes), 'mistake')}:"
         raise InputError("\n  ".join([heading, *mistakes]))
-    # Hers come first, and win a clash: a later release may add a lesson of the same name.
+    # The teacher's come first, and win a clash: a later release may add one of the same name.
     everything = own | {name: lesson for name, lesson in LESSONS.items() if name not in own}
     LESSONS.clear()
     LESSONS.update(everything)
@@ -55,15 +53,11 @@ def open_class(folder: Path) -> list[str]:
 
 
 @contextmanager
-def _noting(mistakes: list[str], heading: str) -> Iterator[None]:
+def _collecting(mistakes: list[str], heading: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         mistakes.append(f"{heading} {error}")
-
-
-def _always(dataset: Dataset) -> Callable[[], Dataset]:
-    return lambda: dataset
 
 
 def _sections(path: Path) -> dict[str, Entry]:
@@ -88,7 +82,7 @@ def _sections(path: Path) -> dict[str, Entry]:
     return sections
 
 
-def _checked(name: str, entry: object, reserved: tuple[str, ...] = ()) -> Entry:
+def _checked_entry(name: str, entry: object, reserved: tuple[str, ...] = ()) -> Entry:
     if not isinstance(entry, dict):
         raise InputError("It is not an entry. Start each with [data.NAME] or [lessons.NAME].")
     if not re.fullmatch(r"[\w-]+", name):
@@ -98,16 +92,18 @@ def _checked(name: str, entry: object, reserved: tuple[str, ...] = ()) -> Entry:
     return dict(entry)
 
 
-def _dataset(folder: Path, entry: Entry) -> tuple[Dataset, list[Doubt]]:
-    path, names = _inside(folder, entry.pop("file", None)), entry.pop("names", None)
+def _add_dataset(name: str, folder: Path, entry: Entry) -> list[Doubt]:
+    path, names = _file_inside(folder, entry.pop("file", None)), entry.pop("names", None)
     table = read_table(path, **Reading.of(entry).keywords())
     if names is not None:
         table = _renamed(table, names)
-    # Only the teacher can settle a doubt, so her students are not asked.
-    return Dataset(path.name, table.frame, replace(table, doubts=[])), table.doubts
+    # Only the teacher can settle a doubt, so the students are not asked.
+    dataset = Dataset(path.name, table.frame, replace(table, doubts=[]))
+    NAMED[name] = lambda: dataset
+    return table.doubts
 
 
-def _inside(folder: Path, file: object) -> Path:
+def _file_inside(folder: Path, file: object) -> Path:
     if not isinstance(file, str) or not file.strip() or not file.isprintable():
         raise InputError('It needs a file, with / in its path: write file = "data/cars.csv".')
     try:
@@ -138,29 +134,22 @@ def _renamed(table: Table, names: object) -> Table:
 
 def _with_choices(doubt: Doubt) -> str:
     choices = [
-        f"\n    {label}: add {' and '.join(_pairs(overrides))}"
+        f"\n    {label}: add {' and '.join(_toml_lines(overrides))}"
         for label, overrides in doubt.choices.items()
     ]
     return doubt.message + "".join(choices)
 
 
-def _pairs(overrides: Entry) -> list[str]:
-    """`read_table`'s keywords as lines of TOML."""
-    lines = []
+def _toml_lines(overrides: Entry) -> Iterator[str]:
     for key, value in overrides.items():
         if isinstance(value, dict):
-            lines += _pairs({f"{key}.{_json(column)}": own for column, own in value.items()})
+            yield from (f"{key}.{toml_value(c)} = {toml_value(own)}" for c, own in value.items())
         else:
-            lines.append(f"{key} = {_json(value)}")
-    return lines
+            yield f"{key} = {toml_value(value)}"
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _rehearse(lesson: Lesson) -> None:
-    """Runs the lesson now, so that it cannot fail in front of the class."""
+def _check_lesson(lesson: Lesson) -> None:
+    """Runs the lesson, and raises InputError for whatever would fail in front of the class."""
     if extra := [key for key in parse_qs(lesson.link[1:]) if key in NOT_IN_A_LESSONS_LINK]:
         raise InputError(f"Its link may only describe the runs: remove {listed(extra)} from it.")
     if max(len(lesson.title), len(lesson.question)) > links.MAX_TEXT:  # homework's links hold them

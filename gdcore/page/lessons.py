@@ -35,15 +35,15 @@ class Lesson:
         return cls(**texts | {"link": f"?{query}"})
 
     def entry(self) -> str:
-        """To paste into a class.toml, under a name made from the title."""
+        """Returns the lesson as an entry for a class.toml, named after its title."""
         name = "-".join(re.findall(r"[^\W_]+", self.title.lower())) or "untitled"
-        lines = [f"{key} = {_string(text)}" for key, text in asdict(self).items() if text]
-        return "\n".join([f"[lessons.{name if name.isascii() else _string(name)}]", *lines])
+        lines = [f"{key} = {toml_value(text)}" for key, text in asdict(self).items() if text]
+        return "\n".join([f"[lessons.{name if name.isascii() else toml_value(name)}]", *lines])
 
 
-def _string(text: str) -> str:
-    """TOML spells a string as JSON does, but for one control character."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
+def toml_value(value: object) -> str:
+    """Returns a string, number, boolean or list in TOML, which is JSON but for one character."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
 
 
 _BUILT_IN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())

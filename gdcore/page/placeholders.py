@@ -19,7 +19,7 @@ _INSIDE = r"(?:pin(?P<pin>[1-9])\.)?(?P<name>[a-z_]{3,})(?::(?P<term>[^{}]+))?"
 _PLACEHOLDER = re.compile(rf"(?P<doubled>\{{)?\{{(?P<inside>{_INSIDE})\}}(?(doubled)\}})")
 
 
-def _figure(value: float | None, digits: int = 4) -> str | None:
+def _number(value: float | None, digits: int = 4) -> str | None:
     return None if value is None or math.isnan(value) else number(value, digits)
 
 
@@ -35,28 +35,8 @@ def _above_least(run: Run) -> float | None:
     return run.excess[-1] / run.least_cost if run.least_cost else None
 
 
-def _rows_to_near(run: Run) -> float | None:
-    return None if run.passes_to_near is None else run.passes_to_near * run.rows_used
-
-
 def _held_out(run: Run, pick: Callable[[Any], float]) -> float | None:
     return None if run.held_out_costs is None else pick(run.held_out_costs)
-
-
-OF_A_RUN: dict[str, Callable[[Run], str | None]] = {
-    "cost": lambda run: _figure(run.cost, 3),
-    "least_cost": lambda run: _figure(run.least_cost, 3),
-    "above_least": lambda run: _percent(_above_least(run)),
-    "limit": lambda run: _figure(run.limit),
-    "condition_number": lambda run: _figure(run.condition_number, 3),
-    "iterations_needed": lambda run: _count(run.verdict.iterations_needed),
-    "passes_to_near": lambda run: _figure(run.passes_to_near, 7),
-    "rows_to_near": lambda run: _count(_rows_to_near(run)),
-    "held_out_cost": lambda run: _figure(_held_out(run, lambda costs: costs[-1]), 3),
-    "least_held_out_cost": lambda run: _figure(_held_out(run, np.min), 3),
-    "best_iteration": lambda run: _figure(_held_out(run, lambda j: run.passes[j.argmin()]), 7),
-    "accuracy": lambda run: _percent(run.accuracy),
-}
 
 
 def _after_first_step(run: Run, index: int) -> float | None:
@@ -64,15 +44,29 @@ def _after_first_step(run: Run, index: int) -> float | None:
     return run.problem.scaling.coefficients(run.thetas[1])[index] if recorded else None
 
 
-OF_A_TERM: dict[str, Callable[[Run, int], float | None]] = {
-    "coefficient": lambda run, index: run.coefficients.iloc[index],
-    "exact": lambda run, index: run.exact.iloc[index],
-    "first_step": _after_first_step,
-}
+OF_A_RUN = frozendict[str, Callable[[Run], str | None]](
+    cost=lambda run: _number(run.cost, 3),
+    least_cost=lambda run: _number(run.least_cost, 3),
+    above_least=lambda run: _percent(_above_least(run)),
+    limit=lambda run: _number(run.limit),
+    condition_number=lambda run: _number(run.condition_number, 3),
+    iterations_needed=lambda run: _count(run.verdict.iterations_needed),
+    passes_to_near=lambda run: _number(run.passes_to_near, 7),
+    rows_to_near=lambda run: _count(run.passes_to_near and run.passes_to_near * run.rows_used),
+    held_out_cost=lambda run: _number(_held_out(run, lambda costs: costs[-1]), 3),
+    least_held_out_cost=lambda run: _number(_held_out(run, np.min), 3),
+    best_iteration=lambda run: _number(_held_out(run, lambda j: run.passes[j.argmin()]), 7),
+    accuracy=lambda run: _percent(run.accuracy),
+)
+OF_A_TERM = frozendict[str, Callable[[Run, int], float | None]](
+    coefficient=lambda run, index: run.coefficients.iloc[index],
+    exact=lambda run, index: run.exact.iloc[index],
+    first_step=_after_first_step,
+)
 
 
 def fill(text: str, shown: Shown) -> str:
-    """With each placeholder's number. Raises InputError for one that these runs cannot give."""
+    """Returns the text with its placeholders filled. Raises InputError if one has no value."""
 
     def value(match: re.Match[str]) -> str:
         if match["doubled"]:
@@ -86,7 +80,7 @@ def fill(text: str, shown: Shown) -> str:
 
 
 def escaped(text: str) -> str:
-    """An answer that `fill` gives back as it is."""
+    """Returns the text with its placeholders' braces doubled, so that `fill` restores it."""
     return re.sub(rf"\{{{_INSIDE}\}}", r"{\g<0>}", text)
 
 
@@ -103,7 +97,7 @@ def _value(run: Run, name: str, term: str | None) -> str:
     elif term is not None and name in OF_A_TERM:
         if term not in run.terms:
             raise InputError(f"there is no term {quoted(term)}. Use {listed(run.terms, 12)}.")
-        text = _figure(OF_A_TERM[name](run, run.terms.index(term)))
+        text = _number(OF_A_TERM[name](run, run.terms.index(term)))
     else:
         names = ", ".join([*OF_A_RUN, *(f"{each}:TERM" for each in OF_A_TERM)])
         raise InputError(f"use one of {names}. To show the braces, double them.")

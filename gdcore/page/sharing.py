@@ -1,4 +1,4 @@
-"""What is on screen, with a typed question and answer, as a link or as an entry for class.toml."""
+"""Sharing the view, with a typed question and answer, as a link or an entry for class.toml."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from gdcore.page.view import View
 
 
 def link(view: View, hidden: bool, title: str = "", question: str = "", answer: str = "") -> str:
-    """With no new question, a lesson that is on screen is shared as it is, not yet revealed."""
+    """Returns the view's link, unrevealed. A new question replaces any lesson that is on screen."""
     if question:
         view = replace(view.without_lesson(), title=title, question=question, answer=answer)
     # Anyone can read a link, so homework's does not carry the answer.

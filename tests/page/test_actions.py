@@ -18,6 +18,7 @@ def shown_for(view):
         ("iterations", "1e4", 10_000), ("iterations", "1,000", 1000), ("iterations", " 25 ", 25),
         ("iterations", "10 000", 10_000), ("iterations", "1.000", 1000), ("alpha", "0,01", 0.01),
         ("alpha", "0,001", 0.001), ("alpha", "1,5e−3", 0.0015), ("alpha", ".5", 0.5),
+        ("alpha", "1.234", 1.234), ("ridge", "1 000", 1000), ("ridge", "1.234,5", 1234.5),
         ("start", "20,-1.5", (20, -1.5)), ("start", "[20, −1.5]", (20, -1.5)),
         ("start", "20 -1,5", (20, -1.5)), ("start", "2,5; 1", (2.5, 1)), ("start", "none", None),
     ],
@@ -28,23 +29,26 @@ def test_a_typed_number_means_what_it_says(key, typed, meant):
 
 @pytest.mark.parametrize(
     "keys",
-    [{"alpha": "1,000"}, {"alpha": ""}, {"iterations": "2,5"}, {"start": ""}, {"data": "upload"}],
-)
+    [
+        {"alpha": "1,000"}, {"alpha": ""}, {"alpha": "5%"}, {"iterations": "2,5"}, {"start": ""},
+        {"start": "1,500; 2"}, {"data": "upload"},
+    ],
+)  # fmt: skip
 def test_a_number_that_is_unclear_is_refused(keys):
     with pytest.raises(InputError):
         actions.set_keys(View(), keys)
 
 
-def test_what_the_page_chose_it_chooses_again_and_what_she_chose_stays():
+def test_automatic_settings_are_chosen_again_and_typed_ones_stay():
     first = shown_for("data=mtcars&target=mpg").view
     assert first.experiment.auto == ("alpha", "iterations")
     both = shown_for(actions.change(first, features=["wt", "disp"]))
     assert both.run.status == "converged"
     assert both.run.iterations > first.experiment.settings.iterations
 
-    hers = actions.set_keys(first, {"iterations": "30"})
-    hers = links.from_text(links.to_text(hers))[0]  # it lasts through a reload
-    raw = shown_for(actions.change(hers, features=["disp"], scale=False))
+    typed = actions.set_keys(first, {"iterations": "30"})
+    typed = links.from_text(links.to_text(typed))[0]  # it lasts through a reload
+    raw = shown_for(actions.change(typed, features=["disp"], scale=False))
     assert raw.run.iterations == 30
     assert raw.run.alpha < raw.run.limit < 0.1
 
