@@ -14,7 +14,7 @@ SAMPLES = 4  # frames from which the colours are chosen
 
 
 def gif(pictures: Sequence[bytes], milliseconds: Sequence[int]) -> bytes:
-    """Of PNG pictures of one size, each shown for so long."""
+    """Returns a GIF of PNG pictures of one size, each shown for its number of milliseconds."""
     if not 0 < len(pictures) == len(milliseconds) <= MOST_FRAMES:
         raise InputError(f"An animation has 1 to {MOST_FRAMES} frames, each with its time.")
     width, height = size = _opened(pictures[0]).size
@@ -34,7 +34,7 @@ def gif(pictures: Sequence[bytes], milliseconds: Sequence[int]) -> bytes:
 
 
 def _palette(sample: Image.Image) -> Image.Image:
-    """The commonest colour of each shade. Pillow's choice would tint paper and lines."""
+    """Returns a palette of each shade's commonest colour. Pillow's would tint the background."""
     shades: dict[tuple[int, ...], Any] = {}
     counted: Any = sample.getcolors(sample.width * sample.height)
     for _, colour in sorted(counted, reverse=True):

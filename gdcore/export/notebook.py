@@ -33,7 +33,7 @@ body { margin: 0; padding: 4px; }
 
 @dataclass(frozen=True)
 class Player:
-    """Shows in a frame, so that its keys and styles and the notebook's never meet."""
+    """The player as a cell's output: in an iframe, apart from the notebook's keys and styles."""
 
     page: str = field(repr=False)
 
@@ -54,34 +54,31 @@ def play(run: Run, axes: Sequence[int], log_cost: bool) -> Player:
 
 
 def plot(run: Run, axes: Sequence[int], log_cost: bool) -> go.Figure:
-    """The page's three charts as they stand when playback has ended."""
+    """Returns the page's three charts as they stand when playback has ended."""
     scene = _scene(run, axes, log_cost, filled=True)
     panels = [scene[name] for name in ("fit", "excess" if log_cost else "cost", "landscape")]
     data: list[Spec] = []
     layout = _layout(run)
     for panel, suffix, domain in zip(panels, ("", "2", "3"), DOMAINS, strict=True):
         x, y, own = f"x{suffix}", f"y{suffix}", panel["figure"]["layout"]
-        data += [trace | {"xaxis": x, "yaxis": y} for trace in _at_rest(panel["figure"])]
+        data += [trace | {"xaxis": x, "yaxis": y} for trace in _static_traces(panel["figure"])]
         across, up = own["xaxis"] | {"anchor": y, "domain": domain}, own["yaxis"] | {"anchor": x}
         layout[f"xaxis{suffix}"] = across
         layout[f"yaxis{suffix}"] = up | {"scaleanchor": x} if "scaleanchor" in up else up
-        layout["annotations"] += _words(panel, domain[0])
+        layout["annotations"] += _annotations(panel, domain[0])
         for label in own.get("annotations", []):
             layout["annotations"].append({"xref": x, "yref": y} | label)
     return go.Figure(_for_plotly(data), _for_plotly(layout))
 
 
-def _at_rest(chart: Spec) -> Iterator[Spec]:
-    """Its traces, apart from those that only the player shows, and without its notes on them."""
+def _static_traces(chart: Spec) -> Iterator[Spec]:
+    """Yields the traces that a still figure shows, without the player's `meta`."""
     for trace in chart["data"]:
         meta = trace.get("meta", {})
         if meta.get("part") != "closer" and len(trace["x"]):
-            logs = (
-                a for a in meta.get("lowest", ()) if chart["layout"][f"{a}axis"]["type"] == "log"
-            )
-            yield (
-                trace | {a: np.maximum(trace[a], meta["lowest"][a]) for a in logs} | {"meta": None}
-            )
+            lowest, layout = meta.get("lowest", {}), chart["layout"]
+            logs = [axis for axis in lowest if layout[f"{axis}axis"]["type"] == "log"]
+            yield trace | {a: np.maximum(trace[a], lowest[a]) for a in logs} | {"meta": None}
 
 
 def _scene(run: Run, axes: Sequence[int], log_cost: bool, filled: bool = False) -> Spec:
@@ -93,7 +90,7 @@ def _scene(run: Run, axes: Sequence[int], log_cost: bool, filled: bool = False) 
 
 
 def _for_plotly(part: Any) -> Any:
-    """With arrays in place of packed ones, and the light theme's colours for the variables."""
+    """Returns the spec with its arrays unpacked, and its CSS variables as the light colours."""
     if isinstance(part, dict) and "bdata" in part:
         values = np.frombuffer(base64.b64decode(part["bdata"]), f"<{part['dtype']}")
         shape = [int(size) for size in part.get("shape", "-1").split(",")]
@@ -107,7 +104,7 @@ def _for_plotly(part: Any) -> Any:
 
 
 def _layout(run: Run) -> Spec:
-    title = {"text": literal(run.model.formula), "subtitle": {"text": _lines(run.method, 200)}}
+    title = {"text": literal(run.model.formula), "subtitle": {"text": _wrapped(run.method, 200)}}
     return {
         "template": "none",
         "title": title | {"x": 0, "xref": "paper", "font": {"size": 16}},
@@ -121,16 +118,16 @@ def _layout(run: Run) -> Spec:
     }
 
 
-def _lines(text: str, width: int) -> str:
+def _wrapped(text: str, width: int) -> str:
     lines = textwrap.wrap(text, width)
     pieces = (textwrap.wrap(line, LONGEST_NAME) for line in lines)  # `literal` cuts longer ones
     return "<br>".join(" ".join(map(literal, line)) for line in pieces)
 
 
-def _words(panel: Spec, left: float) -> list[Spec]:
-    """A chart's heading, and the note under it."""
+def _annotations(panel: Spec, left: float) -> list[Spec]:
+    """Returns a chart's heading, and the note under it."""
     place = {"xref": "paper", "yref": "paper", "x": left, "xanchor": "left", "showarrow": False}
     heading = {"text": f"<b>{panel['title']}</b>", "y": 1, "yanchor": "bottom"}
-    note = {"text": _lines(panel["note"], 42), "y": 0, "yanchor": "top", "yshift": -48}
+    note = {"text": _wrapped(panel["note"], 42), "y": 0, "yanchor": "top", "yshift": -48}
     muted = {"align": "left", "font": {"color": figure.MUTED, "size": 11}}
     return [place | heading, place | note | muted] if panel["note"] else [place | heading]

@@ -26,7 +26,7 @@ main { --gd-above: 40px; }
 
 
 def contents(run: Run, data_name: str) -> str:
-    """Which of the user's data the file holds."""
+    """Returns a sentence that says which of the user's data the file holds."""
     drawn = sum(len(points.y) for points in points_of(run.model))
     used = run.rows_used + len(run.held_out)
     rows = f"all {used:,} rows used" if drawn == used else f"{drawn:,} of the {used:,} rows used"
@@ -36,7 +36,7 @@ def contents(run: Run, data_name: str) -> str:
 
 
 def abilities(runs: Sequence[Run]) -> str:
-    """What the file holds of a race, and what can be changed in it."""
+    """Returns sentences that say what the file holds of a race, and what it lets one change."""
     race = f"It holds the race's {len(runs)} runs. " if len(runs) > 1 else ""
     if not variants.most_runs(runs[0]):
         return f"{race}α and scaling are fixed in it: other runs would take too long to compute."
@@ -47,11 +47,11 @@ def abilities(runs: Sequence[Run]) -> str:
 def standalone_html(
     runs: Sequence[Run], data_name: str, axes: Axes, log_cost: bool, answers: bool = True
 ) -> str:
-    """Without `answers`, the file holds no verdict, limit or exact fit."""
-    run, shelf = runs[0], variants.Shelf()
+    """Returns the saved player's HTML. Without `answers` it has no verdict, limit or exact fit."""
+    run, shared = runs[0], variants.SharedParts()
     brief = 0  # how many of the runs have fewer frames
 
-    def shelved(first: Run) -> Spec:
+    def stored(first: Run) -> Spec:
         racers = [first, *runs[1:]]
         scene = scene_of(
             racers, axes, log_cost, answers=answers, brief=max(brief, first is not run)
@@ -65,26 +65,26 @@ def standalone_html(
         scene["coefficients"] = markup.coefficients_table(first, answers=answers)
         scene["settings"] = [_settings(each, answers and each is not first) for each in racers]
         scaled, alpha = variants.choice_of(first)
-        return {"scale": scaled, "alpha": alpha, "scene": shelf.put(scene)}
+        return {"scale": scaled, "alpha": alpha, "scene": shared.put(scene)}
 
     with limits.turn(variants.seconds(run), work.bytes_needed(run.problem, run.settings)):
-        held = [shelved(run)]
-        if shelf.nbytes > variants.MOST_BYTES / 2:  # a race of wide models
-            shelf, brief = variants.Shelf(), len(runs)
-            held = [shelved(run)]
-        held += map(shelved, variants.variants(run, answers, shelf.has_room))
+        saved = [stored(run)]
+        if shared.nbytes > variants.MOST_BYTES / 2:  # a race of wide models
+            shared, brief = variants.SharedParts(), len(runs)
+            saved = [stored(run)]
+        saved += map(stored, variants.variants(run, answers, shared.has_room))
     title = f"Gradient descent: {run.model.formula}"
-    stock = f", from {len(held)} runs that were computed beforehand" if len(held) > 1 else ""
+    origin = f", from {len(saved)} runs that were computed beforehand" if len(saved) > 1 else ""
     body = t"""<h1>{title}</h1>
 <main></main>
-<p>This player works offline{stock}. {abilities(runs)}</p>
+<p>This player works offline{origin}. {abilities(runs)}</p>
 <div id="slides"></div>
 <h2>Coefficients{" of run 1" if len(runs) > 1 else ""}</h2>
 <div id="coefficients"></div>
 <h2>Settings</h2>
 <ol id="settings"></ol>
 <p>{contents(run, data_name)}</p>"""
-    content = {"runs": held, "parts": shelf.parts, "numberPattern": typed_numbers.UNAMBIGUOUS}
+    content = {"runs": saved, "parts": shared.parts, "numberPattern": typed_numbers.UNAMBIGUOUS}
     return document(title, _STYLE + markup.TABLE_STYLE, html(body), "openSaved", content)
 
 

@@ -9,7 +9,7 @@ from gdcore.run import Run
 
 
 def inert(text: str) -> str:
-    """Text on one line, behind an apostrophe if a spreadsheet would take it for a formula."""
+    """Returns the text on one line, after an apostrophe if a spreadsheet would see a formula."""
     text = " ".join(text.splitlines())
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
 

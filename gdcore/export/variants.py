@@ -18,15 +18,15 @@ from gdcore.solver.settings import Settings
 MOST_SECONDS = 4.0  # of estimated work, for all of them together
 MOST_BYTES = 950_000  # zipped: in base 64, with one more scene and plotly.js, it is under 3.5 MB
 MOST_RUNS = 100
-FEWEST = 6  # any fewer would not be worth a slider
+FEWEST_RUNS = 6  # any fewer would not be worth a slider
 HALVINGS = 5  # of the slider's length, which gives 33 places
 SHORTEST_SHARED = 80  # characters of JSON: a shorter part is not worth a reference
 
-Choice = tuple[bool, float]  # whether it is scaled, and α
+type Choice = tuple[bool, float]  # whether it is scaled, and α
 
 
 def seconds_each(run: Run) -> float:
-    """An estimate for one more run like this, with its verdict and its scene."""
+    """Returns the estimated time for one more run like this, with its verdict and its scene."""
     problem, descent = run.problem, work.seconds(run.problem, run.settings)
     records = len(work.kept_steps(run.last_step, work.most_costs(problem, run.iterations)))
     rows = run.rows_used + len(run.held_out) if problem.logistic else problem.n
@@ -37,7 +37,7 @@ def seconds_each(run: Run) -> float:
 
 def most_runs(run: Run) -> int:
     most = min(MOST_RUNS, int(MOST_SECONDS / seconds_each(run)))
-    return most if most >= FEWEST else 0
+    return most if most >= FEWEST_RUNS else 0
 
 
 def seconds(run: Run) -> float:
@@ -56,7 +56,7 @@ def choice_of(run: Run) -> Choice:
 
 
 def remedies(run: Run, variant: Run) -> dict[str, Choice]:
-    """By label, those of a variant's remedies that lead to another variant of `run`."""
+    """Returns, by label, those of a variant's remedies that lead to another variant of `run`."""
     found = {}
     for remedy in variant.verdict.remedies:
         if "features" not in remedy.changes:
@@ -69,7 +69,7 @@ def remedies(run: Run, variant: Run) -> dict[str, Choice]:
 
 
 def variants(run: Run, answers: bool, has_room: Callable[[], bool]) -> Iterator[Run]:
-    """The most useful first, so that wherever the budget ends they are spread over the slider."""
+    """Yields the other runs, in an order that covers the slider wherever the budget ends."""
     most, made = most_runs(run), {choice_of(run)}
     if not most:
         return
@@ -80,8 +80,8 @@ def variants(run: Run, answers: bool, has_room: Callable[[], bool]) -> Iterator[
 
     other = make((not run.settings.scale, run.alpha))
     yield other
-    ladders = zip(_ladder(run, answers), _ladder(other, answers), strict=True)
-    waiting = deque(choice for pair in ladders for choice in pair)
+    pairs = zip(_slider_choices(run, answers), _slider_choices(other, answers), strict=True)
+    waiting = deque(choice for pair in pairs for choice in pair)
     if answers:
         waiting.extendleft(
             choice for each in (other, run) for choice in remedies(run, each).values()
@@ -94,8 +94,8 @@ def variants(run: Run, answers: bool, has_room: Callable[[], bool]) -> Iterator[
                 waiting.extendleft(remedies(run, variant).values())
 
 
-def _ladder(run: Run, answers: bool) -> Iterator[Choice]:
-    """Round α along the run's slider: its middle, then its quarters, and so on, then its ends."""
+def _slider_choices(run: Run, answers: bool) -> Iterator[Choice]:
+    """Yields round values of α on the slider: its middle, its quarters and so on, then its ends."""
     places, values = np.transpose(sliders.alpha_slider(run, answers)["knots"])
 
     def log_alpha(place: float) -> float:
@@ -109,8 +109,8 @@ def _ladder(run: Run, answers: bool) -> Iterator[Choice]:
         yield bool(run.settings.scale), float(f"{alpha:.{digits}g}")
 
 
-class Shelf:
-    """Keeps once what scenes have in common. A part is replaced by {"$": its place in `parts`}."""
+class SharedParts:
+    """Stores once the JSON that scenes have in common. `put` gives {"$": its index in `parts`}."""
 
     def __init__(self) -> None:
         self.parts: list[Any] = []

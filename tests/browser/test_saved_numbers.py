@@ -21,7 +21,7 @@ REFUSED = [
 
 
 def test_a_typed_alpha_is_the_pages_number_or_is_refused(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr(variants, "MOST_RUNS", variants.FEWEST)
+    monkeypatch.setattr(variants, "MOST_RUNS", variants.FEWEST_RUNS)
     path = tmp_path / "run.html"
     path.write_text(standalone_html([cars(alpha=0.05, iterations=8)], "mine", (0, 1), False))
     page = visit(path.as_uri(), offline=True)

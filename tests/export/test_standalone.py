@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 import gdcore
+from gdcore.explain import trials
 from gdcore.export import variants
 from gdcore.export.standalone import standalone_html
 from tests.export.choices import choices, mixed_table
@@ -113,7 +114,8 @@ def test_a_slow_run_has_fewer_companions_or_none_and_says_so(monkeypatch):
 
 
 @pytest.mark.parametrize("model", LARGEST)
-def test_a_race_of_six_stays_under_the_files_size(model):
+def test_a_race_of_six_stays_under_the_files_size(model, monkeypatch):
+    monkeypatch.setattr(trials, "SECONDS_IN_ALL", 0)  # quicker, and more runs go into the file
     run = largest(model)
     text, _ = saved(*(run.refit(alpha=run.alpha * share) for share in range(1, 7)))
     assert len(text.encode()) <= 3_500_000
@@ -122,4 +124,4 @@ def test_a_race_of_six_stays_under_the_files_size(model):
 def test_wide_data_stays_small():
     text, scenes = saved(fit_all(gdcore.simulate(2000, 18), degree=2, alpha=0.01, iterations=2000))
     assert len(text.encode()) < 3_500_000
-    assert len(scenes) > variants.FEWEST
+    assert len(scenes) > variants.FEWEST_RUNS

@@ -1,10 +1,11 @@
 // The controls that set something: boxes, sliders, the verdict's remedies and the axis pickers.
-// Each calls `set({key: text}, dragging)`, and leaves checking the text to Python.
+// Each calls `set({key: text}, dragging)`, and leaves reading the text to whoever answers the player.
 
 import { add, clamp, follow, indexAt, isSideways, nearest, setChanged, setText, typed } from "./basics.js";
 
 const DOUBLE_CLICK = 500; // milliseconds
 
+// A text input that commits an edit on Enter or on losing the focus, and drops it on Escape.
 class Box {
   constructor(input, commit) {
     this.input = input;
@@ -51,7 +52,7 @@ export function onSlide(range, listener) {
   });
 }
 
-// Its scale is `knots`: places from 0 to 100, each with its value. Between two, it is logarithmic.
+// A slider with a box. Its scale is `knots`: places from 0 to 100, each with its value, and logarithmic between two.
 export class Slider {
   constructor(parent, key, set) {
     this.root = add(parent, "div", { class: "gd-slider", "data-key": key });
@@ -87,7 +88,7 @@ export class Slider {
     range.addEventListener("blur", release);
   }
 
-  // With as many digits as the hand can tell apart there.
+  // The value at a place, with only as many digits as a small move changes.
   textAt(place) {
     const { knots, whole } = this.spec;
     const index = Math.min(indexAt(knots.map(([at]) => at), place), knots.length - 2);
@@ -130,6 +131,7 @@ export class Slider {
   }
 }
 
+// The verdict's text, and a button for each remedy.
 export class Verdict {
   // After a remedy the focus goes to `home`, so that Space cannot press the next verdict's.
   constructor(root, home, set) {
@@ -178,7 +180,7 @@ export class Verdict {
   }
 }
 
-// The two θ that the landscape shows. Picking the other's θ swaps them.
+// Two lists that choose the θ on the landscape's axes. Picking the other's θ swaps them.
 export class AxisPickers {
   constructor(root, set) {
     this.root = root;

@@ -6,8 +6,9 @@ import { savePicture, Slides } from "./slides.js";
 
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 
-// Undoes Python's Shelf. A part that scenes share stays one object, so the player sees that it is not new.
-function unshelver(parts) {
+// Gives a function that resolves the references of Python's SharedParts.
+// A part that scenes share stays one object, so the player sees that it is not new.
+function resolver(parts) {
   const opened = [];
   const open = (part) => {
     if (part === null || typeof part !== "object") return part;
@@ -27,7 +28,7 @@ function readNumber(typedText, pattern) {
 // Answers the player as the server would, from runs that were computed beforehand.
 class Saved {
   constructor({ runs, parts, numberPattern }) {
-    Object.assign(this, { runs, numberPattern, open: unshelver(parts), scale: runs[0].scale, alpha: runs[0].alpha });
+    Object.assign(this, { runs, numberPattern, open: resolver(parts), scale: runs[0].scale, alpha: runs[0].alpha });
     const send = runs.length > 1 && ((action) => this.act(action));
     this.player = new Player({ send, keys: ["alpha", "scale"], onPicture: savePicture });
     const label = add(this.player.parts.sliders, "label", { class: "gd-scaling" });
@@ -64,8 +65,8 @@ class Saved {
 
   show(scene, stops, more) {
     const racing = scene.labels.length > 1;
-    const isHeld = ({ set }) => this.runs.some(({ scale, alpha }) => scale === set.scale && alpha === set.alpha);
-    const verdict = scene.verdict && { ...scene.verdict, remedies: scene.verdict.remedies.filter(isHeld) };
+    const isSaved = ({ set }) => this.runs.some(({ scale, alpha }) => scale === set.scale && alpha === set.alpha);
+    const verdict = scene.verdict && { ...scene.verdict, remedies: scene.verdict.remedies.filter(isSaved) };
     const alpha = { ...scene.alpha, stops, label: racing ? "Run 1’s α" : scene.alpha.label };
     this.player.show({ ...scene, verdict, alpha, ...more }, this.theme);
     this.scaling.checked = this.scale;
@@ -96,9 +97,9 @@ export function openInFrame(scene) {
   frame.nextElementSibling?.remove(); // the note for where scripts may not run
   new ResizeObserver(() => (frame.style.height = `${document.body.offsetHeight + 1}px`)).observe(document.body);
   // JupyterLab leaves the focus in a frame when its cell's margin is clicked, and then hears no keys.
-  const handBack = () => parent.document.activeElement === frame && frame.closest("[tabindex]")?.focus({ preventScroll: true });
-  parent.addEventListener("pointerdown", handBack, true);
-  addEventListener("pagehide", () => parent.removeEventListener("pointerdown", handBack, true));
+  const returnFocus = () => parent.document.activeElement === frame && frame.closest("[tabindex]")?.focus({ preventScroll: true });
+  parent.addEventListener("pointerdown", returnFocus, true);
+  addEventListener("pagehide", () => parent.removeEventListener("pointerdown", returnFocus, true));
   // Notebooks have no event in common for a change of theme.
   setInterval(() => theme() === player.root.dataset.theme || show({}), 500);
 }

@@ -10,30 +10,30 @@ export const PICTURE = { width: 960, chartHeight: 520, font: 20, scale: 2, forma
 export const ANIMATION = { width: 1600, chartHeight: 490, font: 22, scale: 1, format: "svg" };
 
 // Places runs of [text, colour, weight] word by word, in at most `most` lines.
-function flowed(pen, runs, { left, top, width, font, most = 2 }) {
+function wrapped(context, runs, { left, top, width, font, most = 2 }) {
   const [words, lineHeight] = [[], 1.35 * font];
   let [x, line] = [0, 0];
   for (const [text, colour = "ink", weight = 400] of runs) {
-    pen.font = `${weight} ${font}px ${FAMILY}`;
+    context.font = `${weight} ${font}px ${FAMILY}`;
     for (const word of text.match(/[^ ]+ */g) ?? []) {
-      if (x && x + pen.measureText(word.trimEnd()).width > width) [x, line] = [0, line + 1];
-      if (line < most) words.push({ word, colour, font: pen.font, x: left + x, y: top + line * lineHeight, room: width + font - x });
-      x += pen.measureText(word).width;
+      if (x && x + context.measureText(word.trimEnd()).width > width) [x, line] = [0, line + 1];
+      if (line < most) words.push({ word, colour, font: context.font, x: left + x, y: top + line * lineHeight, room: width + font - x });
+      x += context.measureText(word).width;
     }
   }
   if (line >= most) words.at(-1).word = "…";
   return { words, bottom: top + (words.length ? Math.min(line + 1, most) * lineHeight : 0) };
 }
 
-// What a slide needs of a chart, as it stands now.
+// A copy of what a slide needs of a chart, as it stands now.
 export const snapshot = (chart) => ({ ...chart.panel, view: chart.seen, colour: coloursOf(chart.plot) });
 
-// `paragraphs` are each a list of runs of text. Gives a PNG.
+// Gives a PNG of the charts under `paragraphs`, each of which is a list of runs of text.
 export async function slide(charts, fill, paragraphs, { width, chartHeight, font, scale, format }) {
   const canvas = document.createElement("canvas");
-  const [pen, words, margin, { colour }] = [canvas.getContext("2d"), [], 0.9 * font, charts[0]];
+  const [context, words, margin, { colour }] = [canvas.getContext("2d"), [], 0.9 * font, charts[0]];
   const write = (runs, where) => {
-    const flow = flowed(pen, runs, { left: margin, width: width - 2 * margin, font, ...where });
+    const flow = wrapped(context, runs, { left: margin, width: width - 2 * margin, font, ...where });
     words.push(...flow.words);
     return flow.bottom;
   };
@@ -53,11 +53,11 @@ export async function slide(charts, fill, paragraphs, { width, chartHeight, font
   }
 
   Object.assign(canvas, { width: width * scale, height: Math.ceil(bottom + margin / 2) * scale });
-  pen.scale(scale, scale);
-  Object.assign(pen, { fillStyle: colour("var(--gd-paper)"), textBaseline: "top" }).fillRect(0, 0, canvas.width, canvas.height);
-  for (const [image, left] of images) pen.drawImage(image, Math.round(left), Math.round(chartTop), look.width, look.height);
+  context.scale(scale, scale);
+  Object.assign(context, { fillStyle: colour("var(--gd-paper)"), textBaseline: "top" }).fillRect(0, 0, canvas.width, canvas.height);
+  for (const [image, left] of images) context.drawImage(image, Math.round(left), Math.round(chartTop), look.width, look.height);
   for (const { word, x, y, room, ...style } of words) {
-    Object.assign(pen, { font: style.font, fillStyle: colour(`var(--gd-${style.colour})`) }).fillText(word, x, y, room);
+    Object.assign(context, { font: style.font, fillStyle: colour(`var(--gd-${style.colour})`) }).fillText(word, x, y, room);
   }
   return new Promise((done) => canvas.toBlob(done));
 }

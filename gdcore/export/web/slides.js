@@ -12,7 +12,7 @@ const LAST_FRAME_TIME = 2000;
 
 const saving = new Set();
 
-// A double click gives one file.
+// Downloads the blob that `make` gives. A double click gives one file.
 async function save({ detail }, name, make) {
   if (detail > 1 || saving.has(name)) return;
   saving.add(name);
@@ -36,14 +36,14 @@ function playerSlide(charts, { scene, runs }, clock, form) {
   return slide(charts, filling(scene, runs, clock), [Object.assign(heading, { lines: 7 }), ...numbers], form);
 }
 
-// A clock of our own, so that the player's goes on.
+// A copy of the player's clock at this position, so that playback is not disturbed.
 function clockAt({ clock: { ticks } }, position, playing = false) {
   const clock = new Clock();
   clock.load(ticks);
   return Object.assign(clock, { position, playing });
 }
 
-// For a `player`'s chart: at the step where it rests or, while it plays, at the end.
+// Downloads a chart as a PNG. A `player`'s is shown at the step where it rests or, while it plays, at the end.
 export function savePicture(click, chart, player) {
   const name = chart.panel.title.toLowerCase().match(/[a-z]+/g).slice(0, 4).join("-");
   return save(click, `${name}.png`, () => {
@@ -52,7 +52,7 @@ export function savePicture(click, chart, player) {
   });
 }
 
-// As [PNG, milliseconds]. `onProgress` is told the share that is done.
+// Gives the animation's frames as [PNG, milliseconds]. `onProgress` is told the share that is done.
 async function animationFrames(player, onProgress) {
   const [charts, shown, clock] = [player.stage.used.map(snapshot), { ...player }, clockAt(player, 0, true)];
   const [frames, last] = [[], Math.ceil((1000 * clock.seconds) / FRAME_TIME)];
