@@ -67,7 +67,8 @@ def standalone_html(
         scaled, alpha = variants.choice_of(first)
         return {"scale": scaled, "alpha": alpha, "scene": shared.put(scene)}
 
-    with limits.turn(variants.seconds(run), work.bytes_needed(run.problem, run.settings)):
+    seconds = variants.most_runs(run) * variants.seconds_each(run)
+    with limits.turn(seconds, work.bytes_needed(run.problem, run.settings)):
         saved = [stored(run)]
         if shared.nbytes > variants.MOST_BYTES / 2:  # a race of wide models
             shared, brief = variants.SharedParts(), len(runs)

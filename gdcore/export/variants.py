@@ -40,10 +40,6 @@ def most_runs(run: Run) -> int:
     return most if most >= FEWEST_RUNS else 0
 
 
-def seconds(run: Run) -> float:
-    return most_runs(run) * seconds_each(run)
-
-
 def settings_at(run: Run, choice: Choice) -> Settings:
     scaled, alpha = choice
     if scaled == bool(run.settings.scale):

@@ -236,7 +236,7 @@ class Column:
         self.report.note(f"Column {quote(self.shown_name)}: {message}.")
 
     def _doubt(self, message: str, choices: Choices | None = None) -> None:
-        self.report.doubt(self.shown_name, f"Column {quote(self.shown_name)}: {message}.", choices)
+        self.report.doubt(f"Column {quote(self.shown_name)}: {message}.", choices, self.shown_name)
 
 
 def _among(text: pa.Array, words: Any) -> NDArray[np.bool_]:

@@ -38,7 +38,6 @@ def keep_data(body: Body, header: Header, profile: Profile, given: Reading, repo
     other = min(other, _next_table(body, gaps, skipped["the header again"], profile))
     if other != NO_END:
         report.doubt(
-            None,
             f"Skipped everything from line {other}, where another table seems to start.",
             {f"Read the table at line {other}": {"header": other}},
         )
@@ -53,7 +52,6 @@ def keep_data(body: Body, header: Header, profile: Profile, given: Reading, repo
         body = body.without(totals)
         if len(totals):
             report.doubt(
-                None,
                 f"Skipped {name_lines(totals, MAX_LISTED)}: totals or notes, it seems, not data.",
                 {f"Keep {'it' if len(totals) == 1 else 'them'} as data": {"keep_totals": True}},
             )
@@ -100,7 +98,6 @@ def _without_footer(body: Body, gaps: set[int], profile: Profile, report: Report
             notes.append(row.line)
         elif body.ends_mid_line and body.ragged == [row] and profile.is_short(row):
             report.doubt(
-                None,
                 f"Skipped line {row.line}, which stops part-way: the file seems to be cut short, "
                 "so download or save it again.",
             )
@@ -139,10 +136,9 @@ def _with_ragged_rows(body: Body, profile: Profile, aligned: bool, report: Repor
         if len(row.cells) < width and profile.is_short(row):
             short.append(row.line)
     if short:
-        report.doubt(None, f"Too few cells on {name_lines(short)}: the last were read as missing.")
+        report.doubt(f"Too few cells on {name_lines(short)}: the last were read as missing.")
     if unplaced:
         report.doubt(
-            None,
             f"Skipped {name_lines(unplaced)}: the cells do not line up with the {width} columns, "
             "so look for a stray or missing separator.",
         )

@@ -36,7 +36,7 @@ class TextFile:
         self.data = separators.standardise(data, self.separator, sample)
         self.head = split_rows(_sample(self.data, first_line).decode(), self.separator, first_line)
         if self.separator == NO_SEPARATOR and re.match(rb'"[^"\n]*[,;\t][^\n]*"\r?\n"', sample):
-            report.doubt(None, "Each line is one cell, in quotation marks: save it without them.")
+            report.doubt("Each line is one cell, in quotation marks: save it without them.")
         elif self.separator == NO_SEPARATOR:
             report.note("Found no separator, so the table has one column.")
         else:
@@ -109,7 +109,6 @@ class TextFile:
         joined = lines[long][inside >= (spans[long] - 1) * max(cells.num_columns - 1, 1)]
         if len(joined):
             self.report.doubt(
-                None,
                 f"A quoted cell on {name_lines(joined)} runs over the next lines: "
                 "if those are rows, remove the stray quotation mark.",
             )

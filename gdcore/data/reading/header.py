@@ -134,7 +134,6 @@ def find_header(head: list[Row], profile: Profile, given: Reading, report: Repor
     if subheadings:
         first = subheadings[0]
         report.doubt(
-            None,
             f"Skipped {name_lines(subheadings)} under the header, as units or further names.",
             {f"Take the names from line {first}": {"header": first}},
         )
@@ -154,12 +153,12 @@ def _detect(rows: list[Row], profile: Profile, report: Report) -> tuple[Row | No
     if not is_header and start and (comment := _uncomment(rows[start - 1], profile)):
         return comment, [first, *below]
     if start and not is_header and (fault := _fault_as_header(rows[start - 1], profile)):
-        report.doubt(None, f"Line {rows[start - 1].line} seems to hold names, but {fault}.")
+        report.doubt(f"Line {rows[start - 1].line} seems to hold names, but {fault}.")
     elif not sure:
         verdict = "the header, but may be data" if is_header else "data, but may be the header"
         choices = {f"Line {first.line} is the header": first.line, "No header": 0}
         overrides = {label: {"header": line} for label, line in choices.items()}
-        report.doubt(None, f"Line {first.line} was read as {verdict}.", overrides)
+        report.doubt(f"Line {first.line} was read as {verdict}.", overrides)
     return (first, below) if is_header else (None, [first, *below])
 
 
@@ -266,11 +265,10 @@ def _padded(names: list[str], profile: Profile, separator: str | None, report: R
     if any(map(any, unnamed)) or len(names) > profile.width:
         if len(unnamed) == 1 and len(set(profile.columns[0])) == len(profile.sample):
             if separator == "," and profile.kinds[0] is Kind.NUMBER:
-                report.doubt(None, ONE_NAME_SHORT)
+                report.doubt(ONE_NAME_SHORT)
             report.note("The header is one name short, as R writes it above row names.")
             return ["", *names]
         report.doubt(
-            None,
             f"The header has {len(names)} names, but the rows have {profile.width} cells: "
             "they were matched from the left.",
         )

@@ -94,7 +94,7 @@ def _check_names(names: list[str], given: Reading, report: Report) -> None:
         raise InputError(f"Two columns would be named {twice}: choose another name.")
     set_for = set(given.merge_levels).union(*(getattr(given, key) for key in BY_COLUMN))
     if absent := sorted(set_for.difference(names)):
-        report.doubt(None, f"What was set for {quote_all(absent)} is unused: no such column.")
+        report.doubt(f"What was set for {quote_all(absent)} is unused: no such column.")
 
 
 def _are_row_names(labels: pd.Index) -> bool:

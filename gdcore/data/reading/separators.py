@@ -96,7 +96,6 @@ def find_separator(sample: bytes, report: Report) -> str:
     one_name = best in ", " and not re.search(f"[{best};|\t]", name) and kind_of(name) is Kind.WORD
     if one_name and values and all(kind_of(value) is not Kind.WORD for value in values):
         report.doubt(
-            None,
             "The lines under the first were read as one value each, but may hold several.",
             {f"Split them ({SEPARATORS[best]})": {"separator": best}},
         )

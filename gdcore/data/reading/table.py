@@ -53,7 +53,9 @@ class Report:
     def note(self, message: str) -> None:
         self.notes.append(message)
 
-    def doubt(self, column: str | None, message: str, choices: Choices | None = None) -> None:
+    def doubt(
+        self, message: str, choices: Choices | None = None, column: str | None = None
+    ) -> None:
         self.note(message)
         self.doubts.append(Doubt(column, message, choices or {}))
 
