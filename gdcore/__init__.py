@@ -9,8 +9,8 @@ if sys.version_info < (3, 15):  # noqa: UP036
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+from gdcore.data.dataframes import table_for
 from gdcore.data.datasets import load_dataset, simulate
-from gdcore.data.frames import table_for
 from gdcore.data.model import Model
 from gdcore.data.reading import Table, read_table
 from gdcore.errors import InputError

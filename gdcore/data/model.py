@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats, Ints
-from gdcore.data.frames import column_of, plain_numbers
+from gdcore.data.dataframes import column_of, plain_numbers
 from gdcore.data.terms import (
     Codes,
     Feature,

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gdcore.arrays import Floats
-from gdcore.data.frames import column_of, frame_of
+from gdcore.data.dataframes import column_of, frame_of
 from gdcore.errors import InputError
 from gdcore.wording import listed, quoted, superscript
 lazy from gdcore.data.reading.dates import has_ambiguous_dates

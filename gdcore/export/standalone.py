@@ -6,7 +6,7 @@ from gdcore.charts.figure import Spec
 from gdcore.charts.points import points_of
 from gdcore.charts.scene import scene_of
 from gdcore.charts.slices import Axes
-from gdcore.export import markup, variants
+from gdcore.export import html_tables, variants
 from gdcore.export.document import document
 from gdcore.markup import Html, html
 from gdcore.page import limits, typed_numbers
@@ -62,7 +62,7 @@ def standalone_html(
                 for label, (scaled, alpha) in variants.remedies(run, first).items()
             ]
         scene["method"] = _method(first, has_slider=variants.most_runs(run) > 0)
-        scene["coefficients"] = markup.coefficients_table(first, answers=answers)
+        scene["coefficients"] = html_tables.coefficients_table(first, answers=answers)
         scene["settings"] = [_settings(each, answers and each is not first) for each in racers]
         scaled, alpha = variants.choice_of(first)
         return {"scale": scaled, "alpha": alpha, "scene": shared.put(scene)}
@@ -86,7 +86,7 @@ def standalone_html(
 <ol id="settings"></ol>
 <p>{contents(run, data_name)}</p>"""
     content = {"runs": saved, "parts": shared.parts, "numberPattern": typed_numbers.UNAMBIGUOUS}
-    return document(title, _STYLE + markup.TABLE_STYLE, html(body), "openSaved", content)
+    return document(title, _STYLE + html_tables.TABLE_STYLE, html(body), "openSaved", content)
 
 
 def _method(run: Run, has_slider: bool) -> str:

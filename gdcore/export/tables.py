@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-from gdcore.export.markup import fits
+from gdcore.export.html_tables import fits
 from gdcore.run import Run
 
 

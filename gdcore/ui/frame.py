@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from gdcore.export.markup import TABLE_STYLE
+from gdcore.export.html_tables import TABLE_STYLE
 
 _STYLE = (Path(__file__).parent / "web" / "page.css").read_text() + TABLE_STYLE
 

@@ -13,7 +13,7 @@ from gdcore.charts.frames import frames
 from gdcore.errors import InputError
 from gdcore.explain import formulas
 from gdcore.explain.worked_step import Update, update_after
-from gdcore.export import markup
+from gdcore.export import html_tables as markup
 from gdcore.page import limits
 from gdcore.page.evaluate import Shown
 from gdcore.run import Run

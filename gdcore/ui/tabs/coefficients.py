@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import streamlit as st
 
 from gdcore.data.datasets import Simulation
-from gdcore.export import markup
+from gdcore.export import html_tables as markup
 from gdcore.page.evaluate import Shown
 from gdcore.run import Run
 from gdcore.ui import stage

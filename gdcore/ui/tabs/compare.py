@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gdcore.export import markup
+from gdcore.export import html_tables as markup
 from gdcore.page import actions, race
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import MAX_PINS, Experiment, View

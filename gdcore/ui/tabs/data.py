@@ -10,7 +10,7 @@ from gdcore.arrays import Ints
 from gdcore.data.model import Model
 from gdcore.data.reading import Reading, Table
 from gdcore.data.terms import present
-from gdcore.export import markup
+from gdcore.export import html_tables as markup
 from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown
 from gdcore.ui import answers, doubts, tools

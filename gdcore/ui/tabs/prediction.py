@@ -7,7 +7,7 @@ import streamlit as st
 
 from gdcore.data.reading import Reading
 from gdcore.errors import InputError
-from gdcore.export import markup
+from gdcore.export import html_tables as markup
 from gdcore.page.case import Box, Case, boxes_of, cautions, read_case
 from gdcore.page.evaluate import Shown
 from gdcore.ui import stage, state
