@@ -6,6 +6,7 @@ import sys
 if sys.version_info < (3, 15):  # noqa: UP036
     sys.exit(f"gdcore needs Python 3.15 or newer, and this is Python {sys.version.split()[0]}.")
 
+import inspect
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -24,28 +25,7 @@ def fit(
     data: Any,
     target: Any,
     features: Iterable[Hashable] | None = None,
-    *,
-    scale: bool | str = Settings.scale,
-    alpha: float | None = Settings.alpha,
-    iterations: int | None = Settings.iterations,
-    start: Iterable[float] | None = Settings.start,
-    batch_size: int | None = Settings.batch_size,
-    rule: str = Settings.rule,
-    schedule: str = Settings.schedule,
-    decay: float | None = Settings.decay,
-    shuffle: bool = Settings.shuffle,
-    seed: int = Settings.seed,
-    momentum: float = Settings.momentum,
-    rho: float = Settings.rho,
-    beta1: float = Settings.beta1,
-    beta2: float = Settings.beta2,
-    epsilon: float | None = Settings.epsilon,
-    loss: str = Settings.loss,
-    degree: int = Settings.degree,
-    ridge: float = Settings.ridge,
-    holdout: float = Settings.holdout,
-    holdout_seed: int = Settings.holdout_seed,
-    intercept: bool = Settings.intercept,
+    **keywords: Any,
 ) -> Run:
     """Fit `target` to `features` by gradient descent: by default on J(θ) = ‖Xθ − y‖² / 2m.
 
@@ -54,7 +34,11 @@ def fit(
     update: None for all, 1 for stochastic descent. Bad input raises InputError; divergence is a
     result. docs/api.md has every keyword.
     """
-    keywords = dict(locals())
-    del keywords["data"], keywords["target"], keywords["features"]
     settings = Settings(**keywords)
     return Run.of(Model(*table_for(data, target, features), settings), settings)
+
+
+# So that help() and a notebook's completion show each keyword, with its default.
+_own = list(inspect.signature(fit).parameters.values())[:-1]
+_keywords = inspect.signature(Settings).parameters.values()
+vars(fit)["__signature__"] = inspect.Signature([*_own, *_keywords], return_annotation=Run)

@@ -25,6 +25,12 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 def part(index: int, parts: int) -> AbstractContextManager[None]:
-    """Count what is reported inside as one of `parts` equal shares of the whole."""
+    """Counts what is reported inside as one of `parts` equal shares of the whole."""
     whole = _listener.get()
     return listening(lambda fraction: whole((index + fraction) / parts))
+
+
+def held_at(fraction: float) -> AbstractContextManager[None]:
+    """Reports this fraction, whatever is reported inside, so that the work can still be stopped."""
+    whole = _listener.get()
+    return listening(lambda _: whole(fraction))

@@ -14,15 +14,16 @@ from gdcore.data.model import Model
 from gdcore.explain import summary
 from gdcore.explain.verdict import Verdict, verdict_of
 from gdcore.solver.optimizer import Optimizer
-from gdcore.solver.record import MAX_COST, Record
+from gdcore.solver.record import Record
 from gdcore.solver.settings import Settings
+from gdcore.solver.trajectory import MAX_COST
 from gdcore.solver.tuning import solve
 
 INTERCEPT = "(Intercept)"
 
 
 class Run(Record):
-    """docs/api.md describes each attribute."""
+    """A finished descent on a model. docs/api.md describes each attribute."""
 
     def __init__(self, model: Model, optimizer: Optimizer, alpha: float, iterations: int) -> None:
         super().__init__(optimizer, alpha, iterations)
@@ -51,9 +52,9 @@ class Run(Record):
 
     @property
     def exact(self) -> pd.Series:
-        """NaN where the classes are separable, since no coefficients are then the best."""
+        """The optimum's coefficients: NaN for separable classes, which have none."""
         problem = self.problem
-        optimum = self.optimum if len(problem.level) else problem.optimum
+        optimum = self.optimum if problem.has_many_optima else problem.optimum
         return self._in_own_units(
             optimum if problem.has_optimum else np.full(problem.n, np.nan), self.reference
         )
@@ -61,7 +62,7 @@ class Run(Record):
     @property
     def reference(self) -> str:
         """What the exact answer is called."""
-        return summary.reference(self.problem)
+        return self.problem.optimum_name
 
     def _in_own_units(self, theta: Floats, name: str) -> pd.Series:
         return pd.Series(self.problem.scaling.coefficients(theta), self.terms, name=name)
@@ -96,12 +97,12 @@ class Run(Record):
         return self.problem.m
 
     def predict(self, rows: Any, *, exact: bool = False) -> Floats:
-        """For new rows, in the data's own units: by descent's answer, or by the exact one."""
+        """Predictions for new rows, in the data's own units: descent's, or the exact ones."""
         x = self.model.terms.apply(rows)
         b = (self.exact if exact else self.coefficients).to_numpy()
         with np.errstate(over="ignore", invalid="ignore"):
             z = b[0] + x @ b[1:] if self.problem.intercept else x @ b
-        predictions: Floats = self.problem.loss.link(z)
+        predictions: Floats = self.problem.loss.prediction(z)
         return predictions
 
     @property
@@ -121,12 +122,13 @@ class Run(Record):
         problem, rows = self.problem, self.model.rows
         if held_out and self.model.held is not None:
             rows = self.model.held
-        if problem.logistic:
-            blocks = (problem.scaling.seen(block) for _, block in rows.blocks())
+        if problem.loss.classifies:
+            blocks = problem.blocks(rows)
             right = sum(np.sum((each[:, :-1] @ theta > 0) == each[:, -1]) for each in blocks)
             return {"Accuracy": float(right / rows.m)}
-        loss = float(problem.mean_losses(rows, theta[None])[0])
-        squared = min(2 * loss / problem.loss.weight, MAX_COST)
+        squares = problem.least_squares
+        loss = float(squares.mean_losses(rows, theta[None])[0])
+        squared = min(2 * loss / squares.loss.weight, MAX_COST)
         explained = {"R²": max(1 - squared / rows.variance, -MAX_COST)} if rows.variance else {}
         return explained | {"RMSE": math.sqrt(squared)}
 

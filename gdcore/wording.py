@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 def number(value: float, digits: int = 4) -> str:
     """`value` to `digits` significant digits, written out in full wherever that is readable."""
-    if math.isinf(value):
-        return "∞"
+    if not math.isfinite(value):
+        return "NaN" if math.isnan(value) else "∞" if value > 0 else "−∞"
     rounded = float(f"{value:.{digits}g}")
     if rounded == 0:
         return "0"
@@ -55,6 +55,11 @@ def joined(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
+def capitalised(words: str) -> str:
+    """With a capital first letter, unless that is a symbol such as λ."""
+    return words[:1].upper() + words[1:] if words[:1].isascii() else words
+
+
 def subscript(index: int) -> str:
     return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
@@ -63,15 +68,19 @@ def superscript(power: int) -> str:
     return str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
-_SPELT = {
-    "α": "alpha", "θ": "theta", "λ": "lambda", "ŷ": "y-hat", "−": "-", "∞": "infinity",
-    "“": '"', "”": '"', "←": "<-", "·": "*", "Σ": "sum", "…": "...",
-}  # fmt: skip
+_SPELT = frozendict({
+    "α": "alpha", "θ": "theta", "λ": "lambda", "δ": "delta", "ŷ": "y-hat", "−": "-",
+    "∞": "infinity", "“": '"', "”": '"', "←": "<-", "·": "*", "Σ": "sum", "…": "...",
+})  # fmt: skip
 
 
 def printable(text: str) -> str:
-    """With what the standard output cannot show, as in a Windows pipe, spelt out."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    """The text, with any letter spelt out that the standard output (a Windows pipe) lacks."""
+    return spelt_out(text, getattr(sys.stdout, "encoding", None) or "utf-8")
+
+
+def spelt_out(text: str, encoding: str) -> str:
+    """The text, with what this encoding lacks spelt out."""
 
     def shown(letter: str) -> str:
         if letter.encode(encoding, "ignore"):

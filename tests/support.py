@@ -14,6 +14,7 @@ import pytest
 from hypothesis import strategies as st
 
 import gdcore
+from gdcore.explain import notation
 
 ROOT = Path(__file__).parent.parent
 CARS = gdcore.load_dataset("mtcars")
@@ -108,3 +109,23 @@ def largest(name):
         frame["y"] = frame["y"] > frame["y"].median()
     passes = {"batch_size": rows // 2 - 1, "iterations": 900, "holdout": 0.5 * (rows > 100)}
     return fit_all(frame, alpha=1e-3, **passes, **model)
+
+
+def printed_values(formula, values):
+    """What a declared formula comes to as it is printed, by a reading of each print."""
+    code = notation.code(formula, {"pi": "np.pi"}, "np.")
+    text = notation.tex(formula, {name: f"({float(value)!r})" for name, value in values.items()})
+    cases = (
+        r"\\begin\{cases\}(.*?)& \\text\{if \}(.*?)\\\\(.*?)& \\text\{otherwise\} \\end\{cases\}"
+    )
+    text = re.sub(r"\\operatorname\{(\w+)\}", r"\1", re.sub(cases, r"where(\2, \1, \3)", text))
+    for tex, python in TEX.items():
+        text = text.replace(tex, python)
+    return {"NumPy": eval(code, {"np": np} | values), "TeX": eval(text, dict(vars(np)))}
+
+
+TEX = {
+    r"\cdot": "*", r"\frac": "", r"\lvert": "abs(", r"\rvert": ")", r"\lfloor": "floor(",
+    r"\rfloor": ")", r"\le": "<=", r"\ge": ">=", r"\min": "minimum", r"\max": "maximum",
+    "}{": "}/{", "{": "(", "}": ")", "^": "**", "\\": "",
+}  # fmt: skip

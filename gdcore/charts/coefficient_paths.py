@@ -1,4 +1,4 @@
-"""Each coefficient's course towards its exact value."""
+"""Each coefficient's path towards its exact value."""
 
 import numpy as np
 
@@ -8,18 +8,18 @@ from gdcore.charts.frames import records_shown
 from gdcore.run import Run
 from gdcore.wording import listed
 
-MOST_COURSES = 12
+MOST_PATHS = 12
 
 
 def coefficient_paths_panel(run: Run, answers: bool = True) -> Spec:
-    """Slopes are shown per standard deviation of their feature, so that they share an axis."""
+    """The slopes at each step, per standard deviation of their feature, so as to share an axis."""
     problem, names = run.problem, run.problem.rows.names
     exact = answers and problem.has_optimum
     frames = np.unique(np.geomspace(1, records_shown(run), 250).round().astype(int)) - 1
     thetas = np.vstack([run.thetas[frames], run.optimum if exact else run.thetas[0]])
     slopes = problem.scaling.coefficients(thetas)[:, problem.first_slope :]
     effects, passes = slopes * problem.rows.deviations[:-1], run.passes[frames]
-    furthest = np.argsort(-abs(effects[-2] - effects[-1]))[:MOST_COURSES]
+    furthest = np.argsort(-abs(effects[-2] - effects[-1]))[:MOST_PATHS]
     end = float(passes[-1]) or 1.0
 
     traces, step = [], f"{run.pass_name} %{{x:,.7~g}}"
@@ -29,8 +29,8 @@ def coefficient_paths_panel(run: Run, answers: bool = True) -> Spec:
         style = {"color": colour, "width": 2.5, "dash": dash}
         hover = f"{name}: %{{y:,.5~g}}<extra></extra>"
         group = {"legendgroup": str(term)}
-        course = figure.line(passes, effects[:-1, term], style, name=name, showlegend=True, **group)
-        traces.append(course | {"hoverinfo": "all", "hovertemplate": f"{step}<br>{hover}"})
+        path = figure.line(passes, effects[:-1, term], style, name=name, showlegend=True, **group)
+        traces.append(path | {"hoverinfo": "all", "hovertemplate": f"{step}<br>{hover}"})
         if exact:
             mark = {"color": colour, "symbol": symbol, "size": 12}
             more = {"hovertemplate": f"exact {hover}", "showlegend": False, **group}
@@ -38,8 +38,8 @@ def coefficient_paths_panel(run: Run, answers: bool = True) -> Spec:
 
     goal = "from the exact fit" if exact else "from the start"
     notes = ["A triangle marks the exact value."] if exact else []
-    if len(names) > MOST_COURSES:
-        notes.append(f"These are the {MOST_COURSES} furthest {goal}.")
+    if len(names) > MOST_PATHS:
+        notes.append(f"These are the {MOST_PATHS} furthest {goal}.")
     drawn = effects[:, furthest]
     return figure.panel(
         "Each coefficient's course",

@@ -67,9 +67,17 @@ def cost_panels(
     plain, logged = _curves(histories, lowest_places)
     return (
         figure.panel("Cost", note, alt, still + turns + plain, xaxis=across, yaxis=upright)
-        | {"space": figure.space(run, "J", run.settings.loss, across["title"])},
+        | {
+            "space": figure.space(
+                run, "J", run.settings.loss, run.problem.loss_parameters, across["title"]
+            )
+        },
         figure.panel("Cost", log_note, alt, logged, xaxis=across, yaxis=above)
-        | {"space": figure.space(run, "excess", run.settings.loss, across["title"])},
+        | {
+            "space": figure.space(
+                run, "excess", run.settings.loss, run.problem.loss_parameters, across["title"]
+            )
+        },
     )
 
 

@@ -49,11 +49,11 @@ def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec
     z = cut.heights(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
 
     titles = [*(landscape.axis_title(run, index) for index in axes), "J"]
-    data = [_bowl(x, y, z, titles)]
+    data = [_surface(x, y, z, titles)]
     for index, path in paths.items():
-        told = history(runs[index], records[index], axes, fitted=False, homework=not answers)
-        said = traces.hover(told, index + 1 if len(runs) > 1 else None)
-        hover = {"customdata": packed(told.hovered), "hovertemplate": said}
+        drawn = history(runs[index], records[index], axes, fitted=False, homework=not answers)
+        said = traces.hover(drawn, index + 1 if len(runs) > 1 else None)
+        hover = {"customdata": packed(drawn.hovered), "hovertemplate": said}
         data.append(_path(path, cut.heights(path), figure.colour(index)) | hover)
     scene = SCENE | {
         f"{name}axis": AXIS
@@ -71,7 +71,7 @@ def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec
 
 
 def _painted(title: str) -> str:
-    """Words in 3-D know a few tags but no entities, so a space of no width breaks any tag."""
+    """A title for 3-D, which knows tags but no entities: a space of no width breaks any tag."""
     return html.unescape(title).replace("<", "<\N{ZERO WIDTH SPACE}")
 
 
@@ -82,8 +82,8 @@ def _path(places: Floats, heights: Floats, colour: str) -> Spec:
     return {"type": "scatter3d", **data, "line": {"color": colour, "width": 6}, "marker": marker}
 
 
-def _bowl(x: Floats, y: Floats, z: Floats, titles: list[str]) -> Spec:
-    """Translucent, so that it hides no path."""
+def _surface(x: Floats, y: Floats, z: Floats, titles: list[str]) -> Spec:
+    """J's trace: translucent, so that it hides no path."""
     said = "<br>".join(f"{title} = %{{{a}:,.5~g}}" for title, a in zip(titles, "xyz", strict=True))
     rings: Spec = {"show": True, "color": figure.POINT, "highlightcolor": figure.colour(1)}
     rings |= {"start": float(z.min()), "end": float(z.max()), "size": float(np.ptp(z)) / BANDS}

@@ -30,7 +30,7 @@ def probability_name(model: Model) -> str:
 
 
 def _classes(model: Model) -> tuple[Any, ...]:
-    assert model.classes is not None, "only a logistic model is asked"
+    assert model.classes is not None, "only a model that classifies is asked"
     return model.classes
 
 
@@ -74,7 +74,7 @@ def drawing(
 class FitChart:
     def __init__(self, run: Run, asking: bool, exact: bool, case: Mapping[str, Any] | None) -> None:
         self.run, self.kind, self.asking = run, kind_of(run), asking
-        self.logistic, self.groups = run.problem.logistic, points_of(run.model)
+        self.classifies, self.groups = run.problem.loss.classifies, points_of(run.model)
         self.coefficients = run.problem.scaling.coefficients
         self.exact: Floats | None = self.coefficients(run.optimum) if exact else None
         # Where all the drawn rows lie: across, then up.
@@ -91,7 +91,7 @@ class FitChart:
         place = {
             "curve": (x[0, 0], predicted),
             "boundary": tuple(x[0, :2]),
-            "dots": (0.5 if self.logistic else predicted, predicted),
+            "dots": (0.5 if self.classifies else predicted, predicted),
         }[self.kind]
         near = [
             abs(value - data.mean()) <= CASE_REACH * np.ptp(data)
@@ -100,14 +100,14 @@ class FitChart:
         return Case(float(place[0]), float(place[1]), predicted) if all(near) else None
 
     def _spans(self) -> tuple[list[float], list[float]]:
-        if self.kind == "dots" and self.logistic:
+        if self.kind == "dots" and self.classifies:
             return [-0.5, 1.5], [-0.06, 1.06]
         across, up = self.places
         if self.case:
             across, up = np.append(across, self.case.across), np.append(up, self.case.up)
         if shapes.is_line(self.run) and not self.run.problem.intercept:
             across, up = np.append(across, 0), np.append(up, 0)  # it turns about the origin
-        if not self.logistic:
+        if not self.classifies:
             up = self._with_room(up)
         return figure.padded(across.min(), across.max()), figure.padded(up.min(), up.max())
 
@@ -125,14 +125,14 @@ class FitChart:
     def panel(self, held_colour: str) -> Spec:
         run, model = self.run, self.run.model
         names, target = run.problem.rows.names, model.target
-        predicted = probability_name(model) if self.logistic else f"predicted {target}"
+        predicted = probability_name(model) if self.classifies else f"predicted {target}"
         across, up, alt = {
-            "curve": (names[0], predicted if self.logistic else target, "the fit"),
+            "curve": (names[0], predicted if self.classifies else target, "the fit"),
             "boundary": (names[0], names[min(1, len(names) - 1)], "the boundary between classes"),
             "dots": (f"actual {target}", predicted, "the predictions"),
         }[self.kind]
         xaxis = figure.axis(literal(across), self.across)
-        if self.kind == "dots" and self.logistic:
+        if self.kind == "dots" and self.classifies:
             xaxis |= {"tickvals": [0, 1], "ticktext": [literal(name) for name in _classes(model)]}
         points = [
             trace
@@ -161,7 +161,7 @@ class FitChart:
         style |= {"size": 8 if small else 4, "symbol": "diamond" if held_colour else "circle"}
         x, y = shapes.places(self.run, points)
         hover, names = f"{across}: %{{x}}<br>{up}: %{{y}}", points.names
-        if self.logistic:
+        if self.classifies:
             classes = [
                 literal(f"{self.run.model.target}: {each}") for each in _classes(self.run.model)
             ]
@@ -177,7 +177,7 @@ class FitChart:
             style["symbol"] += "-open"
             if not held_colour:  # descent's dots answer for these
                 return [figure.markers(x, y, style, hoverinfo="skip")]
-            hover = "" if self.logistic else f"{across}: %{{x}}<br>"
+            hover = "" if self.classifies else f"{across}: %{{x}}<br>"
             hover += shapes.prediction_hover(self.run, name="exact fit:")
         if self.kind == "boundary":
             style["symbol"] = [style["symbol"] + ("" if one else "-open") for one in points.y]
@@ -187,7 +187,7 @@ class FitChart:
     def _exact_traces(self) -> list[Spec]:
         if self.kind == "dots":
             return (
-                [] if self.logistic else [figure.line(self.across, self.across, figure.REFERENCE)]
+                [] if self.classifies else [figure.line(self.across, self.across, figure.REFERENCE)]
             )
         if self.exact is None:
             return []
@@ -209,14 +209,13 @@ class FitChart:
             figure.line([x, x], self.up, dotted),
             figure.markers([x], [y], square, name="new case", hoverinfo="skip"),
         ]
-        text = f"new case: {'P = ' if self.logistic else ''}{number(predicted)}"
+        text = f"new case: {'P = ' if self.classifies else ''}{number(predicted)}"
         height = 0.05 if y > sum(self.up) / 2 else 0.95  # clear of the case's own lines
         return marks, [figure.label(x, height, text, colour, yref="paper")]
 
     def _note(self) -> str:
         run, model = self.run, self.run.model
-        best = "maximum-likelihood" if self.logistic else "least-squares"
-        best = "best penalised" if run.settings.ridge else best
+        best = "best penalised" if run.settings.ridge else run.problem.loss.best
         some = f" for {SMALL} rows" if run.problem.m > SMALL else ""
         exact = {
             "curve": f"Dashed: the {best} {'line' if shapes.is_line(run) else 'curve'}.",
@@ -226,7 +225,7 @@ class FitChart:
         notes = [exact if self.exact is not None else ""]
         if self.kind == "boundary":
             notes.append(f"Filled points: {_positive(model)}. Shaded: where it is predicted.")
-        if self.kind == "dots" and not self.logistic:
+        if self.kind == "dots" and not self.classifies:
             notes.append("Dashed: a perfect fit.")
         if len(self.groups) > 1 and (self.kind != "dots" or self.exact is not None):
             notes.append("Diamonds: held out.")

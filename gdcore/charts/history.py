@@ -35,7 +35,7 @@ class Rival:
 
 
 class History:
-    """Each of `series` has a value, or a row of them, for each frame. `sent` is the player's copy.
+    """A run's frames: `series` has a value or a row for each, and `sent` is the player's copy.
 
     Its J is `least` + `excess`. With `axes` it has a path, and a `fitted` one is on the Fit chart.
     """
@@ -68,7 +68,7 @@ class History:
         self.sent[name] = packed(values, dtype) if dtype else compact(values)
 
     def _add_thetas(self, run: Run, thetas: Floats, axes: Axes) -> None:
-        """Those of the path keep all their digits, since it can be zoomed far into."""
+        """Adds θ for the hover. Those of the path keep all their digits, for zooming far in."""
         n, hover = run.problem.n, self.sent["hover"]
         for j in sorted(list(dict.fromkeys([*axes, *range(n)]))[:MOST_THETAS]):
             self.add(f"theta{j}", thetas[:, j], "f8" if j in axes else None)
@@ -96,22 +96,22 @@ class History:
 
 
 def history(run: Run, records: Ints, axes: Axes | None, fitted: bool, homework: bool) -> History:
-    """That of a `homework` does not hold the least cost."""
+    """These records of a run. For `homework` they do not hold the least cost."""
     steps, settings = run.steps[records], run.settings
     excess, least = (run.costs, 0) if homework else (run.excess, run.least_cost)
-    told = History(run, steps, run.thetas[records], excess[records], least, axes, fitted)
-    told.sent["diverged"] = len(records) > 1 and run.status == "diverged"
+    frames = History(run, steps, run.thetas[records], excess[records], least, axes, fitted)
+    frames.sent["diverged"] = len(records) > 1 and run.status == "diverged"
     if run.held_out_costs is not None:
-        told.add("heldOut", run.held_out_costs[records])
+        frames.add("heldOut", run.held_out_costs[records])
     if fitted and run.stochastic and run.problem.m <= SMALL:
         assert settings.batch_size is not None
         used = batches(steps, run.problem.m, settings.batch_size, settings.shuffle, settings.seed)
-        told.add("batches", used, "i1")
-    return told
+        frames.add("batches", used, "i1")
+    return frames
 
 
 def rival_history(rival: Rival, run: Run, axes: Axes, fitted: bool) -> History | None:
-    """As much of it as can be drawn, if any."""
+    """As much of a rival as can be drawn, if any."""
     kept = np.arange(len(rival.steps))
     if len(kept) > MOST_FRAMES:
         kept = np.unique(np.geomspace(1, len(kept), MOST_FRAMES).round().astype(int)) - 1

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.cache import cached
 from gdcore.charts import figure, traces
 from gdcore.charts.figure import Spec, literal, sentences
 from gdcore.charts.frames import records_near
@@ -23,24 +23,25 @@ TANGENT = 0.22  # of the chart's width, each way
 FLATTEST = 8  # the longest shape, length to width, that equal axes still show well
 CONTOUR = {"color": figure.CONTOUR, "width": 1.2, "simplify": False}
 
-# A slice outlives many runs, so its last contours are kept, with the radius they were made for.
-_outlines: WeakKeyDictionary[Slice, tuple[float, list[Spec]]] = WeakKeyDictionary()
 
-
-def _j(run: Run) -> tuple[object, ...]:
-    settings = run.settings
-    return run.terms, settings.loss, settings.ridge
+def _cost_key(run: Run) -> tuple[object, ...]:
+    return run.terms, run.settings.cost_key
 
 
 def shares_landscape(run: Run, other: Run) -> bool:
-    return _j(run) == _j(other) and run.settings.scale == other.settings.scale
+    return _cost_key(run) == _cost_key(other) and run.settings.scale == other.settings.scale
 
 
 def other_scaling(runs: Sequence[Run]) -> Run | None:
     """The first run that descends the same J under another scaling, which gets a chart beside."""
     main = runs[0]
     return next(
-        (run for run in runs if _j(run) == _j(main) and not shares_landscape(main, run)), None
+        (
+            run
+            for run in runs
+            if _cost_key(run) == _cost_key(main) and not shares_landscape(main, run)
+        ),
+        None,
     )
 
 
@@ -64,7 +65,7 @@ def axis_title(run: Run, index: int) -> str:
 
 
 def reference_radius(run: Run, cut: Slice) -> float:
-    """That of the contour through θ = 0, so that the picture stays when the start is moved."""
+    """The radius of the contour through θ = 0, so that moving the start changes nothing."""
     at_zero, at_start = cut.radii(np.array([np.zeros(len(cut.pair)), run.thetas[0, cut.pair]]))
     typical = math.sqrt(2 * run.problem.typical_cost)
     radius = float(at_zero) if at_zero > typical / 100 else typical
@@ -85,7 +86,7 @@ def landscape_panels(
         panels[name] = landscape_panel(runs, run, axes, asking, answers)
         panels[name]["figure"]["data"] += _paths(on_it, len(histories) > 1, panels[name])
         if beside:
-            panels[name]["title"] += f", {SCALINGS[run.settings.scale].label}"
+            panels[name]["title"] += f", {SCALINGS[run.settings.scale].name}"
     if not all(is_drawn(runs, run) for run in runs):
         note = "Runs with another J are not on it."
         panels["landscape"]["note"] = sentences(panels["landscape"]["note"], note)
@@ -181,12 +182,10 @@ def _contours(
     width, height = high - low
     if max(width / height, height / width) <= FLATTEST:
         up["scaleanchor"] = "x"
-    made_for, lines = _outlines.get(cut, (None, []))
-    if made_for != radius:
-        _outlines[cut] = radius, (lines := _contour_lines(cut, radius))
-    return [*lines], {"xaxis": across, "yaxis": up}
+    return [*_contour_lines(cut, radius)], {"xaxis": across, "yaxis": up}
 
 
+@cached()  # a slice outlives many runs
 def _contour_lines(cut: Slice, radius: float) -> list[Spec]:
     radii = radius * (RINGS[2:] if cut.searched and not cut.at_minimum else RINGS)
     closer = CLOSER if cut.at_minimum else CLOSER[:0]

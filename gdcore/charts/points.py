@@ -1,10 +1,9 @@
 """The rows that the Fit chart draws: all of them, or always the same sample."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
+from gdcore.cache import cached
 from gdcore.charts.figure import literal
 from gdcore.data.model import Model
 from gdcore.solver.rows import Rows
@@ -15,7 +14,7 @@ SMALL = 100  # up to this many rows, residuals and the rows of each step are dra
 
 
 def sample(rows: int, wanted: int) -> Ints:
-    """A few rows stay in order. More are shuffled, so that the first of them are a sample too."""
+    """Which rows to take: a few in order, and more shuffled, so that the first are a sample too."""
     if rows <= min(wanted, SMALL):
         return np.arange(rows)
     return np.random.default_rng(0).choice(rows, min(wanted, rows), replace=False)
@@ -33,17 +32,12 @@ class Points:
             self.names = [f"row {position + 1:,}" for position in positions[chosen].tolist()]
 
 
-_points: WeakKeyDictionary[Model, list[Points]] = WeakKeyDictionary()
-
-
+@cached()
 def points_of(model: Model) -> list[Points]:
     """The rows that are fitted and then, if there are any, those that are held out."""
-    if model not in _points:
-        most = max(SMALL, min(MOST_POINTS, MOST_VALUES // len(model.rows.names)))
-        share = most / model.rows.m
-        groups = [Points(model, model.rows, model.positions, share)]
-        if model.held is not None:
-            held_share = min(share, MOST_POINTS / model.held.m)
-            groups.append(Points(model, model.held, model.held_positions, held_share))
-        _points[model] = groups
-    return _points[model]
+    share = max(SMALL, min(MOST_POINTS, MOST_VALUES // len(model.rows.names))) / model.rows.m
+    groups = [Points(model, model.rows, model.positions, share)]
+    if model.held is not None:
+        held_share = min(share, MOST_POINTS / model.held.m)
+        groups.append(Points(model, model.held, model.held_positions, held_share))
+    return groups

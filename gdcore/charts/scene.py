@@ -2,23 +2,22 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
-from weakref import WeakKeyDictionary
 
+from gdcore.cache import cached
 from gdcore.charts import fit, landscape, shapes, sliders, traces
 from gdcore.charts.cost import cost_panels
 from gdcore.charts.figure import Spec, identity
 from gdcore.charts.frames import frames, most_frames
 from gdcore.charts.history import History, Rival, history, rival_history
 from gdcore.charts.slices import Axes
-from gdcore.page import race
+from gdcore.explain.summary import method
+from gdcore.page import links, race
 from gdcore.run import Run
 from gdcore.solver.settings import Settings
+from gdcore.wording import capitalised
 
 Remedies = Iterable[tuple[str, Mapping[str, Any]]]
 PANELS = ("fit", "cost", "excess", "landscape", "beside")
-
-# A pinned run outlives many scenes, so its last history is kept, with what it was made for.
-_histories: WeakKeyDictionary[Run, tuple[object, History]] = WeakKeyDictionary()
 
 
 def scene_of(
@@ -34,7 +33,7 @@ def scene_of(
     brief: int = 0,
     filled: bool = False,
 ) -> Spec:
-    """The first run is the one in the controls, and any others race it.
+    """All that the player shows. The first run is the one in the controls, and others race it.
 
     While a lesson is `asking`, the scene holds only the start. Without `answers` it holds no
     verdict, limit or exact fit. While keys are `dragged`, it leaves out what they cannot change.
@@ -48,17 +47,17 @@ def scene_of(
         on = axes if landscape.is_drawn(runs, each) else None
         histories.append(_history(each, most, on, shapes.shares_chart(run, each), homework))
     others = [
-        (rival.label, told)
+        (rival.label, drawn)
         for rival in (() if asking else rivals)
-        if (told := rival_history(rival, run, axes, shapes.kind_of(run) != "dots"))
+        if (drawn := rival_history(rival, run, axes, shapes.kind_of(run) != "dots"))
     ]
-    histories += [told for _, told in others]
+    histories += [drawn for _, drawn in others]
     cost, excess = cost_panels(runs, histories, asking, answers)
     labels = race.labels(runs) if len(runs) > 1 else [run.method]
     scene: Spec = {
         "id": identity(
             [(each.terms, each.settings, each.least_cost) for each in runs],
-            [(label, told.series["costs"][-1]) for label, told in others],
+            [(label, drawn.series["costs"][-1]) for label, drawn in others],
         ),
         "apartFromStart": identity(
             run.terms, run.least_cost, run.settings.but(start=None), axes, len(runs), case
@@ -67,7 +66,7 @@ def scene_of(
         "stale": False,
         "dragged": list(dragged),
         "verdict": _verdict(runs) if answers else None,
-        "method": method(run),
+        "method": capitalised(method(run, without=("alpha", "iterations", "ridge"))),
         "alpha": sliders.alpha_slider(run, answers),
         "iterations": sliders.iterations_slider(run),
         "ridge": sliders.ridge_slider(run),
@@ -93,7 +92,7 @@ def changes(sent: Spec, scene: Spec) -> Spec:
 
 
 def refusal(text: str, remedies: Remedies = (), settings: Settings | None = None) -> Spec:
-    """For when there is no run: the reason takes the verdict's place, over the last charts.
+    """The scene for when there is no run: the reason stands for the verdict, over the last charts.
 
     The sliders show the `settings` that were refused.
     """
@@ -103,34 +102,23 @@ def refusal(text: str, remedies: Remedies = (), settings: Settings | None = None
         for key, value in values.items()
         if value
     }
-    verdict = _judgement(text, "bad", remedies)
+    verdict = _banner(text, "bad", remedies)
     return {"verdict": verdict, "stale": True, "refused": refused, "dragged": []}
 
 
-def method(run: Run) -> str:
-    """The method in words, apart from what has a slider."""
-    shown = ("α = ", f"{run.iterations:,} {run.pass_name}", "λ = ")
-    words = ", ".join(part for part in run.method.split(", ") if not part.startswith(shown))
-    return words[0].upper() + words[1:]
-
-
+@cached()  # a pinned run outlives many scenes
 def _history(run: Run, most: int, axes: Axes | None, fitted: bool, homework: bool) -> History:
-    wanted = (most, axes, fitted, homework)
-    made_for, told = _histories.get(run, (None, None))
-    if told is None or made_for != wanted:
-        told = history(run, frames(run, most), axes, fitted, homework)
-        _histories[run] = (wanted, told)
-    return told
+    return history(run, frames(run, most), axes, fitted, homework)
 
 
 def _verdict(runs: Sequence[Run]) -> Spec:
     verdict = runs[0].verdict
     text = f"Run 1. {verdict.text}" if len(runs) > 1 else verdict.text
     remedies = [(remedy.label, remedy.changes) for remedy in verdict.remedies]
-    return _judgement(text, verdict.tone, remedies)
+    return _banner(text, verdict.tone, remedies)
 
 
-def _judgement(text: str, tone: str, remedies: Remedies) -> Spec:
+def _banner(text: str, tone: str, remedies: Remedies) -> Spec:
     buttons = [
         {"label": label, "set": {key: _link_value(key, value) for key, value in changed.items()}}
         for label, changed in remedies
@@ -139,9 +127,7 @@ def _judgement(text: str, tone: str, remedies: Remedies) -> Spec:
 
 
 def _link_value(key: str, value: Any) -> str | list[str]:
-    if key == "features":
-        return list(value)
-    return ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value).lower()
+    return list(value) if key == "features" else links.spelt(value)
 
 
 def _start(run: Run, axes: Axes) -> Spec:
@@ -161,7 +147,7 @@ def _equation(run: Run) -> Spec:
     """The words round the coefficients, which the player fills in for each frame."""
     terms = [f"[{name}]" if " = " in name else name for name in run.problem.rows.names]
     terms = ["", *terms] if run.problem.intercept else terms
-    if run.problem.logistic:
+    if run.problem.loss.classifies:
         return {
             "opening": f"{fit.probability_name(run.model)} = σ(",
             "terms": terms,

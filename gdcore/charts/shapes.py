@@ -31,16 +31,16 @@ def kind_of(run: Run) -> Kind:
     columns = len(run.model.terms.names) - len(run.model.terms.products)
     if columns == 1:
         return "curve"
-    return "boundary" if columns == 2 and run.problem.logistic else "dots"
+    return "boundary" if columns == 2 and run.problem.loss.classifies else "dots"
 
 
 def is_line(run: Run) -> bool:
-    return len(run.model.terms.names) == 1 and not run.problem.logistic
+    return len(run.model.terms.names) == 1 and not run.problem.loss.classifies
 
 
 def shares_chart(run: Run, other: Run) -> bool:
     """Curves over the same columns can share the chart. Clouds of dots would hide each other."""
-    one, two = ((each.model.features, each.problem.logistic) for each in (run, other))
+    one, two = ((each.model.features, each.problem.loss.classifies) for each in (run, other))
     return other is run or (one == two and kind_of(run) != "dots")
 
 
@@ -57,12 +57,12 @@ def _basis_at(run: Run, *columns: Floats) -> Floats:
 
 def predictions(run: Run, weights: Floats, coefficients: Floats) -> Floats:
     with np.errstate(all="ignore"):
-        predicted: Floats = run.problem.loss.link(weights @ coefficients)
+        predicted: Floats = run.problem.loss.prediction(weights @ coefficients)
     return predicted
 
 
 def prediction_hover(run: Run, value: str = "y", name: str = "") -> str:
-    own, form = ("P", ".3f") if run.problem.logistic else ("ŷ", ",.5~g")
+    own, form = ("P", ".3f") if run.problem.loss.classifies else ("ŷ", ",.5~g")
     return f"{name or f'{own} ='} %{{{value}:{form}}}"
 
 
@@ -73,7 +73,7 @@ def places(run: Run, points: Points) -> tuple[Floats, Floats]:
     if kind_of(run) == "boundary":
         return points.x[:, 0], points.x[:, 1]
     spread = np.arange(len(points.y)) * 0.618034 % 1 * 0.6 - 0.3
-    return points.y + spread if run.problem.logistic else points.y, points.y
+    return points.y + spread if run.problem.loss.classifies else points.y, points.y
 
 
 class Shape(NamedTuple):
@@ -111,8 +111,8 @@ def for_player(run: Run, shape: Shape) -> Spec:
         return sent | {"up": packed(shape.up), "basisUp": packed(shape.basis_up)}
     if kind_of(run) == "dots":
         sent["hurried"] = SMALL  # only these follow quick moves: a dot costs as much as a line
-    if run.problem.logistic:
-        table = run.problem.loss.link(np.linspace(-LINK_REACH, LINK_REACH, LINK_PLACES))
+    if run.problem.loss.classifies:
+        table = run.problem.loss.prediction(np.linspace(-LINK_REACH, LINK_REACH, LINK_PLACES))
         sent |= {"link": compact(table), "reach": LINK_REACH}
     return sent
 
@@ -147,7 +147,7 @@ def fit_traces(
 
 def _dots(run: Run, shape: Shape, value: str, exact: Floats | None) -> Spec:
     """They speak for the exact fit's rings too, which they come to cover."""
-    actual = "" if run.problem.logistic else f"<br>{literal(run.model.target)} = %{{x}}"
+    actual = "" if run.problem.loss.classifies else f"<br>{literal(run.model.target)} = %{{x}}"
     dots: Spec = {"mode": "markers", "text": points_of(run.model)[0].names}
     dots["marker"] = {"color": figure.colour(0), "size": 7 if run.problem.m <= SMALL else 3.5}
     if exact is not None:

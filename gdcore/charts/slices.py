@@ -3,21 +3,19 @@
 A *radius* r names the contour on which J is r²/2 above its value at the centre.
 """
 
-import math
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.cache import cached
 from gdcore.charts.points import sample
 from gdcore.run import Run
+from gdcore.solver.losses import RowFunction
 from gdcore.solver.problem import Problem
-from gdcore.solver.quadratic import QuadraticProblem
 
 Axes = tuple[int, ...]  # which θ are shown: two, unless there is only one
 
 FAR = 100  # times J at θ = 0: a slice that is higher there passes nowhere near the path
-MOST_ROWS = 1000  # of a logistic J, whose contours have to be searched for
+MOST_ROWS = 1000  # of a J whose contours have to be searched for
 FURTHEST = 1e5  # times the expected distance: where J never rises enough, a contour is cut off
 _ANGLES = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -48,11 +46,11 @@ class Slice:
         return self.least + self.radii(points) ** 2 / 2
 
     def slopes(self, points: Floats) -> Floats:
-        """Of J along the first θ."""
+        """J's slope along the first θ."""
         return (points - self.centre) @ (self.matrix.T @ self.matrix[:, 0])
 
     def contours(self, radii: Floats) -> Floats:
-        """[across or up, which contour, place along it]."""
+        """Points, indexed by across or up, by contour, and by place along it."""
         return self.centre[:, None, None] + self.ellipse[:, None] * radii[:, None]
 
 
@@ -62,13 +60,13 @@ class SearchedSlice(Slice):
     searched = True
 
     def __init__(self, problem: Problem, theta: Floats, pair: list[int], at_minimum: bool) -> None:
-        chosen = sample(problem.m, MOST_ROWS)
-        rows = problem.scaling.seen(problem.rows.block(chosen, len(chosen)))
+        rows, loss = problem.take(sample(problem.m, MOST_ROWS)), problem.loss
         x, self.y = rows[:, :-1], rows[:, -1]
         self.columns, self.at_centre = x[:, pair], x @ theta
-        self.loss, self.penalty = problem.loss, problem.penalty[pair]
-        probabilities = self.loss.link(self.at_centre)
-        weights = np.maximum(probabilities * (1 - probabilities), 1e-4) / len(x)
+        self.loss, self.penalty = loss, problem.penalty[pair]
+        self.parameters = problem.loss_parameters
+        bends = self.weighted(loss.curvature, self.at_centre)
+        weights = np.maximum(bends, 1e-4) / len(x)
         matrix = np.vstack([self.columns * np.sqrt(weights)[:, None], np.diag(self.penalty**0.5)])
         super().__init__(theta, pair, matrix, float(problem.costs(theta[None])[0]), at_minimum)
         # A sample's own minimum lies a little aside. Taking off its slope puts that right.
@@ -76,16 +74,17 @@ class SearchedSlice(Slice):
         self.tilt = self.penalty * self.centre
         if self.sampled and at_minimum:
             self.tilt = -self.columns.T @ self.errors(self.at_centre) / len(x)
-        self.base = float(self.loss.value(self.at_centre, self.y).mean())
+        self.base = float(self.weighted(loss.value, self.at_centre).mean())
+
+    def weighted(self, function: RowFunction, z: Floats) -> Floats:
+        return self.loss.weight * self.loss.per_row(function, z, self.y, self.parameters)
 
     def errors(self, z: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            errors: Floats = self.loss.derivative(z, self.y)
-        return errors
+        return self.weighted(self.loss.derivative, z)
 
     def rises(self, moves: Floats) -> Floats:
         """How far J is above the centre's after each move, one to a row."""
-        values = self.loss.value(self.at_centre + moves @ self.columns.T, self.y)
+        values = self.weighted(self.loss.value, self.at_centre + moves @ self.columns.T)
         penalties = moves @ self.tilt + moves**2 @ self.penalty / 2
         rises: Floats = values.mean(axis=1) - self.base + penalties
         return rises
@@ -104,7 +103,7 @@ class SearchedSlice(Slice):
         return slopes + (self.tilt + self.penalty * moves)[:, 0]
 
     def contours(self, radii: Floats) -> Floats:
-        """Newton's method along each ray. J is convex, so it closes in from outside."""
+        """The same, by Newton's method along each ray. J is convex, so it converges."""
         rays = np.tile(self.ellipse.T, (len(radii), 1))
         guesses = np.repeat(radii, len(_ANGLES))
         lengths, wanted, along = guesses.copy(), guesses**2 / 2, rays @ self.columns.T
@@ -126,37 +125,27 @@ class SearchedSlice(Slice):
         return points.T.reshape(2, len(radii), -1)
 
 
-def _quadratic_slice(
-    bowl: QuadraticProblem, theta: Floats, pair: list[int], at_minimum: bool
-) -> Slice:
-    matrix, centre = bowl.matrix[:, pair], theta.copy()
-    if not at_minimum:  # the slice has a lowest point of its own
-        centre[pair] -= np.linalg.lstsq(matrix, bowl.matrix @ (theta - bowl.optimum))[0]
-    return Slice(centre, pair, matrix, float(bowl.costs(centre[None])[0]), at_minimum)
-
-
-# Each problem keeps its last slice through the minimum, and its last through anywhere else.
-_slices: WeakKeyDictionary[Problem, dict[bool, tuple[object, Slice]]] = WeakKeyDictionary()
-
-
 def slice_of(run: Run, axes: Axes) -> Slice:
-    """Through the minimum. If there is none, or it is far from all, through the run's best θ."""
-    problem, pair = run.problem, list(axes)
+    """The slice through the minimum or, if there is none or it is far, through the run's best θ."""
+    problem = run.problem
     if problem.has_optimum:
-        cut = _through(problem, run.optimum, pair, at_minimum=True)
-        at_zero = problem.costs(np.zeros((1, problem.n)))[0] if problem.quadratic else math.log(2)
-        if cut.heights(np.zeros((1, len(pair))))[0] <= FAR * at_zero:
+        cut = _through(problem, run.optimum, axes, True)
+        if cut.heights(np.zeros((1, len(axes))))[0] <= FAR * _cost_at_zero(problem):
             return cut
-    return _through(problem, run.thetas[np.argmin(run.costs)], pair, at_minimum=False)
+    return _through(problem, run.thetas[np.argmin(run.costs)], axes, False)
 
 
-def _through(problem: Problem, theta: Floats, pair: list[int], at_minimum: bool) -> Slice:
-    wanted, kept = (theta.tobytes(), pair), _slices.setdefault(problem, {})
-    made_for, cut = kept.get(at_minimum, (None, None))
-    if cut is None or made_for != wanted:
-        if problem.quadratic is None:
-            cut = SearchedSlice(problem, theta, pair, at_minimum)
-        else:
-            cut = _quadratic_slice(problem.quadratic, theta, pair, at_minimum)
-        kept[at_minimum] = (wanted, cut)
-    return cut
+@cached()
+def _cost_at_zero(problem: Problem) -> float:
+    return float(problem.costs(np.zeros((1, problem.n)))[0])
+
+
+@cached(most=2, key=lambda theta, *rest: (theta.tobytes(), *rest))
+def _through(problem: Problem, theta: Floats, axes: Axes, at_minimum: bool) -> Slice:
+    pair = list(axes)
+    if not problem.quadratic:
+        return SearchedSlice(problem, theta, pair, at_minimum)
+    root, centre = problem.hessian_root, theta.copy()
+    if not at_minimum:  # the slice has a lowest point of its own
+        centre[pair] -= np.linalg.lstsq(root[:, pair], root @ (theta - problem.optimum))[0]
+    return Slice(centre, pair, root[:, pair], float(problem.costs(centre[None])[0]), at_minimum)

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from gdcore.charts.figure import Spec
 from gdcore.page.view import MAX_ITERATIONS
 from gdcore.run import Run
@@ -39,7 +41,7 @@ def alpha_slider(run: Run, answers: bool) -> Spec:
         reach = _decade(max(1.0, float(abs(run.problem.optimum).max())))
         knots = ((0, 1e-5), (20, 1e-3), (100, 10 * reach))
     else:
-        near = 2 / run.problem.steepest
+        near = 2 / run.problem.max_curvature
         knots = ((0, 1e-4 * near), (15, 0.01 * near), (70, near), (100, 30 * near))
     limit = None
     if answers and run.limit is not None:
@@ -57,7 +59,8 @@ def ridge_slider(run: Run) -> Spec | None:
     if not run.settings.ridge:
         return None
     rows = run.problem.rows
-    widest = float((rows.deviations[: len(rows.names)] / run.problem.scaling.unit).max())
+    sizes = np.where(rows.constant, abs(rows.means), rows.deviations)[:-1]
+    widest = float((sizes / run.problem.scaling.unit).max())
     halving = _decade(rows.m * widest**2)  # about the λ that halves the widest term's θ
     knots = ((0, 1e-10 * halving), (30, 1e-4 * halving), (100, 10 * halving))
     return _slider("Ridge penalty", "Penalty λ", run.settings.ridge, knots)

@@ -1,6 +1,6 @@
 """Why a student's numbers differ from a run's. docs/check.md describes the method.
 
-catalogue.py has the mistakes, each as a change to a Program. bench.py runs programs, search.py
+catalogue.py has the mistakes, each as a change to a Program. simulator.py runs programs, search.py
 chooses which, and answer.py holds what they print against what pasted.py has read.
 """
 
@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from gdcore.check.bench import Bench, bytes_needed
 from gdcore.check.finding import Finding
 from gdcore.check.functions import Function, check_function
-from gdcore.check.numbers import check_numbers
+from gdcore.check.results import check_numbers
 from gdcore.check.search import PATIENT, QUICK
+from gdcore.check.simulator import Simulator, bytes_needed
 from gdcore.data.model import Model
 from gdcore.errors import InputError
 from gdcore.solver.record import Record
@@ -48,11 +48,11 @@ def check(
 
 def seconds(run: Record) -> float:
     """An estimate for checking numbers, which takes some hundreds of runs at the most."""
-    bench = Bench(run)
-    one = bench.seconds(bench.asked, np.array([run.iterations]), costs=False)
+    simulator = Simulator(run)
+    one = simulator.seconds(simulator.asked, np.array([run.iterations]), costs=False)
     return min(max(500 * one, QUICK), PATIENT)
 
 
 @np.errstate(all="ignore")
 def warm_up(run: Record) -> None:
-    Bench(run).warm_up()
+    Simulator(run).warm_up()

@@ -6,7 +6,7 @@ from gdcore.check.answer import Answer, Comparison
 from gdcore.check.finding import Part, conditions, figure, theta_name, vector
 from gdcore.check.mistake import made
 from gdcore.check.search import Match
-from gdcore.explain.worked_step import update_after
+from gdcore.explain.worked_step import worked_step
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.wording import count, listed, number
@@ -16,7 +16,7 @@ MORE = "Paste more digits, or your first few costs as well."
 
 def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[Part]:
     """`hidden` are the mistakes that would print the same."""
-    run = answer.bench.run
+    run = answer.simulator.run
     if not any(target.finite.any() for target in answer.targets):
         return [Part("Right: this run overflows too, so the fault is in α and not in your code.")]
     said = []
@@ -45,24 +45,24 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
 
 def _would_show(answer: Answer, match: Match) -> bool:
     """Some mistakes make no difference to a run, however closely one looks."""
-    bench = answer.bench
+    simulator = answer.simulator
     if match.causes == ["iterations"]:
         return answer.theta is not None
-    early = np.array([min(3.0, bench.asked.iterations)])
-    programs = made(bench.asked, match.mistakes), bench.asked
-    hers, right = (bench.thetas(program, early) for program in programs)
+    early = np.array([min(3.0, simulator.asked.iterations)])
+    programs = made(simulator.asked, match.mistakes), simulator.asked
+    given, right = (simulator.thetas(program, early) for program in programs)
     if not answer.theta:  # swapping the classes changes θ, but no cost
-        hers, right = map(bench.costs, programs, (hers, right), strict=False)
-    return bool(abs(hers - right).max() > 1e-9 * abs(right).max())
+        given, right = map(simulator.costs, programs, (given, right), strict=False)
+    return bool(abs(given - right).max() > 1e-9 * abs(right).max())
 
 
 def at_optimum(answer: Answer) -> list[Part]:
     """Any run that goes far enough ends there, so it says little about the way."""
-    bench, problem = answer.bench, answer.bench.problem
+    simulator, problem = answer.simulator, answer.simulator.problem
     if not answer.theta or not problem.has_optimum:
         return []
-    optimum = np.append(np.zeros(bench.n - problem.n), problem.optimum)
-    gaps = answer.theta.gaps(answer.readings(bench.asked, optimum[None])[:, 0])
+    optimum = np.append(np.zeros(simulator.n - problem.n), problem.optimum)
+    gaps = answer.theta.gaps(answer.readings(simulator.asked, optimum[None])[:, 0])
     words = (
         "Your θ is the exact optimum, which this run does not reach. Any faster or longer run ends "
         "there, so only your first few costs can tell how yours differs."
@@ -88,8 +88,8 @@ def _moment(run: Record, passes: float) -> str:
 
 
 def unexplained(answer: Answer, right: Comparison, cut_short: bool) -> list[Part]:
-    run, said = answer.bench.run, []
-    if answer.theta and len(answer.theta.values) not in (run.problem.n, answer.bench.n):
+    run, said = answer.simulator.run, []
+    if answer.theta and len(answer.theta.values) not in (run.problem.n, answer.simulator.n):
         order = "θ₀ and then one" if run.problem.intercept else "one"
         words = (
             f"You gave {count(len(answer.theta.values), 'number')} for θ, and this model has "
@@ -115,53 +115,53 @@ def unexplained(answer: Answer, right: Comparison, cut_short: bool) -> list[Part
 def _in_another_order(answer: Answer, right: Comparison) -> bool:
     if not answer.theta or right.theta_fits or not answer.theta.finite.all():
         return False
-    bench, ranks = answer.bench, answer.theta.values.argsort().argsort()
-    last = bench.thetas(bench.asked, np.array([float(bench.asked.iterations)]))
-    reordered = np.sort(answer.readings(bench.asked, last)[:, 0])[:, ranks]
+    simulator, ranks = answer.simulator, answer.theta.values.argsort().argsort()
+    last = simulator.thetas(simulator.asked, np.array([float(simulator.asked.iterations)]))
+    reordered = np.sort(answer.readings(simulator.asked, last)[:, 0])[:, ranks]
     return bool((abs(answer.theta.gaps(reordered)) <= 1).all(axis=1).any())
 
 
 def _theta_off(answer: Answer, right: Comparison) -> str:
     assert answer.theta
-    hers, sizes = answer.theta.values, abs(right.theta)
+    given, sizes = answer.theta.values, abs(right.theta)
     wrong = abs(answer.theta.gaps(right.theta)) > 1
     worst = int(
-        np.where(wrong, abs(hers - right.theta) / (sizes + 1e-9 * sizes.max()), -1).argmax()
+        np.where(wrong, abs(given - right.theta) / (sizes + 1e-9 * sizes.max()), -1).argmax()
     )
-    name = theta_name(worst + answer.bench.n - len(hers))
+    name = theta_name(worst + answer.simulator.n - len(given))
     units = "In the data's own units, your" if right.own_units else "Your"
-    return f"{units} {name} is furthest off: {_off(hers[worst], right.theta[worst])}."
+    return f"{units} {name} is furthest off: {_off(given[worst], right.theta[worst])}."
 
 
 def _costs_off(answer: Answer, right: Comparison) -> str:
     assert answer.costs
     first = int((abs(answer.costs.gaps(right.costs)) > 1).argmax())
-    moment = _moment(answer.bench.run, right.passes[first])
+    moment = _moment(answer.simulator.run, right.passes[first])
     off = _off(answer.costs.values[first], right.costs[first])
     if len(right.costs) == 1:
         return f"Your cost is nearest to that of {moment}: {off}."
     return f"Your costs part from the right ones at {moment}: {off}."
 
 
-def _off(hers: float, right: float) -> str:
-    share = abs(hers / right - 1)
+def _off(given: float, right: float) -> str:
+    share = abs(given / right - 1)
     digits = 7 if not 0 < share < 1e-5 else 3 - int(np.log10(share))
-    both = f"{figure(hers, digits)} where this run has {figure(right, digits)}"
+    both = f"{figure(given, digits)} where this run has {figure(right, digits)}"
     return f"{both}, {number(100 * share, 2)}% away" if share < 10 else both
 
 
 def _other_reasons(answer: Answer, right: Comparison) -> list[str]:
-    run = answer.bench.run
-    hers = np.concatenate([target.values for target in answer.targets])
+    run = answer.simulator.run
+    given = np.concatenate([target.values for target in answer.targets])
     tolerances = np.concatenate([target.tolerances for target in answer.targets])
-    errors = abs(hers - right.printed)
+    errors = abs(given - right.printed)
     if answer.theta and np.array_equal(answer.theta.values, run.thetas[0]):
         return ["Your θ has not moved. Is the new θ kept, and is it an array of floats?"]
     if (errors <= 2 * tolerances).all():
         return ["Only the last digit differs: was it cut off, and not rounded? Paste more digits."]
     if (errors <= 1e-5 * abs(right.printed).max()).all() and errors.max() < np.inf:
         return ["So small a difference can come from single precision, or from rounded data."]
-    if answer.bench.asked.shuffle:
+    if answer.simulator.asked.shuffle:
         return ["Your shuffle will differ from this one. Turn shuffling off in both to compare."]
     if run.settings.holdout:
         return ["You may have set aside other rows. Hold out none in both to compare."]
@@ -173,7 +173,7 @@ def _other_reasons(answer: Answer, right: Comparison) -> list[str]:
 
 
 def first_step(run: Record) -> Part:
-    update = update_after(run, 0)
+    update = worked_step(run, 0)
     gradient = "first batch's gradient" if run.stochastic else "gradient"
     lines = {
         "θ at the start": vector(update.before["theta"]),
@@ -188,8 +188,8 @@ def first_step(run: Record) -> Part:
 
 def other_nans(answer: Answer) -> Part:
     words = "NaN also comes from a missing value in your data"
-    if answer.bench.asked.scale:
+    if answer.simulator.asked.scale:
         words += ", or from scaling the column of ones, whose deviation is 0"
-    if answer.costs and answer.bench.asked.sigmoid:
+    if answer.costs and answer.simulator.problem.loss.classifies:
         words += ", or from log(0) once unscaled features or a large α push p to 0 or 1"
     return Part(f"{words}.")

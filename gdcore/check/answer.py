@@ -1,4 +1,4 @@
-"""Her numbers, held against what a Program would print."""
+"""A student's numbers, held against what a Program would print."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
-from gdcore.check.bench import Bench
 from gdcore.check.pasted import Numbers
 from gdcore.check.program import Program
+from gdcore.check.simulator import Simulator
 from gdcore.errors import InputError
 from gdcore.solver import work
 
@@ -21,7 +21,7 @@ NEAREST = 0.03  # numbers that are only wrong are taken to be spread at least th
 
 
 class Comparison(NamedTuple):
-    """`gaps` has a row for each way to read her θ or, without one, her costs."""
+    """`gaps` has a row for each way to read the given θ or, without one, the given costs."""
 
     gaps: Floats  # in tolerances
     theta: Floats  # the program's, in the nearest reading
@@ -29,7 +29,7 @@ class Comparison(NamedTuple):
     theta_fits: bool
     costs_fit: bool
     own_units: bool
-    passes: Floats  # after which her costs were printed
+    passes: Floats  # after which the given costs were printed
 
     @property
     def fits(self) -> bool:
@@ -56,7 +56,7 @@ class Target:
         return np.fmin(gaps, np.inf)  # NaN is as far off as can be
 
     def chance(self, right: Floats, settles: bool = False) -> float:
-        """That numbers as wrong as these, but made up, would hit a given program's.
+        """The chance that numbers as wrong as these, but made up, would hit a given program's.
 
         In a list that `settles`, as costs do, a number that is repeated tells nothing new.
         """
@@ -71,25 +71,29 @@ class Answer:
     """With `most`, only that many of a long list of costs are looked at."""
 
     def __init__(
-        self, bench: Bench, theta: Numbers | None, costs: Numbers | None, most: int | None = None
+        self,
+        simulator: Simulator,
+        theta: Numbers | None,
+        costs: Numbers | None,
+        most: int | None = None,
     ) -> None:
-        self.bench, self.theta, self.costs = bench, None, None
-        drift = DRIFT * bench.run.iterations
+        self.simulator, self.theta, self.costs = simulator, None, None
+        drift = DRIFT * simulator.run.iterations
         if theta is not None:
             largest = abs(theta.values[np.isfinite(theta.values)]).max(initial=0)
             self.theta = Target(theta, 0.01 * largest, drift)
         if costs is not None:
-            self._places = np.array(list(_places(costs, bench)))
-            if len(costs) * bench.cost_seconds > PLACING_SECONDS / 4:
+            self._places = np.array(list(_places(costs, simulator)))
+            if len(costs) * simulator.cost_seconds > PLACING_SECONDS / 4:
                 most = min(
-                    most or len(costs), max(4, int(PLACING_SECONDS / 4 / bench.cost_seconds))
+                    most or len(costs), max(4, int(PLACING_SECONDS / 4 / simulator.cost_seconds))
                 )
             if most and len(costs) > most:
                 kept = _spread_out(len(costs), most)
                 self._places = self._places[:, :, kept]
                 costs = replace(costs, values=costs.values[kept], halves=costs.halves[kept])
-            self._places = _affordable(self._places, bench)
-            self.costs = Target(costs, 1e-6 * bench.problem.typical_cost, drift)
+            self._places = _affordable(self._places, simulator)
+            self.costs = Target(costs, 1e-6 * simulator.problem.typical_cost, drift)
         self._schedules: dict[int, tuple[Floats, Floats, Ints]] = {}
 
     @property
@@ -112,12 +116,12 @@ class Answer:
 
     def compare(self, program: Program) -> Comparison:
         passes, places, index = self._schedule(program.iterations)
-        thetas = self.bench.thetas(program, passes)
+        thetas = self.simulator.thetas(program, passes)
         theta = costs = np.empty(0)
         theta_fits = costs_fit = True
         reading = place = 0
         if self.costs:
-            printed = self.bench.costs(program, thetas)[index]
+            printed = self.simulator.costs(program, thetas)[index]
             gaps = self.costs.gaps(printed)
             place, costs_fit = _nearest(gaps)
             costs = printed[place]
@@ -130,25 +134,27 @@ class Answer:
         return Comparison(gaps, theta, costs, theta_fits, costs_fit, reading > 0, places[place])
 
     def readings(self, program: Program, thetas: Floats) -> Floats:
-        """Each θ as she may have given it: as it was descended, and in the data's own units."""
+        """Each θ as it may have been given: as it was descended, and in the data's own units."""
         assert self.theta
         readings, given = thetas[None], len(self.theta.values)
         if program.scale:
-            readings = np.array([thetas, self.bench.data(program).scaling.coefficients(thetas)])
-        if given == self.bench.n - 1 and not program.intercept:
+            readings = np.array(
+                [thetas, self.simulator.problem_of(program).scaling.coefficients(thetas)]
+            )
+        if given == self.simulator.n - 1 and not program.intercept:
             return readings[..., 1:]
-        if given != self.bench.n:
+        if given != self.simulator.n:
             return np.full((1, len(thetas), given), HUGE / 2)  # which nothing matches
         return np.roll(readings, -1, axis=-1) if program.intercept_last else readings
 
     def could_end(self, program: Program, counts: Ints) -> Ints:
-        """Those numbers of iterations after which the program gives her θ, or her last cost."""
-        thetas = self.bench.thetas(program, counts.astype(float))
+        """Those numbers of iterations after which the program gives this θ, or this last cost."""
+        thetas = self.simulator.thetas(program, counts.astype(float))
         if self.theta:
             gaps = self.theta.gaps(self.readings(program, thetas))
             return counts[(abs(gaps) <= 1).all(axis=2).any(axis=0)]
         assert self.costs
-        gaps = self.costs.gaps(self.bench.costs(program, thetas)[:, None], slice(-1, None))
+        gaps = self.costs.gaps(self.simulator.costs(program, thetas)[:, None], slice(-1, None))
         return counts[abs(gaps[:, 0]) <= 1]
 
 
@@ -166,24 +172,27 @@ def _spread_out(length: int, most: int) -> Ints:
     return np.unique(np.append(early, [length - 2, length - 1]))
 
 
-def _affordable(places: Floats, bench: Bench) -> Floats:
+def _affordable(places: Floats, simulator: Simulator) -> Floats:
     """A very long run is not made again: then only the ways that its history has are kept."""
-    passes = places[:, 0] + bench.run.iterations * places[:, 1]
-    recorded = np.flatnonzero(bench.recorded(passes).all(axis=1))
+    passes = places[:, 0] + simulator.run.iterations * places[:, 1]
+    recorded = np.flatnonzero(simulator.recorded(passes).all(axis=1))
     for kept in (np.arange(len(places)), recorded, recorded[:4]):
         needed = np.unique(passes[kept])
-        if len(needed) and bench.seconds(bench.asked, needed, costs=True) <= PLACING_SECONDS:
+        if (
+            len(needed)
+            and simulator.seconds(simulator.asked, needed, costs=True) <= PLACING_SECONDS
+        ):
             return places[kept]
     raise InputError("Finding the costs that far into a run would take too long. Paste early ones.")
 
 
-def _places(costs: Numbers, bench: Bench) -> Iterator[Floats]:
-    """Each way in which her costs may lie along a run, likeliest first.
+def _places(costs: Numbers, simulator: Simulator) -> Iterator[Floats]:
+    """Each way in which the given costs may lie along a run, likeliest first.
 
     A way is two rows: the passes before each cost, and 1 where those count from the run's end.
     A cost may be printed before its update or after it, and counted from 0 or from 1.
     """
-    run, length = bench.run, len(costs)
+    run, length = simulator.run, len(costs)
     units = [1.0, 1 / run.steps_per_pass] if run.stochastic else [1.0]
 
     def place(head: Floats, unit: float, short: int = 0) -> Floats:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from gdcore.check.lines import SCALED, SCALING_LINES, cost_line, gradient_line
+from gdcore.check.lines import SCALED, cost_line, gradient_line, scaling_line
 from gdcore.check.mistake import (
     LESS_USUAL,
     RARE,
@@ -74,8 +74,8 @@ def mse_gradient(asked: Program, run: Record) -> Forms:
         "To get this run's numbers, "
         + ("halve the gradient." if doubled else "double the gradient."),
         gradient_line(asked),
-        convention=not asked.sigmoid,
-        adopt={} if asked.sigmoid else {"loss": "mse" if doubled else "half-mse"},
+        convention=run.problem.quadratic,
+        adopt={"loss": "mse" if doubled else "half-mse"} if run.problem.quadratic else {},
     )
     yield from _with_and_without_penalty(mistake, asked)
 
@@ -141,7 +141,7 @@ def scaling(asked: Program, run: Record) -> Forms:
     remedy = "To get this run's numbers, " + (
         "scale each column as it does." if asked.scale else "leave the features raw."
     )
-    line = SCALING_LINES[asked.scale] if asked.scale and asked.intercept else ""
+    line = scaling_line(asked.scale) if asked.scale and asked.intercept else ""
     for scale, words in SCALED.items():
         if str(scale).startswith("matrix") and len(asked.start) == 2:
             continue  # the matrix is one column
@@ -157,7 +157,7 @@ def scaling(asked: Program, run: Record) -> Forms:
 @mistakes
 def scaled_target(asked: Program, run: Record) -> Forms:
     when, remedy = "y is scaled too", "To get θ in y's own units, scale only X."
-    if not asked.sigmoid:
+    if not run.problem.loss.classifies:
         for scale in (None, True, "population", "min-max"):
             odds = LESS_USUAL if scale == "min-max" else USUAL
             yield Mistake("scaled-target", {"target_scale": scale}, when, remedy, "", odds, True)
@@ -166,7 +166,7 @@ def scaled_target(asked: Program, run: Record) -> Forms:
 @mistakes
 def swapped_classes(asked: Program, run: Record) -> Forms:
     when, remedy = "the other class is coded as 1", "To get this run's numbers, swap the classes."
-    if asked.sigmoid:
+    if run.problem.loss.classifies:
         change = {"target_scale": "swapped"}
         yield Mistake("swapped-classes", change, when, remedy, "y = 1 - y", convention=True)
 
@@ -217,9 +217,16 @@ def no_bias_correction(asked: Program, run: Record) -> Forms:
 @mistakes
 def missing_sigmoid(asked: Program, run: Record) -> Forms:
     when, remedy = "the prediction is Xθ, with no sigmoid", "Turn Xθ into a probability first."
-    if asked.sigmoid:
-        for change in ({"sigmoid": False}, {"sigmoid": False, "cost_sigmoid": False}):
+    if run.problem.loss.classifies:
+        for change in ({"loss": "half-mse"}, {"loss": "half-mse", "cost_sigmoid": False}):
             yield Mistake("missing-sigmoid", change, when, remedy, gradient_line(asked))
+
+
+@mistakes
+def squared_error(asked: Program, run: Record) -> Forms:
+    when, remedy = "the loss is squared error", f"This run's loss is {run.problem.loss.name}."
+    if not (run.problem.quadratic or run.problem.loss.classifies):
+        yield Mistake("squared-error", {"loss": "half-mse"}, when, remedy, gradient_line(asked))
 
 
 @mistakes
@@ -245,7 +252,7 @@ def penalty(asked: Program, run: Record) -> Forms:
 
 @mistakes
 def cost_factor(asked: Program, run: Record) -> Forms:
-    factors = (
+    of_squared_error = (
         (1, 0, "is half the mean squared error", USUAL),
         (2, 0, "is the whole mean squared error", USUAL),
         (1, 1, "is not divided by m", USUAL),
@@ -253,17 +260,20 @@ def cost_factor(asked: Program, run: Record) -> Forms:
         (1, 2, "is multiplied by m, as 1/2*m does for 1/(2*m)", USUAL),
         (0.5, 0, "is halved twice", RARE),
     )
-    logistic = (
+    of_any_loss = (
         (1, 1, "is not divided by m", USUAL),
-        (-1, 0, "lacks its minus sign", USUAL),
         (0.5, 0, "is divided by 2m, as squared error is", USUAL),
         (2, 0, "is doubled", LESS_USUAL),
         (1, 2, "is multiplied by m", LESS_USUAL),
+    )
+    of_log_loss = (
+        (-1, 0, "lacks its minus sign", USUAL),
         (1 / math.log(2), 0, "uses logarithms to base 2", LESS_USUAL),
         (1 / math.log(10), 0, "uses logarithms to base 10", LESS_USUAL),
     )
-    for weight, rows, words, odds in logistic if asked.sigmoid else factors:
-        loss = None if rows or asked.sigmoid else {1.0: "half-mse", 2.0: "mse"}.get(weight)
+    quadratic, own = run.problem.quadratic, of_log_loss if run.problem.loss.classifies else ()
+    for weight, rows, words, odds in of_squared_error if quadratic else (*of_any_loss, *own):
+        loss = {1.0: "half-mse", 2.0: "mse"}.get(weight) if quadratic and not rows else None
         change, adopt = {"cost_weight": weight, "cost_rows": rows}, {"loss": loss} if loss else {}
         when, remedy = f"the cost {words}", "A factor in the cost does not change θ."
         yield Mistake(
@@ -274,7 +284,7 @@ def cost_factor(asked: Program, run: Record) -> Forms:
 @mistakes
 def log_of_zero(asked: Program, run: Record) -> Forms:
     when = "the cost takes log(1 − p) where p has rounded to 1"
-    if asked.sigmoid:
+    if run.problem.loss.classifies:
         remedy = "Compute the cost from Xθ instead."
         yield Mistake("log-of-zero", {"naive_log": True}, when, remedy, cost_line(asked))
 
@@ -288,7 +298,7 @@ def one_iteration_off(asked: Program, run: Record) -> Forms:
 
 @mistakes
 def round_alphas(asked: Program, run: Record) -> Forms:
-    """The search looks between these, and at other numbers of iterations."""
+    """Round learning rates near the one asked for. The search looks between them too."""
     decade = math.floor(math.log10(asked.alpha))
     alphas = {float(f"{d}e{decade + k}") for d in (1, 2, 3, 5) for k in range(-3, 4)}
     alphas |= {float(f"{d}e{decade + k}") for d in range(1, 10) for k in (-1, 0)}

@@ -18,8 +18,8 @@ class Part(NamedTuple):
     code: str = ""
 
 
-class Course(NamedTuple):
-    """Her run, or as much as is known of it, in the θ of the right one."""
+class StudentRun(NamedTuple):
+    """A student's run, or as much as is known of it, in the θ of the right one."""
 
     steps: Ints
     thetas: Floats | None
@@ -32,8 +32,8 @@ class Finding:
     causes: list[str]
     parts: list[Part]
     convention: bool = False  # whether all that differs is a convention
-    changes: dict[str, Any] = field(default_factory=dict)  # keywords of `fit` that adopt hers
-    course: Callable[[], Course | None] = field(default=lambda: None, compare=False)
+    changes: dict[str, Any] = field(default_factory=dict)  # keywords of `fit` that do the same
+    student_run: Callable[[], StudentRun | None] = field(default=lambda: None, compare=False)
 
     @property
     def text(self) -> str:
@@ -79,7 +79,7 @@ def vector(values: Floats) -> str:
 
 
 def figure(value: float, digits: int = 7) -> str:
-    """Without commas between thousands, as her program prints it."""
+    """A number as a program prints it, without commas between thousands."""
     if value != value:
         return "NaN"
     return number(value, digits).replace(",", "") if abs(value) < 1e300 else "infinite"

@@ -1,4 +1,4 @@
-"""Calls her own gradient or cost function, and names its fault. Only Python's API comes here."""
+"""Calls a student's gradient or cost function, and names its fault. Only the API does this."""
 
 from collections.abc import Callable, Iterator
 from itertools import combinations
@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.check.bench import Bench
 from gdcore.check.catalogue import possible
 from gdcore.check.finding import Finding, Part, figure, named, vector
 from gdcore.check.lines import cost_line, gradient_line
 from gdcore.check.mistake import Mistakes, made, odds_of
 from gdcore.check.program import Program
+from gdcore.check.simulator import Simulator
 from gdcore.errors import InputError
 from gdcore.solver.losses import sigmoid
 from gdcore.solver.record import Record
@@ -20,13 +20,13 @@ from gdcore.solver.record import Record
 Function = Callable[[Any, Any, Any], Any]
 
 PROBES = 3
-MOST_TO_SQUARE = 2000  # rows, since her function may make an m × m array of them
+MOST_TO_SQUARE = 2000  # rows, since the function may make an m × m array of them
 TOLERANCE = 1e-6  # which allows for single precision, and for a small number added inside a log
 _PENALTY = {"ridge", "penalised_intercept"}
 FIELDS = {  # of a Program, that each kind of function can get wrong
-    "gradient": {"weight", "sign", "summed", "penalty_alike", "missing_x", "sigmoid"}
+    "gradient": {"weight", "sign", "summed", "penalty_alike", "missing_x", "loss"}
     | {"intercept_last", *_PENALTY},
-    "cost": {"cost_weight", "cost_rows", "cost_has_penalty", *_PENALTY},
+    "cost": {"cost_weight", "cost_rows", "cost_has_penalty", "loss", *_PENALTY},
 }
 Slips = dict[str, tuple[str, Callable[[Floats, Floats], Any]]]
 COST_SLIPS: Slips = {  # for predictions z, in the place of each row's loss
@@ -37,7 +37,7 @@ COST_SLIPS: Slips = {  # for predictions z, in the place of each row's loss
         lambda z, y: (z - y).sum() ** 2 / 2 / len(y),
     ),
 }
-LOGISTIC_SLIPS: Slips = {
+CLASSIFYING_SLIPS: Slips = {
     "missing-sigmoid": (
         "the prediction has no sigmoid",
         lambda z, y: -y * np.log(z) - (1 - y) * np.log(1 - z),
@@ -55,14 +55,14 @@ def check_function(run: Record, kind: str, function: Function) -> Finding:
 
 class _Examination:
     def __init__(self, run: Record, kind: str, function: Function) -> None:
-        self.bench, self.kind, self.function = Bench(run), kind, function
-        self.asked, self.n = self.bench.asked, run.problem.n
-        self.rows = self.bench.data(self.asked).every_row
+        self.simulator, self.kind, self.function = Simulator(run), kind, function
+        self.asked, self.n = self.simulator.asked, run.problem.n
+        self.rows = self.simulator.problem_of(self.asked).every_row()
         self.x, self.y = self.rows[:, -1 - self.n : -1], self.rows[:, -1]
         # Every term then counts alike in the prediction, and no sigmoid saturates.
-        size = 1 if self.asked.sigmoid else np.sqrt(np.mean(self.y**2))
+        size = 1 if run.problem.loss.classifies else np.sqrt(np.mean(self.y**2))
         sizes = size / np.sqrt(np.mean(self.x**2, axis=0) * self.n)
-        self.probes = np.zeros((PROBES, self.bench.n))
+        self.probes = np.zeros((PROBES, self.simulator.n))
         self.probes[:, -self.n :] = (
             np.random.default_rng(0).uniform(-1, 1, (PROBES, self.n)) * sizes
         )
@@ -75,13 +75,13 @@ class _Examination:
                 squares = self._broadcasts(columns, ones)
                 if squares and len(self.y) > MOST_TO_SQUARE:
                     return self._broadcast()
-                hers = [
+                given = [
                     self._call(theta, columns, ones) for theta in [*self.probes, self.probes[0]]
                 ]
-            except Exception as error:  # hers may want other shapes, or add the ones itself
+            except Exception as error:  # it may want other shapes, or add the ones itself
                 errors.append(error)
             else:
-                return self._judge(np.array(hers[:-1]), hers[-1], squares)
+                return self._judge(np.array(given[:-1]), given[-1], squares)
         words = (
             f"Your {self.kind} function raised {type(errors[0]).__name__}: {errors[0]}. It was "
             f"called as f(X, y, theta), with shapes {self.x.shape}, {self.y.shape} and ({self.n},)."
@@ -135,30 +135,30 @@ class _Examination:
             False, ["broadcast"], [Part(words, "errors = (X @ theta).ravel() - y.ravel()")]
         )
 
-    def _judge(self, hers: Floats, again: Floats, squares: bool) -> Finding:
+    def _judge(self, given: Floats, again: Floats, squares: bool) -> Finding:
         right, opening = self._expected(self.asked), f"Your {self.kind} is what you get if"
-        if _same(hers, right):
+        if _same(given, right):
             return Finding(True, [], [Part(f"Your {self.kind} function is right.")])
         if squares:
             return self._broadcast()
-        if self.kind == "gradient" and not np.allclose(hers[0], again, equal_nan=True):
-            these = possible(self.asked, self.bench.run)
+        if self.kind == "gradient" and not np.allclose(given[0], again, equal_nan=True):
+            these = possible(self.asked, self.simulator.run)
             kept = next(each for each in these if each.cause == "gradient-not-reset")
             return Finding(False, [kept.cause], named((kept,), opening))
         for mistakes in self._candidates():
-            if _same(hers, self._expected(made(self.asked, mistakes))):
+            if _same(given, self._expected(made(self.asked, mistakes))):
                 causes = [mistake.cause for mistake in mistakes]
                 convention = all(mistake.convention for mistake in mistakes)
                 return Finding(False, causes, named(mistakes, opening), convention)
         for cause, when, values in self._slips(right):
-            if _same(hers, values):
+            if _same(given, values):
                 return Finding(
                     False, [cause], [Part(f"{opening} {when}. It should be:", self.line)]
                 )
-        return Finding(False, [], [Part(self._how_far(hers, right), self.line)])
+        return Finding(False, [], [Part(self._how_far(given, right), self.line)])
 
     def _candidates(self) -> list[Mistakes]:
-        these = possible(self.asked, self.bench.run)
+        these = possible(self.asked, self.simulator.run)
         these = [each for each in these if each.change.keys() <= FIELDS[self.kind]]
         if self.kind == "cost":
             these = [each for each in these if each.change != {"ridge": 0}]  # has a name of its own
@@ -167,8 +167,8 @@ class _Examination:
 
     def _expected(self, program: Program) -> Floats:
         if self.kind == "cost":
-            return self.bench.costs(program, self.probes)[:, None]
-        gradients = self.bench.gradients(program, self.probes)[:, -self.n :]
+            return self.simulator.costs(program, self.probes)[:, None]
+        gradients = self.simulator.gradients(program, self.probes)[:, -self.n :]
         return np.roll(gradients, -1, axis=1) if program.intercept_last else gradients
 
     def _slips(self, right: Floats) -> Iterator[tuple[str, str, Floats]]:
@@ -184,32 +184,33 @@ class _Examination:
             return
         z, m = thetas @ self.x.T, len(self.y)
         crossed = (z**2).mean(axis=1) - 2 * z.mean(axis=1) * self.y.mean() + np.mean(self.y**2)
-        when = "a column and a flat array broadcast to m × m"  # unseen, if she made new arrays
+        when = "a column and a flat array broadcast to m × m"  # unseen, if it made new arrays
         yield from (("broadcast", when, crossed[:, None] * k) for k in (0.5, 1, m / 2, m))
-        for cause, (when, loss) in (LOGISTIC_SLIPS if self.asked.sigmoid else COST_SLIPS).items():
+        slips = CLASSIFYING_SLIPS if self.simulator.problem.loss.classifies else COST_SLIPS
+        for cause, (when, loss) in slips.items():
             values = np.array([[np.mean(loss(self.x @ theta, self.y))] for theta in thetas])
             yield from ((cause, when, values * weight) for weight in (1, 2))
 
-    def _how_far(self, hers: Floats, right: Floats) -> str:
-        if hers.shape != right.shape:
+    def _how_far(self, given: Floats, right: Floats) -> str:
+        if given.shape != right.shape:
             return (
-                f"Your {self.kind} function returns {hers.shape[1]:,} numbers, and should return "
+                f"Your {self.kind} function returns {given.shape[1]:,} numbers, and should return "
                 f"{right.shape[1]:,}:"
             )
-        ratio = hers[0, 0] / right[0, 0]
-        if np.isfinite(ratio) and _same(hers, ratio * right):
+        ratio = given[0, 0] / right[0, 0]
+        if np.isfinite(ratio) and _same(given, ratio * right):
             return f"Your {self.kind} is always {figure(ratio, 5)} times the right one:"
         show = vector if self.kind == "gradient" else lambda values: figure(values[0])
         return (
             f"No known mistake gives your {self.kind}. At θ = {vector(self.probes[0, -self.n :])} "
-            f"it is {show(hers[0])}, and should be {show(right[0])}:"
+            f"it is {show(given[0])}, and should be {show(right[0])}:"
         )
 
 
-def _same(hers: Floats, right: Floats) -> bool:
-    """Each entry is held to its own size, or a large one would hide a slip in a small one."""
-    if hers.shape != right.shape:
+def _same(given: Floats, right: Floats) -> bool:
+    """Whether they agree, each entry to its own size: a large one would hide a small slip."""
+    if given.shape != right.shape:
         return False
     sizes = np.fmax.reduce(abs(right), axis=0, initial=0)
-    close = abs(hers - right) <= TOLERANCE * sizes
-    return bool(np.all(close | (np.isnan(hers) & np.isnan(right))))
+    close = abs(given - right) <= TOLERANCE * sizes
+    return bool(np.all(close | (np.isnan(given) & np.isnan(right))))

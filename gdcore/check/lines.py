@@ -1,8 +1,11 @@
 """The right lines of code, and each way of scaling in words."""
 
 from gdcore.check.program import Program
+from gdcore.explain import notation
+from gdcore.solver.losses import LOSSES
+from gdcore.solver.scalings import SCALINGS
 
-SCALED = {
+SCALED = frozendict({scale: f"are {each.name}" for scale, each in SCALINGS.items()}) | {
     False: "are not scaled",
     True: "are divided by the deviation with n − 1, as in R, pandas and Octave",
     "population": "are divided by the deviation with n, as in NumPy and scikit-learn",
@@ -13,20 +16,20 @@ SCALED = {
     "centred": "are centred but not divided",
     "max": "are divided by their largest values",
 }
-SCALING_LINES = {
-    True: "X = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)",
-    "population": "X = (X - X.mean(axis=0)) / X.std(axis=0, ddof=0)",
-    "range": "X = (X - X.mean(axis=0)) / np.ptp(X, axis=0)",
-    "min-max": "X = (X - X.min(axis=0)) / np.ptp(X, axis=0)",
-}
+
+
+def scaling_line(scale: bool | str) -> str:
+    return f"X = (X - {SCALINGS[scale].shift.numpy}) / {SCALINGS[scale].unit.numpy}"
 
 
 def gradient_line(asked: Program) -> str:
-    h = "sigmoid(X @ theta)" if asked.sigmoid else "X @ theta"
-    return f"gradient = {'2 * ' if asked.weight == 2 else ''}X.T @ ({h} - y) / len(y)"
+    loss = LOSSES[asked.loss]
+    errors = notation.in_x_and_theta(loss, loss.derivative_formula, {}, "np.")
+    return f"gradient = {notation.times(f'X.T @ ({errors}) / len(y)', asked.weight)}"
 
 
 def cost_line(asked: Program) -> str:
-    if asked.sigmoid:
-        return "cost = np.mean(np.logaddexp(0, X @ theta) - y * (X @ theta))"
-    return f"cost = np.mean((X @ theta - y) ** 2){'' if asked.weight == 2 else ' / 2'}"
+    loss = LOSSES[asked.loss]
+    formula, divisor = notation.without_divisor(loss.finite_formula or loss.formula)
+    losses = notation.in_x_and_theta(loss, formula, {}, "np.")
+    return f"cost = {notation.times(f'np.mean({losses})', asked.weight / divisor)}"

@@ -24,7 +24,7 @@ class Mistake:
     line: str = ""  # the right code
     odds: float = USUAL
     convention: bool = False  # another way to do it, and no bug
-    adopt: dict[str, Any] = field(default_factory=dict)  # keywords of `fit` that do it her way
+    adopt: dict[str, Any] = field(default_factory=dict)  # keywords of `fit` that do the same
 
 
 Mistakes = tuple[Mistake, ...]
@@ -53,7 +53,7 @@ def digits_in(value: float) -> int:
 
 
 def other_alpha(alpha: float, run: Record) -> Mistake:
-    """People type round numbers, mostly near the one that they were given."""
+    """Another α. People type round numbers, mostly near the one that they were given."""
     decades = abs(math.log10(alpha / run.alpha))
     digits = min(digits_in(alpha), digits_in(alpha / run.alpha), digits_in(run.alpha / alpha))
     favourite = any(f"{each:.5e}".startswith(FAVOURITES) for each in (alpha, alpha / run.alpha))

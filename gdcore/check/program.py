@@ -1,5 +1,7 @@
 """A student's program, as the choices in which it can differ from the run that was asked for."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,11 +10,11 @@ from gdcore.arrays import Floats
 from gdcore.solver.optimizer import start_of
 from gdcore.solver.record import Record
 from gdcore.solver.rows import Rows
-from gdcore.solver.scalings import SCALINGS, Convention
+from gdcore.solver.scalings import MEAN, ONE, SCALINGS, ZERO, Convention, Statistic
 
 
 class Program(NamedTuple):
-    """Its θ always begins with θ₀, which stays 0 if there is no intercept."""
+    """What a program does. Its θ always begins with θ₀, which stays 0 if there is no intercept."""
 
     alpha: float
     iterations: int
@@ -22,7 +24,7 @@ class Program(NamedTuple):
 
     scale: bool | str  # a key of CONVENTIONS
     shifts: bool  # whether scaling subtracts as well as divides
-    sigmoid: bool
+    loss: str  # that is descended, apart from its weight
     weight: float  # of the gradient: 2 for MSE
     ridge: float
     cost_weight: float  # the cost that is printed, in mean losses
@@ -56,7 +58,7 @@ class Program(NamedTuple):
             shuffle=run.settings.shuffle and run.stochastic,
             scale=problem.scale,
             shifts=problem.intercept,
-            sigmoid=problem.logistic,
+            loss=run.settings.loss,
             weight=weight,
             ridge=problem.ridge,
             cost_weight=weight,
@@ -64,35 +66,42 @@ class Program(NamedTuple):
 
     @property
     def descent(self) -> Program:
-        """Programs that differ only in what they print descend alike."""
+        """The program apart from what it prints: equal for those that descend alike."""
         return self._replace(**PRINTING)
 
 
-PRINTING: dict[str, Any] = {
-    "intercept_last": False,
-    "cost_weight": 1.0,
-    "cost_rows": 0,
-    "cost_has_penalty": True,
-    "cost_sigmoid": True,
-    "naive_log": False,
-}
+PRINTING: frozendict[str, Any] = frozendict(
+    {
+        "intercept_last": False,
+        "cost_weight": 1.0,
+        "cost_rows": 0,
+        "cost_has_penalty": True,
+        "cost_sigmoid": True,
+        "naive_log": False,
+    }
+)
 
 
-def _whole_matrix(lost_degrees: int) -> Convention:
-    def shift_and_unit(rows: Rows) -> tuple[Floats, Floats]:
-        means, cells = rows.means[:-1], rows.m * len(rows.names)
-        variance = np.mean(rows.spreads[:-1] ** 2) + means.var()
-        deviation = np.sqrt(variance * cells / max(cells - lost_degrees, 1))
-        shift, unit = np.full(len(means), means.mean()), np.full(len(means), deviation)
-        return np.append(shift, rows.means[-1]), np.append(unit, rows.deviations[-1])
-
-    return Convention("scaled all together", shift_and_unit)
+def _matrix_mean(rows: Rows) -> Floats:
+    return np.append(np.full(len(rows.names), rows.means[:-1].mean()), rows.means[-1])
 
 
+def _matrix_deviation(lost_degrees: int, rows: Rows) -> Floats:
+    cells = rows.m * len(rows.names)
+    variance = np.mean(rows.spreads[:-1] ** 2) + rows.means[:-1].var()
+    deviation = np.sqrt(variance * cells / max(cells - lost_degrees, 1))
+    return np.append(np.full(len(rows.names), deviation), rows.deviations[-1])
+
+
+def _other(shift: Statistic, unit: Callable[[Rows], Floats]) -> Convention:
+    return Convention("", "", shift, Statistic("", unit))
+
+
+# The ways in which students scale, of which `fit` offers only some.
 CONVENTIONS = SCALINGS | {
-    "matrix": _whole_matrix(1),
-    "matrix-population": _whole_matrix(0),
-    "centred": Convention("centred", lambda rows: (rows.means, np.ones(len(rows.means)))),
-    "max": Convention("divided by the largest", lambda rows: (0 * rows.means, rows.highs)),
-    "swapped": Convention("taken from 1", lambda rows: (0 * rows.means + 1, 0 * rows.means - 1)),
+    "matrix": _other(Statistic("", _matrix_mean), partial(_matrix_deviation, 1)),
+    "matrix-population": _other(Statistic("", _matrix_mean), partial(_matrix_deviation, 0)),
+    "centred": _other(MEAN, ONE.of),
+    "max": _other(ZERO, lambda rows: rows.highs),
+    "swapped": _other(ONE, lambda rows: -ONE.of(rows)),
 }

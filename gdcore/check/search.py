@@ -1,4 +1,4 @@
-"""Tries mistakes, alone and in pairs and the likeliest first, until some give her numbers."""
+"""Tries mistakes, alone and in pairs and the likeliest first, until some give the numbers."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -58,8 +58,10 @@ class Match(NamedTuple):
 
 class Search:
     def __init__(self, answer: Answer, patience: float = PATIENT) -> None:
-        self.answer, self.bench, self.run = answer, answer.bench, answer.bench.run
-        self.mistakes = [each for each in possible(self.bench.asked, self.run) if self._shows(each)]
+        self.answer, self.simulator, self.run = answer, answer.simulator, answer.simulator.run
+        self.mistakes = [
+            each for each in possible(self.simulator.asked, self.run) if self._shows(each)
+        ]
         self.matches: list[Match] = []
         self.cut_short = False  # whether something likely was left untried
         self._tried: dict[Program, Comparison] = {}
@@ -71,7 +73,7 @@ class Search:
         return bool(self.answer.theta if "intercept_last" in mistake.change else self.answer.costs)
 
     def alone(self, longest_odds: float) -> list[Match]:
-        """Every single mistake that gives her numbers."""
+        """Every single mistake that gives the student's numbers."""
         for mistake in sorted(self.mistakes, key=lambda each: each.odds):
             if mistake.odds <= longest_odds:
                 self._try((mistake,))
@@ -119,17 +121,17 @@ class Search:
 
     def _has_time(self, seconds: float, slow: bool = False) -> bool:
         likely = self._odds <= (LIKELY_IF_SLOW if slow else LIKELY)
-        progress.report(self.bench.spent / (self.bench.spent + 1))
-        enough = self.bench.spent + seconds <= (self._patience if likely else QUICK)
+        progress.report(self.simulator.spent / (self.simulator.spent + 1))
+        enough = self.simulator.spent + seconds <= (self._patience if likely else QUICK)
         self.cut_short |= likely and not enough
         return enough
 
     def _can_afford(self, program: Program, passes: Floats) -> bool:
-        seconds = self.bench.seconds(program, passes, bool(self.answer.costs))
+        seconds = self.simulator.seconds(program, passes, bool(self.answer.costs))
         return self._has_time(seconds, slow=max(program.turns, default=0) >= MANY_TURNS)
 
     def _try(self, these: Mistakes) -> Comparison | None:
-        program = made(self.bench.asked, these)
+        program = made(self.simulator.asked, these)
         if program not in self._tried:
             if not self._can_afford(program, self.answer.passes(program)):
                 return None
@@ -139,8 +141,8 @@ class Search:
         return self._tried[program]
 
     def _count(self, these: Mistakes, counts: Ints) -> None:
-        """One descent shows whether she stopped after any of these numbers of iterations."""
-        program, asked = made(self.bench.asked, these), self.run.iterations
+        """Tries, in one descent, whether the program stopped after any of these iterations."""
+        program, asked = made(self.simulator.asked, these), self.run.iterations
         if not self._can_afford(program, counts.astype(float)):
             return
         ends = self.answer.could_end(program, counts)
@@ -150,7 +152,7 @@ class Search:
             self._try((*these, other_iterations(end, self.run)))
 
     def _between(self, these: Mistakes) -> None:
-        """Looks for her α between two round ones that miss her numbers on opposite sides."""
+        """Looks for the α between two round ones that miss the numbers on opposite sides."""
         reach = LESS_USUAL if these else math.inf
         alphas = [
             m.change["alpha"] for m in self.mistakes if m.cause == "alpha" and m.odds <= reach
@@ -159,7 +161,7 @@ class Search:
         brackets = []
         for (low, below), (high, above) in pairwise(ladder):
             if below is not None and above is not None:
-                # How near the line from one to the other comes to her numbers, for its length.
+                # How near the line from one to the other comes to the numbers, for its length.
                 turn = _cosines(below, above)
                 brackets += [
                     (turn[way], way, low, high) for way in np.flatnonzero(turn < 0).tolist()

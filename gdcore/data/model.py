@@ -31,7 +31,7 @@ from gdcore.wording import count, listed, quoted
 
 
 class Model:
-    """Any settings with the same `model_key` can run on it: `problem(settings)` gives their J."""
+    """The rows to fit, for any settings with its `model_key`. `problem(settings)` is their J."""
 
     def __init__(
         self,
@@ -42,15 +42,15 @@ class Model:
     ) -> None:
         names = list(features)
         self.target, self.features = str(target), [str(name) for name in names]
-        self._table, self._chosen = frame, [*names, target]
+        self.table, self._chosen = frame, [*names, target]
         self.row_names = frame.index
         self.kept: Mask | None = None  # the rows with a value in every chosen column, if not all
-        self.classes: tuple[Any, ...] | None = None  # for logistic regression: 0's, then 1's
+        self.classes: tuple[Any, ...] | None = None  # if the loss classifies: 0's, then 1's
 
-        logistic = LOSSES[settings.loss].logistic
-        plain = None if logistic else plain_numbers(frame, self._chosen)
+        classifies = LOSSES[settings.loss].classifies
+        plain = None if classifies else plain_numbers(frame, self._chosen)
         if plain is None:
-            described, self._codes = self._encode(logistic)
+            described, self._codes = self._encode(classifies)
         else:
             _check_choice(names, target)
             described, self._codes = [Feature(name, str(name)) for name in names], plain
@@ -71,13 +71,13 @@ class Model:
     @cached_property
     def columns(self) -> list[pd.Series]:
         """The features, then the target. While these are held, pandas copies before it edits."""
-        return [column_of(self._table, name) for name in self._chosen]
+        return [column_of(self.table, name) for name in self._chosen]
 
-    def _encode(self, logistic: bool) -> tuple[list[Feature], list[Codes]]:
+    def _encode(self, classifies: bool) -> tuple[list[Feature], list[Codes]]:
         *chosen, outcome = self.columns
         _check_choice(self._chosen[:-1], self._chosen[-1])
         self.kept = _complete_rows(self.columns)
-        if logistic:
+        if classifies:
             self.classes = self._two_classes()
         else:
             _check_numeric_target(outcome)
@@ -88,11 +88,11 @@ class Model:
         return described, [*map(Feature.encode, described, chosen, strict=False), y]
 
     def but(self, features: Iterable[Hashable] | None, settings: Settings) -> Model:
-        """On the same table and target. A feature may go by the text of its name."""
+        """A model of the same table and target. A feature may go by the text of its name."""
         *own, target = self._chosen
         by_text = dict(zip(self.features, own, strict=True))
         wanted = own if features is None else [by_text.get(str(name), name) for name in features]
-        return Model(self._table, target, wanted, settings)
+        return Model(self.table, target, wanted, settings)
 
     def _rows(self, positions: Ints | None, m: int) -> Rows:
         read = partial(_read, self.terms, self._codes, positions)
@@ -150,10 +150,10 @@ class Model:
 
     @property
     def nbytes(self) -> int:
-        """What it holds beside the table."""
+        """The memory that it holds beside the table."""
         arrays = [*self._codes, self.kept, self._positions, self.held_positions]
         own = sum(array.nbytes for array in arrays if array is not None and array.base is None)
-        return own + self.rows.factor.nbytes + self.problem.nbytes
+        return own + self.rows.factor.nbytes
 
 
 def _read(

@@ -16,7 +16,7 @@ Cause = Literal[
     "converged", "diverged", "collinear", "separable", "overfit", "stopped-early", "hovering",
     "zigzag", "large-alpha", "small-alpha", "decayed", "scales", "correlated", "short", "several",
 ]  # fmt: skip
-Finding = tuple[Cause, str]
+Explanation = tuple[Cause, str]
 
 
 def _alpha(run: Record) -> str:
@@ -45,7 +45,7 @@ def diverged(run: Record) -> str:
     return f"Unstable: at {_alpha(run)} some updates overshoot wildly, and J reaches {height}."
 
 
-def unfinished(trials: Trials) -> Finding:
+def unfinished(trials: Trials) -> Explanation:
     run = trials.run
     if theory.is_predictable(run.problem, run.settings):
         return _zigzag(trials) or _by_theory(trials)
@@ -72,7 +72,7 @@ def _height(run: Record) -> str:
     return f"about {number(excess, 2)} above"
 
 
-def _zigzag(trials: Trials) -> Finding | None:
+def _zigzag(trials: Trials) -> Explanation | None:
     run, curvatures = trials.run, trials.run.problem.curvatures
     if run.limit is None:
         return None
@@ -86,15 +86,15 @@ def _zigzag(trials: Trials) -> Finding | None:
     return "zigzag", f"Zigzagging: {_alpha(run)} is {where} {_limit(run, run.limit)}{yet}."
 
 
-def _by_theory(trials: Trials) -> Finding:
-    """The spectrum says all there is to say about plain batch descent on a bowl."""
+def _by_theory(trials: Trials) -> Explanation:
+    """The cause for plain batch descent on a quadratic, which the spectrum settles."""
     run, problem = trials.run, trials.run.problem
     safe, tuned = theory.safe_alpha(problem, run.settings), trials.with_changes(alpha=None)
     correlated = diagnosis.correlated(trials.problems(run.settings.but(scale=True)))
     valley = scaling(trials) or correlated
     would_finish = tuned is not None and tuned.converged
     if run.alpha < safe / 20 or (run.alpha < safe / 2 and (would_finish or not valley)):
-        limit = _limit(run, 2 / problem.steepest)
+        limit = _limit(run, 2 / problem.max_curvature)
         return "small-alpha", f"Unfinished: {_alpha(run)} is small beside {limit}."
     if scaling(trials):
         return _not_scaled(run)
@@ -103,7 +103,7 @@ def _by_theory(trials: Trials) -> Finding:
     return "short", f"Unfinished: θ is still on its way after {count(run.iterations, 'iteration')}."
 
 
-def _not_scaled(run: Record) -> Finding:
+def _not_scaled(run: Record) -> Explanation:
     if run.settings.scale is not False:
         return (
             "scales",
@@ -113,7 +113,7 @@ def _not_scaled(run: Record) -> Finding:
     return "scales", f"Slow because the features are not scaled: {why}."
 
 
-def _rose(trials: Trials) -> Finding | None:
+def _rose(trials: Trials) -> Explanation | None:
     run = trials.run
     if min(run.excess[-1], run.late_excess) <= max(run.excess[0], run.problem.near_enough):
         return None
@@ -124,12 +124,12 @@ def _rose(trials: Trials) -> Finding | None:
     return "large-alpha", f"{_alpha(run)} is too large: the steps overshoot, and {rise}."
 
 
-def _decayed(trials: Trials) -> Finding | None:
+def _decayed(trials: Trials) -> Explanation | None:
     run, settings = trials.run, trials.run.settings
     if settings.schedule == "constant" or not mends(run, trials.with_changes(schedule="constant")):
         return None
     decay = settings.decay_over(run.iterations)
-    last = SCHEDULES[settings.schedule](run.alpha, decay, run.iterations)
+    last = SCHEDULES[settings.schedule].rate(run.alpha, decay, run.iterations)
     to = "nothing" if last < 1e-6 * run.alpha else number(last, 2)
     return "decayed", (
         f"Stalled at J = {number(run.cost)}: α decayed from {number(run.alpha)} to {to} "
@@ -137,8 +137,8 @@ def _decayed(trials: Trials) -> Finding | None:
     )
 
 
-def _noise(trials: Trials) -> Finding | None:
-    """Noise is what smaller steps lessen, given enough of them to cover the same ground."""
+def _noise(trials: Trials) -> Explanation | None:
+    """Noise, if smaller steps lessen it, given enough of them to cover the same ground."""
     run = trials.run
     if not run.noisy:
         return None
@@ -159,7 +159,7 @@ def _noise(trials: Trials) -> Finding | None:
     return "hovering", f"{where}: {reason}. Smaller steps lower the floor."
 
 
-def _wrong_alpha(trials: Trials) -> Finding | None:
+def _wrong_alpha(trials: Trials) -> Explanation | None:
     run, tuned = trials.run, trials.with_changes(alpha=None)
     if tuned is None or not mends(run, tuned):
         return None
@@ -170,14 +170,14 @@ def _wrong_alpha(trials: Trials) -> Finding | None:
     return "large-alpha", f"Unfinished: {_alpha(run)} is too large. {proof}"
 
 
-def _scales(trials: Trials) -> Finding | None:
+def _scales(trials: Trials) -> Explanation | None:
     run, scaled = trials.run, scaling(trials)
     if scaled and mends(run, trials.with_changes(**scaled, alpha=None)):
         return _not_scaled(run)
     return None
 
 
-def _correlated(trials: Trials) -> Finding | None:
+def _correlated(trials: Trials) -> Explanation | None:
     run = trials.run
     names = diagnosis.correlated(trials.problems(run.settings.but(scale=True)))
     if names and not scaling(trials) and mends(run, trials.without_correlation()):

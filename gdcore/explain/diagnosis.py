@@ -6,11 +6,11 @@ from gdcore.solver.problem import Problem
 from gdcore.solver.rows import Rows
 from gdcore.wording import listed, number, quoted
 
-NARROW = 15  # a condition number above this makes a valley of the bowl
+NARROW = 15  # a condition number above this makes J a narrow valley
 
 
 def scaling_would_help(problem: Problem, scaled: Problem) -> bool:
-    now, then = problem.squares.curvatures, scaled.squares.curvatures
+    now, then = problem.least_squares.curvatures, scaled.least_squares.curvatures
     return bool(now[0] > now[-1] * max(NARROW, 5 * then[0] / then[-1]))
 
 
@@ -37,17 +37,17 @@ def unequal_scales(rows: Rows) -> str:
 
 
 def correlated(scaled: Problem) -> str | None:
-    """The terms that make up the flattest direction of the scaled bowl, if it is a valley."""
-    bowl, names = scaled.squares, scaled.rows.names
-    if len(names) < 2 or bowl.curvatures[0] < NARROW * bowl.curvatures[-1]:
+    """The terms that make up the flattest direction of the scaled J, if it is a valley."""
+    squares, names = scaled.least_squares, scaled.rows.names
+    if len(names) < 2 or squares.curvatures[0] < NARROW * squares.curvatures[-1]:
         return None
-    weights = abs(bowl.directions[-1, bowl.first_slope :])
+    weights = abs(squares.directions[-1, squares.first_slope :])
     many = max(2, np.count_nonzero(weights >= 0.4 * weights.max()))
     return listed([names[index] for index in np.argsort(-weights)[:many]], 4)
 
 
 def collinear(problem: Problem) -> str:
-    (involved,) = np.nonzero((abs(problem.squares.flat) > 1e-9).any(axis=0))
+    (involved,) = np.nonzero((abs(problem.collinear(slice(None))) > 1e-9).any(axis=0))
     return listed([problem.rows.names[index] for index in involved])
 
 
@@ -56,6 +56,6 @@ def independent_features(problem: Problem) -> list[str]:
     sources, features = problem.rows.sources, list[str]()
     for feature in dict.fromkeys(sources):
         terms = [i for i, source in enumerate(sources) if source in (*features, feature)]
-        if not len(problem.squares.flat_among(terms)):
+        if not len(problem.collinear(terms)):
             features.append(feature)
     return features

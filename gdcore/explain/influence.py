@@ -4,14 +4,13 @@ In skewed data the largest row often moves a slope too. So a row is pointed out 
 lies several times farther out than any other, which the end of a long tail rarely does.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from gdcore.arrays import Floats, Ints
+from gdcore.arrays import Floats
 from gdcore.data.model import Model
+from gdcore.solver.losses import LOSSES
 from gdcore.solver.rows import Rows
 from gdcore.solver.settings import Settings
 
@@ -51,15 +50,14 @@ class _Line:
 
 
 def deciding_row(model: Model, settings: Settings) -> DecidingRow | None:
-    """Only for a line or plane: powers bend to their outermost rows, and log loss is bounded."""
+    """The row that decides a least-squares line or plane. Powers always bend to outer rows."""
     rows = model.rows
-    is_plane = model.classes is None and settings.degree == 1 and settings.intercept
+    is_plane = LOSSES[settings.loss].quadratic and settings.degree == 1 and settings.intercept
     if not is_plane or rows.m <= len(rows.names) + SPARE_ROWS:
         return None
     whole = _Line(rows)
     index = _most_influential(whole)
-    read = partial(_all_but, rows, index)
-    rest = _Line(Rows(read, rows.m - 1, rows.names, rows.sources, rows.target))
+    rest = _Line(rows.without(index))
     change = abs(whole.slopes - rest.slopes)
     decided = change > np.maximum(SHARE * abs(rest.slopes), STANDARD_ERRORS * rest.standard_errors)
     decided &= change * rest.rows.spreads[:-1] > 1e-6 * rest.rows.spreads[-1]  # beyond rounding
@@ -79,12 +77,6 @@ def _most_influential(line: _Line) -> int:
         distances = abs(residuals) * leverages**0.5 / np.maximum(1 - leverages, 1e-10)
         best = max(best, (float(distances.max()), first + int(distances.argmax())))
     return best[1]
-
-
-def _all_but(rows: Rows, index: int, which: slice | Ints) -> Iterator[Floats]:
-    """Fitting again, unlike a formula for the change, keeps the digits beside a huge code."""
-    indices = np.arange(which.start, which.stop) if isinstance(which, slice) else which
-    yield from rows.read(indices + (indices >= index))
 
 
 def _stands_alone(row: Floats, rest: _Line) -> bool:

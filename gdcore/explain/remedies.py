@@ -1,7 +1,7 @@
 """Changes that mend a run: the smallest that finishes the job comes first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from gdcore.explain import diagnosis
@@ -9,7 +9,7 @@ from gdcore.explain.trials import MOST_ITERATIONS, Trial, Trials
 from gdcore.solver import theory, work
 from gdcore.solver.record import Record
 from gdcore.solver.settings import Settings
-from gdcore.wording import count, joined, listed, number, printable
+from gdcore.wording import capitalised, count, joined, listed, number, printable
 
 Changes = dict[str, Any]  # keywords of `fit`
 
@@ -24,10 +24,8 @@ class Remedy:
 
 
 def remedy_for(run: Record, settings: Settings) -> Remedy:
-    """The way from a run to these settings, with a label that names every change."""
-    names = [field.name for field in fields(Settings)]
-    changes = {name: getattr(settings, name) for name in names}
-    changes = {name: new for name, new in changes.items() if new != getattr(run.settings, name)}
+    """The changes that give a run these settings, with a label that names each."""
+    changes = {name: new for name, new in vars(settings).items() if new != vars(run.settings)[name]}
     iterations = changes.get("iterations", run.iterations)
     noun, raw = work.pass_name(run.problem, settings), run.settings.scale is False
     words = {
@@ -47,7 +45,7 @@ def remedy_for(run: Record, settings: Settings) -> Remedy:
     if run.settings.ridge:
         words["ridge"] = f"use λ = {number(settings.ridge)}"
     label = joined([phrase for name, phrase in words.items() if name in changes])
-    return Remedy(label[:1].upper() + label[1:], changes)
+    return Remedy(capitalised(label), changes)
 
 
 def mends(run: Record, trial: Trial | None) -> bool:
@@ -66,7 +64,7 @@ def helps(run: Record, trial: Trial | None) -> bool:
 
 
 def scaling(trials: Trials) -> Changes:
-    """The changes that scale the features, or none if that would not make the bowl rounder."""
+    """The changes that scale the features, or none if that would not make J's contours rounder."""
     run = trials.run
     scaled = trials.problems(run.settings.but(scale=True))
     helpful = diagnosis.scaling_would_help(run.problem, scaled)
@@ -74,7 +72,7 @@ def scaling(trials: Trials) -> Changes:
 
 
 def remedies_of(trials: Trials) -> list[Remedy]:
-    """One that finishes the job, and perhaps a second way."""
+    """A remedy that finishes the job, and perhaps a second."""
     run, found, tried = trials.run, list[Remedy](), list[Trial]()
     for thorough in (False, True):
         for trial in _thorough(trials) if thorough else _simple(trials):
@@ -104,7 +102,7 @@ def remedies_of(trials: Trials) -> list[Remedy]:
 
 
 def _simple(trials: Trials) -> Iterator[Trial | None]:
-    """One idea at a time."""
+    """Trials of one change at a time."""
     run, scaled = trials.run, scaling(trials)
     decaying = run.settings.schedule != "constant"
     if decaying:
@@ -122,7 +120,7 @@ def _simple(trials: Trials) -> Iterator[Trial | None]:
 
 
 def _thorough(trials: Trials) -> Iterator[Trial | None]:
-    """Ever more at once, giving up the method, and then J itself, last."""
+    """Trials of ever more changes at once, giving up the method, and then J itself, last."""
     run = trials.run
     calming = run.noisy and run.settings.rule != "adagrad"  # which shrinks its own steps
     changes = scaling(trials) | {"alpha": None, "decay": None}
@@ -138,7 +136,7 @@ def _thorough(trials: Trials) -> Iterator[Trial | None]:
 
 
 def _untried(trials: Trials) -> list[Remedy]:
-    """For a run so long that trying would keep its verdict waiting."""
+    """Likely remedies, for a run so long that trying them would keep its verdict waiting."""
     run, settings = trials.run, trials.run.settings
     ideas = [scaling(trials) | {"alpha": None}]
     if run.status == "hovering" and settings.schedule == "constant":
@@ -150,7 +148,7 @@ def _untried(trials: Trials) -> list[Remedy]:
 
 
 def unique_answer(run: Record) -> Remedy:
-    """For collinear terms: fewer features if they are the cause, or else a penalty."""
+    """The remedy for collinear terms: fewer features if they are the cause, or else a penalty."""
     features = list(dict.fromkeys(run.problem.rows.sources))
     kept = diagnosis.independent_features(run.problem)
     if run.settings.degree > 1 or not kept or kept == features:

@@ -1,25 +1,17 @@
 """A run's settings in words, and the whole run as text or as a small table for a notebook."""
 
+from collections.abc import Container
 from html import escape
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from gdcore.solver.problem import Problem
+from gdcore.explain.verdict import Verdict
+from gdcore.solver.losses import LOSSES
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
+from gdcore.solver.settings import SETTINGS, Settings
 from gdcore.wording import count, number, printable
-
-if TYPE_CHECKING:
-    from gdcore.explain.verdict import Verdict
-
-
-def reference(problem: Problem) -> str:
-    """What the exact answer is called."""
-    if problem.ridge:
-        return "the penalised optimum"
-    return "maximum likelihood" if problem.logistic else "least squares"
 
 
 def batch_name(run: Record) -> str:
@@ -29,22 +21,31 @@ def batch_name(run: Record) -> str:
     return "stochastic" if size == 1 else f"mini-batches of {size:,}"
 
 
-def method(run: Record) -> str:
+def loss_name(settings: Settings) -> str:
+    """With its parameters: Huber (δ = 1)."""
+    given = settings.loss_parameters.items()
+    parameters = ", ".join(f"{SETTINGS[key].symbol} = {number(value)}" for key, value in given)
+    return LOSSES[settings.loss].name + f" ({parameters})" * bool(parameters)
+
+
+def method(run: Record, without: Container[str] = ()) -> str:
+    """The settings in words, apart from some keywords. Most are named only if they were changed."""
     settings = run.settings
-    parts = [
-        ({"mse": "MSE", "logistic": "logistic"}.get(settings.loss), settings.loss != "half-mse"),
-        (f"degree {settings.degree}", settings.degree > 1),
-        ("no intercept", not settings.intercept),
-        (f"λ = {number(settings.ridge)}", settings.ridge > 0),
-        (f"{number(100 * settings.holdout)}% held out", settings.holdout > 0),
-        (batch_name(run), True),
-        (SCALINGS[settings.scale].label, True),
-        (RULES[settings.rule].label, settings.rule != "plain"),
-        (f"α = {number(run.alpha, 6)}", True),
-        (f"{settings.schedule} decay", settings.schedule != "constant"),
-        (count(run.iterations, run.pass_name), True),
-    ]
-    return ", ".join(str(words) for words, applies in parts if applies)
+    words = {
+        "loss": loss_name(settings),
+        "degree": f"degree {settings.degree}",
+        "intercept": "no intercept",
+        "ridge": f"λ = {number(settings.ridge)}",
+        "holdout": f"{number(100 * settings.holdout)}% held out",
+        "batch_size": batch_name(run),
+        "scale": SCALINGS[settings.scale].name,
+        "rule": RULES[settings.rule].label,
+        "alpha": f"α = {number(run.alpha, 6)}",
+        "schedule": f"{settings.schedule} decay",
+        "iterations": count(run.iterations, run.pass_name),
+    }
+    named = {"batch_size", "scale", *settings.changed()}
+    return ", ".join(text for key, text in words.items() if key in named and key not in without)
 
 
 def _heading(run: Record, formula: str) -> str:

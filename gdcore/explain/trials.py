@@ -1,12 +1,13 @@
 """What would happen with other settings. A verdict names nothing that it has not tried."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.cache import cached
 from gdcore.solver import theory, tuning, work
 from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.problem import TOLERANCE, Problem
@@ -42,19 +43,18 @@ class Trials:
         self._paid: set[object] = set()
 
     def with_changes(self, **changes: Any) -> Trial | None:
-        """`alpha=None` looks for a good α."""
+        """The run with these keywords changed. `alpha=None` looks for a good α."""
         settings = self.run.settings.but(**changes)
         return self._try(self.problems(settings), settings)
 
     def longer(self, changes: dict[str, Any], most_times: float = np.inf) -> Iterator[Trial]:
-        """With ever more iterations, or straight away with enough where theory knows how many."""
+        """Ever longer trials, or just one that is long enough, where theory knows how long."""
         settings = self.run.settings.but(**changes)
         problem = self.problems(settings)
         lengths = [lead * 10**power for power in range(1, 8) for lead in (1, 3)]
         lengths = [n for n in lengths if 2 <= n / self.run.iterations <= most_times]
         if theory.is_predictable(problem, settings):
-            alpha = theory.batch_alpha(problem, settings)
-            needed = self.needed(problem, settings, alpha)
+            needed = iterations_needed(problem, settings)
             lengths = [] if needed is None else [max(round_up(needed + 1), self.run.iterations)]
         most = min(MOST_ITERATIONS, work.most_iterations(problem, settings))
         for length in lengths:
@@ -62,13 +62,6 @@ class Trials:
             if trial is None:
                 return
             yield trial
-
-    def needed(self, problem: Problem, settings: Settings, alpha: float) -> int | None:
-        key = ("needed", settings.but(alpha=alpha, iterations=None))
-        needed: int | None = _remembered(
-            problem, key, lambda: theory.iterations_needed(problem, settings, alpha)
-        )
-        return needed
 
     def without_noise(self) -> Trial | None:
         """The same updates, but each on all the rows."""
@@ -79,19 +72,11 @@ class Trials:
         )
 
     def without_correlation(self) -> Trial | None:
-        """On scaled terms that span the same space but are uncorrelated."""
+        """The run on scaled terms that span the same space but are uncorrelated."""
         settings = self.run.settings.but(scale=True, start=None)
-        rows = self.problems.rows
-        if not settings.intercept or len(self.problems(settings.but(ridge=0)).level):
+        if not settings.intercept or len(self.problems(settings.but(ridge=0)).flat_directions):
             return None
-
-        def uncorrelated() -> Problem:
-            mixture = np.linalg.inv(rows.factor[1:-1, 1:-1]).astype(float)
-            return Problems(rows.mixed(mixture))(settings)
-
-        return self._try(
-            _remembered(self.problems(settings), "uncorrelated", uncorrelated), settings
-        )
+        return self._try(_uncorrelated(self.problems(settings), settings), settings)
 
     def _try(self, problem: Problem, settings: Settings) -> Trial | None:
         seconds = _seconds(problem, settings, problem is self.run.problem)
@@ -100,17 +85,20 @@ class Trials:
                 return None
             self._seconds_left -= seconds
             self._paid.add((problem, settings))
-        trial: Trial = _remembered(problem, settings, lambda: _make(problem, settings))
-        return trial
+        return _make(problem, settings)
 
 
-def _remembered(problem: Problem, key: object, make: Callable[[], Any]) -> Any:
-    known = problem.trials
-    if key not in known:
-        if len(known) >= REMEMBERED:
-            known = problem.trials = {}
-        known[key] = make()
-    return known[key]
+@cached(REMEMBERED, key=lambda settings: settings.but(iterations=None))
+def iterations_needed(problem: Problem, settings: Settings) -> int | None:
+    """The iteration from which a predictable run stays converged, or None."""
+    return theory.iterations_needed(problem, settings, theory.batch_alpha(problem, settings))
+
+
+@cached(key=lambda settings: None)
+def _uncorrelated(problem: Problem, settings: Settings) -> Problem:
+    rows, mixture = problem.rows, np.eye(problem.n)
+    mixture[:-1, :-1] = np.linalg.inv(rows.factor[1:-1, 1:-1]).T
+    return Problems(rows.transformed(mixture.dot, np.append(rows.means[:-1], 0)))(settings)
 
 
 def _seconds(problem: Problem, settings: Settings, solved: bool) -> float:
@@ -121,18 +109,19 @@ def _seconds(problem: Problem, settings: Settings, solved: bool) -> float:
     one = work.seconds(problem, settings)
     search = tuning.TRIALS / 2 * min(one, tuning.TRIAL_SECONDS) if by_trial else 0
     copying = 5e-9 if stochastic else 0
-    newton = 5e-8 if problem.logistic and not solved else 0
+    newton = 5e-8 if not (problem.quadratic or solved) else 0
     return one + search + problem.m * problem.n * (copying + newton)
 
 
+@cached(REMEMBERED)
 def _make(problem: Problem, settings: Settings) -> Trial:
     iterations = settings.iterations
     assert iterations is not None, "a variation on a run has a length"
     if theory.is_predictable(problem, settings):
         alpha = theory.batch_alpha(problem, settings)
         thetas, excess = np.full((1, problem.n), np.inf), np.array([np.inf])
-        if alpha * problem.steepest <= 2:
-            thetas = theory.foresee(problem, settings, alpha)(np.array([float(iterations)]))
+        if alpha * problem.max_curvature <= 2:
+            thetas = theory.closed_form(problem, settings, alpha)(np.array([float(iterations)]))
             excess = problem.excess(thetas)
     else:
         optimizer = Optimizer(problem, settings)

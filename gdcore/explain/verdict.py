@@ -8,11 +8,11 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.data.model import Model
-from gdcore.explain import causes, diagnosis, summary
+from gdcore.explain import causes, diagnosis
 from gdcore.explain.causes import Cause
 from gdcore.explain.overfitting import overfitting
 from gdcore.explain.remedies import Remedy, remedies_of, remedy_for, scaling, unique_answer
-from gdcore.explain.trials import Trials
+from gdcore.explain.trials import Trials, iterations_needed
 from gdcore.solver import theory
 from gdcore.solver.problem import TOLERANCE
 from gdcore.solver.record import Record
@@ -38,7 +38,7 @@ class Verdict:
 
 def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verdict:
     trials, problem = Trials(model.problem, run), run.problem
-    needed = trials.needed(problem, run.settings, run.alpha)
+    needed = iterations_needed(problem, run.settings)
 
     def verdict(cause: Cause, text: str, tone: Tone, remedies: list[Remedy]) -> Verdict:
         return Verdict(cause, text, tone, tuple(remedies), needed)
@@ -52,7 +52,7 @@ def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verd
         if found is not None:
             cause, text, remedies = found
             return verdict(cause, text, "warning" if remedies else "calm", remedies)
-    if len(problem.level):
+    if len(problem.flat_directions):
         return verdict("collinear", _collinear(run), "warning", [unique_answer(run)])
     if run.status == "converged":
         return verdict("converged", _converged(run, needed), "good", [])
@@ -81,7 +81,7 @@ def _separable(run: Record) -> str:
 
 
 def _penalty(trials: Trials) -> Remedy:
-    """λ = 1 gives separable classes an optimum. With it goes whatever else reaching that takes."""
+    """The remedy for separable classes: λ = 1, and whatever else it takes to reach its optimum."""
     run = trials.run
     tuned = {"ridge": 1.0, "alpha": None}
     for changes in ({"ridge": 1.0}, tuned, tuned | scaling(trials)):
@@ -107,7 +107,7 @@ def _converged(run: Record, needed: int | None) -> str:
         matches = run.problem.mismatch(run.thetas) <= TOLERANCE
         index = np.flatnonzero(~matches[:-1]).max(initial=-1) + 1
         when = f"by {run.pass_name} {math.ceil(run.passes[index]):,}"
-    reference = summary.reference(run.problem)
+    reference = "an optimum" if run.problem.has_many_optima else run.problem.optimum_name
     return f"Converged {when}: the coefficients match {reference} to three digits."
 
 

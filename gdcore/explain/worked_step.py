@@ -14,7 +14,7 @@ from gdcore.solver.shuffling import batches
 
 
 @dataclass(frozen=True)
-class Update:
+class WorkedStep:
     """The update that follows a given step."""
 
     before: dict[str, Floats]  # "theta", and whatever the rule remembers
@@ -25,8 +25,8 @@ class Update:
     used: Ints | None  # the batch's rows, or None for all
 
 
-def update_after(run: Record, step: int) -> Update:
-    """Replays the run as far as `step`, since its history keeps θ but not the rule's memory."""
+def worked_step(run: Record, step: int) -> WorkedStep:
+    """The update after `step`. The run is replayed, since its history lacks the rule's memory."""
     problem, settings = run.problem, run.settings
     optimizer = Optimizer(problem, settings).begin(run.alpha, run.iterations)
     if not RULES[settings.rule].remembers:  # then the start of any pass on record will do
@@ -42,18 +42,16 @@ def update_after(run: Record, step: int) -> Update:
         return {"theta": optimizer.theta.copy(), **memory}
 
     before, after, used = state_at(step), state_at(step + 1), None
-    blocks = (block for _, block in problem.rows.blocks())
+    blocks = problem.blocks()
     if run.stochastic:
         size = work.rows_per_step(problem, settings)
         (batch,) = batches(np.array([step]), problem.m, size, settings.shuffle, settings.seed)
         used = batch[batch >= 0]
-        blocks = (problem.rows.block(rows, len(rows)) for rows in [used])
-    total = np.zeros(problem.n)
-    for rows in map(problem.scaling.seen, blocks):
-        x, y = rows[:, :-1], rows[:, -1]
-        total += x.T @ problem.loss.derivative(x @ before["theta"], y)
-    mean = total / (problem.m if used is None else len(used))
+        blocks = iter([problem.take(used)])
+    total = sum(problem.gradient(rows, before["theta"]) for rows in blocks)
     from_penalty = problem.penalty * before["theta"]
-    gradient = problem.loss.weight * mean + from_penalty
-    alpha = SCHEDULES[settings.schedule](run.alpha, optimizer.plan.decay, step / run.steps_per_pass)
-    return Update(before, after, alpha, gradient, from_penalty, used)
+    gradient = total / (problem.m if used is None else len(used)) + from_penalty
+    alpha = SCHEDULES[settings.schedule].rate(
+        run.alpha, optimizer.plan.decay, step / run.steps_per_pass
+    )
+    return WorkedStep(before, after, alpha, gradient, from_penalty, used)

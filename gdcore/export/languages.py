@@ -1,7 +1,9 @@
 """How NumPy and base R each spell the lines of a script."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+
+from gdcore.solver.scalings import Statistic
 
 
 @dataclass(frozen=True)
@@ -10,7 +12,11 @@ class Language:
     ending: str
     first_index: int
     string: Callable[[str], str]
-    spelling: dict[str, str]  # what replaces each pattern, in the formulas that both share
+    assign: str
+    power: str
+    prefix: str  # of a function in a declared formula
+    names: Mapping[str, str]  # of the constants and functions that it spells otherwise
+    statistic: Callable[[Statistic], str]
     end: tuple[str, ...]  # what closes a loop
     lines: dict[str, str]  # to be filled in with str.format
 
@@ -28,7 +34,11 @@ NUMPY = Language(
     ending="py",
     first_index=0,
     string=repr,
-    spelling={r"\^": "**", r"\b(sqrt|exp)\(": r"np.\1(", "<-": "="},
+    assign="=",
+    power="**",
+    prefix="np.",
+    names={"pi": "np.pi"},
+    statistic=lambda statistic: statistic.numpy,
     end=(),
     lines={
         "imports": "import numpy as np\n",
@@ -42,11 +52,6 @@ NUMPY = Language(
         "columns": "X = np.column_stack([\n    {columns},\n]).astype(float)",
         "target": "y = data[:, -1]",
         "split": "X_held, y_held = X[m:], y[m:]\nX, y = X[:m], y[:m]",
-        "mean": "X.mean(axis=0)",
-        "least": "X.min(axis=0)",
-        "sd": "X.std(axis=0, ddof=1)",
-        "sd with n": "X.std(axis=0)",
-        "range": "X.max(axis=0) - X.min(axis=0)",
         "unscaled": "unit[{index}] = 1  # a constant stays as it is",
         "standardise": "{X} = ({X} - shift) / unit",
         "divide": "{X} = {X} / unit",
@@ -57,7 +62,6 @@ NUMPY = Language(
         "transposed": "{X}.T @ error",
         "average": "np.mean({of})",
         "sum": "np.sum({of})",
-        "log loss": "np.logaddexp(0, z) - y * z",
         "length": "len({of})",
         "vector": "np.array([{values}], dtype=float)",
         "zeros": "np.zeros({n})",
@@ -75,7 +79,17 @@ R = Language(
     ending="R",
     first_index=1,
     string=_r_string,
-    spelling={},
+    assign="<-",
+    power="^",
+    prefix="",
+    names={
+        "where": "ifelse({0}, {1}, {2})",
+        "minimum": "pmin({0}, {1})",
+        "maximum": "pmax({0}, {1})",
+        "clip": "pmin(pmax({0}, {1}), {2})",
+        "arctan": "atan({0})",
+    },
+    statistic=lambda statistic: statistic.r,
     end=("}",),
     lines={
         "imports": "",
@@ -91,11 +105,6 @@ R = Language(
         "target": "y <- data[, ncol(data)]",
         "split": "X_held <- X[-(1:m), , drop = FALSE]\ny_held <- y[-(1:m)]\n"
         "X <- X[1:m, , drop = FALSE]\ny <- y[1:m]",
-        "mean": "colMeans(X)",
-        "least": "apply(X, 2, min)",
-        "sd": "apply(X, 2, sd)",
-        "sd with n": "apply(X, 2, sd) * sqrt((m - 1) / m)",
-        "range": "apply(X, 2, max) - apply(X, 2, min)",
         "unscaled": "unit[{index}] <- 1  # a constant stays as it is",
         "standardise": "{X} <- scale({X}, center = shift, scale = unit)",
         "divide": "{X} <- scale({X}, center = FALSE, scale = unit)",
@@ -106,7 +115,6 @@ R = Language(
         "transposed": "drop(t({X}) %*% error)",
         "average": "mean({of})",
         "sum": "sum({of})",
-        "log loss": "-plogis(-z, log.p = TRUE) - y * z",
         "length": "length({of})",
         "vector": "c({values})",
         "zeros": "rep(0, {n})",

@@ -1,4 +1,4 @@
-"""A table on the page, with the models made from it."""
+"""The tables that the page can show, each with the models made from it."""
 
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 
 import pandas as pd
 
+from gdcore.cache import cached
 from gdcore.data.datasets import MTCARS_COLUMNS, Simulation, load_dataset
 from gdcore.data.model import Model
 from gdcore.data.reading import Table
@@ -17,6 +18,10 @@ SMALL_MODEL = 20_000  # bytes
 MOST_KEPT = 64
 
 
+def _is_small(model: Model) -> bool:
+    return model.table.size <= SMALL and model.nbytes <= SMALL_MODEL
+
+
 class Dataset:
     def __init__(self, name: str, frame: pd.DataFrame, table: Table | None = None) -> None:
         self.name, self.frame, self.table = name, frame, table
@@ -25,7 +30,6 @@ class Dataset:
         self.nbytes = int(frame.memory_usage().sum())
         limits.hold(self, self.nbytes)
         self._models: WeakValueDictionary[object, Model] = WeakValueDictionary()
-        self._kept: list[Model] = []
 
     @cached_property
     def targets(self) -> list[str]:
@@ -39,8 +43,12 @@ class Dataset:
         column = self.frame[name]
         return column.head(1000).nunique() <= 2 and column.nunique() == 2
 
+    @cached(
+        most=lambda model: MOST_KEPT if _is_small(model) else 0,
+        key=lambda experiment: (*experiment.columns[1:], experiment.settings.model_key),
+    )
     def model_of(self, experiment: Experiment) -> Model:
-        """Shared by all who show it at the time."""
+        """The experiment's model, which all who show it at the time share."""
         features, settings = experiment.features or (), experiment.settings
         key = (experiment.target, features, settings.model_key)
         model = self._models.get(key)
@@ -52,12 +60,10 @@ class Dataset:
                     model = Model(self.frame, experiment.target, features, settings)
                     limits.hold(model, model.nbytes)
                     self._models[key] = model
-            if self.frame.size <= SMALL and model.nbytes <= SMALL_MODEL:
-                self._kept = [*self._kept, model][-MOST_KEPT:]
         return model
 
     def named(self, features: Iterable[str]) -> list[str]:
-        """A link may list features with commas, which a name can also contain."""
+        """The columns that a link names. It may list them with commas, which a name can contain."""
         parts = ([name] if name in self.columns else name.split(",") for name in features)
         return [name for part in parts for name in part]
 
@@ -76,7 +82,7 @@ _simulated: WeakValueDictionary[Simulation, Dataset] = WeakValueDictionary()
 
 
 def simulated(simulation: Simulation) -> Dataset:
-    """Shared by all who show it at the time: a class that opens one link needs one copy."""
+    """Simulated data, of which all who show it at the time share one copy."""
     dataset = _simulated.get(simulation)
     if dataset is None:
         cells = simulation.rows * (simulation.columns + 1)

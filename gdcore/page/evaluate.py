@@ -12,6 +12,7 @@ from gdcore.page.catalog import Dataset
 from gdcore.page.runner import Runner
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, Experiment, View
 from gdcore.run import Run
+from gdcore.solver.losses import LOSSES
 from gdcore.wording import count, listed, quoted
 
 GENTLE_ALPHA = 0.1  # small enough on scaled features for the descent to be worth watching
@@ -49,7 +50,7 @@ class Shown:
 
 
 def evaluate(view: View, data: Dataset | None, earlier: Shown | None = None) -> Shown:
-    """Bad input becomes the result's `fault`. Runs that `earlier` has are not made again."""
+    """The runs of a View, or else the fault. Those that `earlier` has are not made again."""
     shown = Shown(view, data)
     if data is None:
         return shown
@@ -76,7 +77,7 @@ def evaluate(view: View, data: Dataset | None, earlier: Shown | None = None) -> 
 
 
 def _with_columns(experiment: Experiment, data: Dataset) -> Experiment:
-    """With a target and features that this table has: likely ones, where none are named."""
+    """The experiment with columns that this table has: likely ones, where none are named."""
     target = experiment.target
     features = None if experiment.features is None else data.named(experiment.features)
     named = [name for name in [target, *(features or ())] if name is not None]
@@ -106,9 +107,9 @@ def _with_columns(experiment: Experiment, data: Dataset) -> Experiment:
 
 
 def _with_suitable_loss(experiment: Experiment, data: Dataset) -> Experiment:
-    """Only logistic regression can predict text."""
+    """The experiment, as logistic regression if its target is text."""
     target = experiment.target
-    if target is None or data.is_numeric(target) or experiment.settings.loss == "logistic":
+    if target is None or data.is_numeric(target) or LOSSES[experiment.settings.loss].classifies:
         return experiment
     return experiment.but(loss="logistic") if target in data.targets else experiment
 
@@ -142,9 +143,9 @@ def _join(shown: Shown, data: Dataset, pin: Experiment, runner: Runner) -> Exper
         if not _same_rows(model, shown.run.model):
             raise InputError("it is fitted to other rows.")
         if (model.classes is None) != (shown.run.model.classes is None):
-            raise InputError("a logistic cost cannot be compared with a squared error.")
+            raise InputError("a logistic cost cannot be compared with that of a regression.")
         pin, run = _settle(pin, model, runner)
-        if not any(_twins(run, other) for other in shown.runs):
+        if not any(_identical(run, other) for other in shown.runs):
             shown.runs.append(run)
             shown.racers.append(pin)
     except InputError as error:
@@ -156,8 +157,8 @@ def _same_rows(one: Model, other: Model) -> bool:
     return one is other or np.array_equal(one.positions, other.positions)
 
 
-def _twins(one: Run, other: Run) -> bool:
-    """Settings can differ in what has no effect, such as the seed of a batch run."""
+def _identical(one: Run, other: Run) -> bool:
+    """Whether two runs are the same at every step, as batch runs with different seeds are."""
     same_model = one.model is other.model and one.cost == other.cost
     return same_model and np.array_equal(one.thetas, other.thetas)
 

@@ -12,17 +12,17 @@ from gdcore.errors import InputError
 from gdcore.page.catalog import NAMED
 from gdcore.page.lessons import LESSONS
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, MAX_PINS, TABS, Data, Experiment, View
-from gdcore.solver.settings import Settings, one_of, refusal, whole
+from gdcore.solver.setting import Whole, one_of, point, refusal
+from gdcore.solver.settings import SETTINGS as SETTINGS
 from gdcore.wording import quoted
 
 Query = dict[str, list[str]]
 
 MAX_TEXT = 2000  # characters of a typed title, question or answer
-SETTINGS = [field.name for field in fields(Settings)]
 _TEXTS = ("title", "question", "answer")
 _VIEW_KEYS = ("lesson", "revealed", "axes", "cost", "tab", "answers", "v", *_TEXTS)
 _PIN_KEY = re.compile(r"pin(\d+)\.(.+)")
-_WORDS = {"true": True, "false": False, "none": None, "auto": None}
+_WORDS = frozendict(true=True, false=False, none=None, auto=None)
 
 
 def sources() -> dict[str, Data]:
@@ -40,15 +40,16 @@ def from_text(text: str) -> tuple[View, list[str]]:
 
 
 def lesson_view(name: str) -> View:
-    """With its question, which as homework outlasts the lesson's own runs."""
+    """A lesson's view, with its question, which as homework outlasts the lesson's own runs."""
     lesson = LESSONS[name]
     view, _ = from_text(lesson.link)
     return replace(view, lesson=name, title=lesson.title, question=lesson.question)
 
 
-def _text(value: object) -> str:
+def spelt(value: object) -> str:
+    """A value as a link has it."""
     if isinstance(value, tuple):
-        return ",".join(map(_text, value))
+        return ",".join(map(spelt, value))
     return value if isinstance(value, str) else repr(value).lower().removesuffix(".0")
 
 
@@ -68,9 +69,9 @@ def _keys(experiment: Experiment) -> Query:
     if isinstance(data, Reading):
         query |= data.to_link()
     elif isinstance(data, Simulation):
-        query |= {field.name: [_text(getattr(data, field.name))] for field in fields(data)}
+        query |= {field.name: [spelt(getattr(data, field.name))] for field in fields(data)}
     query |= {"target": [experiment.target or ""], "features": list(experiment.features or [""])}
-    return query | {name: [_text(getattr(experiment.settings, name))] for name in SETTINGS}
+    return query | {name: [spelt(getattr(experiment.settings, name))] for name in SETTINGS}
 
 
 def _differences(query: Query, base: Query) -> Query:
@@ -85,7 +86,7 @@ def _write_runs(view: View) -> Query:
     always = ("data", "scale", *(["features"] if experiment.features == () else []))
     query = {key: values for key, values in own.items() if key in changed or key in always}
     if experiment.auto:
-        query["auto"] = [_text(experiment.auto)]
+        query["auto"] = [spelt(experiment.auto)]
     for index, pin in enumerate(view.pins, start=1):
         keys = _keys(pin)
         base = own if pin.source == experiment.source else {}
@@ -103,7 +104,7 @@ def _view_keys(view: View) -> Query:
         "answers": "hidden" if view.answers_hidden else "shown",
         "revealed": view.revealed,
     }
-    return {key: [_text(value)] for key, value in values.items()}
+    return {key: [spelt(value)] for key, value in values.items()}
 
 
 def write(view: View) -> Query:
@@ -146,7 +147,7 @@ def read(query: Mapping[str, list[str]]) -> tuple[View, list[str]]:
 
 
 def change_view(view: View, key: str, values: list[str]) -> View:
-    """With one key that is not about the runs."""
+    """The view with one key changed that is not about the runs."""
     text = values[-1]
     match key:
         case "lesson":
@@ -160,7 +161,7 @@ def change_view(view: View, key: str, values: list[str]) -> View:
         case "answers":
             return replace(view, answers_hidden=one_of(key, text, ("shown", "hidden")) == "hidden")
         case "axes":
-            axes = [whole(key, _value(part), 0, 200) for part in text.split(",")]
+            axes = [Whole(0, 200)(key, _value(part)) for part in text.split(",")]
             if len(axes) != 2 or axes[0] == axes[1]:
                 raise refusal(key, text, "two different numbers, such as 0,1")
             return replace(view, axes=(axes[0], axes[1]))
@@ -174,7 +175,7 @@ def change_view(view: View, key: str, values: list[str]) -> View:
 
 
 def change_experiment(experiment: Experiment, key: str, values: list[str]) -> Experiment:
-    """With one key of a run."""
+    """The experiment with one of its keys changed."""
     text, data = values[-1], experiment.data
     if key == "data":
         return experiment.but(data=sources()[one_of(key, text, sources())])
@@ -196,8 +197,8 @@ def change_experiment(experiment: Experiment, key: str, values: list[str]) -> Ex
 
 def _setting(key: str, text: str) -> Any:
     value = _value(text)
-    if key == "start" and value is not None:
+    if SETTINGS[key].check is point and value is not None:
         return [_value(part) for part in text.split(",")]
     if key == "iterations" and value is not None:
-        return whole(key, value, 1, MAX_ITERATIONS)
+        return Whole(1, MAX_ITERATIONS)(key, value)
     return value

@@ -4,30 +4,42 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from gdcore.explain.summary import batch_name
+from gdcore.explain.summary import batch_name, loss_name
 from gdcore.page.view import Experiment
 from gdcore.run import Run
 from gdcore.solver import work
-from gdcore.solver.rules import RULES
+from gdcore.solver.rules import HYPERPARAMETERS, RULES
 from gdcore.solver.scalings import SCALINGS
-from gdcore.solver.settings import Settings
+from gdcore.solver.settings import SETTINGS
 from gdcore.wording import count, number
 
 PRESET_SECONDS = 1.0  # of estimated work for each run of a ready-made race
 FEWEST_PASSES = 100
-_MODEL = ("scale", "loss", "degree", "ridge", "holdout", "holdout_seed", "intercept")
+_METHOD = (
+    "alpha",
+    "iterations",
+    "start",
+    "batch_size",
+    "rule",
+    "schedule",
+    "decay",
+    "shuffle",
+    "seed",
+)
 
 Preset = Callable[[Experiment, Run], list[Experiment]]
 
 
 def usual_batch_sizes(rows: int) -> tuple[None, int, int]:
-    """For batch, mini-batch and stochastic descent."""
+    """The sizes for batch, mini-batch and stochastic descent."""
     return None, max(2, min(32, rows // 4)), 1
 
 
 def _afresh(experiment: Experiment, run: Run, variants: list[dict[str, Any]]) -> list[Experiment]:
     """The variants of this model, for one number of passes, each at an α still to be chosen."""
-    model = Settings().but(**{name: getattr(experiment.settings, name) for name in _MODEL})
+    model = experiment.settings.but(
+        **{key: SETTINGS[key].default for key in (*_METHOD, *HYPERPARAMETERS)}
+    )
     racers = [replace(experiment, settings=model.but(**each), auto=()) for each in variants]
     slowest = max(work.seconds_per_pass(run.problem, racer.settings) for racer in racers)
     # A length that the page chose suits the present run only, and may be a handful.
@@ -52,11 +64,13 @@ def _rules(experiment: Experiment, run: Run) -> list[Experiment]:
     return _afresh(experiment, run, [{"batch_size": size, "rule": rule} for rule in RULES])
 
 
-PRESETS: dict[str, Preset] = {
-    "Scaled against raw": _scalings,
-    "Batch, mini-batch and stochastic": _batch_sizes,
-    "All update rules": _rules,
-}
+PRESETS: frozendict[str, Preset] = frozendict(
+    {
+        "Scaled against raw": _scalings,
+        "Batch, mini-batch and stochastic": _batch_sizes,
+        "All update rules": _rules,
+    }
+)
 
 
 def _traits(run: Run) -> dict[str, str]:
@@ -66,11 +80,11 @@ def _traits(run: Run) -> dict[str, str]:
     traits = {
         "rule": RULES[settings.rule].label,
         "batch_size": batch_name(run),
-        "scale": SCALINGS[settings.scale].label,
+        "scale": SCALINGS[settings.scale].name,
         "features": " + ".join(run.model.features),
         "degree": f"degree {settings.degree}",
         "intercept": "with an intercept" if settings.intercept else "no intercept",
-        "loss": settings.loss,
+        "loss": loss_name(settings),
         "ridge": f"λ = {number(settings.ridge)}" if settings.ridge else "no penalty",
         "schedule": "constant α",
         "alpha": f"α = {number(run.alpha, 6)}",
@@ -82,9 +96,9 @@ def _traits(run: Run) -> dict[str, str]:
         traits["schedule"] = f"{settings.schedule} decay{rate}"
     if run.stochastic:
         traits["order"] = f"seed {settings.seed}" if settings.shuffle else "rows in order"
-    for name in RULES[settings.rule].hyperparameters:
+    for name, value in settings.hyperparameters.items():
         owner = settings.rule if name == "epsilon" else ""  # each rule has its own usual ε
-        traits[owner + name] = f"{name} {getattr(settings.hyper, name):g}"
+        traits[owner + name] = f"{name} {value:g}"
     return traits
 
 

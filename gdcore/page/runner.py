@@ -7,8 +7,8 @@ from gdcore.explain.trials import SECONDS_IN_ALL
 from gdcore.page import limits
 from gdcore.run import Run
 from gdcore.solver import work
+from gdcore.solver.losses import LOSSES
 from gdcore.solver.problem import Problem
-from gdcore.solver.problems import bytes_of
 from gdcore.solver.settings import Settings
 
 OPEN_PASSES = 1000  # a guess at a run whose length is still to be chosen
@@ -28,7 +28,7 @@ class Runner:
                 break
         else:
             run = self._make(model, settings)
-        self.parts |= {run.problem: bytes_of(run.problem), run: _bytes_of(run)}
+        self.parts |= {run.problem: run.problem.nbytes, run: _bytes_of(run)}
         return run
 
     def judge(self, run: Run) -> None:
@@ -40,14 +40,15 @@ class Runner:
                 _ = run.verdict
 
     def _make(self, model: Model, settings: Settings) -> Run:
-        # Logistic regression has no reduction, so its problem holds a copy of the rows.
-        copy = 0 if model.classes is None else 8 * model.rows.m * (len(model.rows.names) + 2)
+        # Only a quadratic has a reduction. Any other problem holds a copy of the rows.
+        rows = 0 if LOSSES[settings.loss].quadratic else model.rows.m
+        copy = 8 * rows * (len(model.rows.names) + 2)
         held = sum(self.parts.values())
         limits.check_visitor(held + copy)
         with limits.turn(seconds=1e-9 * copy, nbytes=copy):
             problem = model.problem(settings)
         if problem not in _counted:
-            limits.hold(problem, bytes_of(problem))
+            limits.hold(problem, problem.nbytes)
             _counted.add(problem)
 
         work.check_work(problem, settings)  # before it waits for a turn
@@ -56,7 +57,9 @@ class Runner:
         limits.check_visitor(held + copy + nbytes)
         with limits.turn(seconds, nbytes):
             run = Run.of(model, settings)
-            _ = run.status  # found on first use, which for logistic regression is heavy work too
+            _ = (
+                run.status
+            )  # found on first use, and heavy work where the optimum must be searched for
         limits.hold(run, _bytes_of(run))
         return run
 

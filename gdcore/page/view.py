@@ -6,6 +6,7 @@ from typing import Any
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.explain.trials import MOST_ITERATIONS
+from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
 
 # The name of a data set on the server, or a recipe for one, or how to read the visitor's file.
@@ -15,7 +16,7 @@ TABS = (
     "coefficients", "compare", "learning-rate", "surface", "arithmetic", "check", "data",
     "download",
 )  # fmt: skip
-MAX_PINS = 5
+MAX_PINS = max(5, len(RULES) - 1)  # so that all the rules can race
 MAX_ITERATIONS = MOST_ITERATIONS  # so that no remedy proposes more
 CHOOSABLE = ("alpha", "iterations")  # what the page chooses where it is left open
 
@@ -52,7 +53,7 @@ class Experiment:
         return replace(self, **own, settings=settings, auto=auto)
 
     def reopened(self) -> Experiment:
-        """With what the page chose left open, so that it chooses again."""
+        """A copy with what the page chose left open, so that it chooses again."""
         return replace(self.but(**dict.fromkeys(self.auto)), auto=self.auto)
 
 
@@ -98,7 +99,7 @@ class View:
         return replace(self, lesson=None, revealed=False, title="", question="", answer="")
 
     def showing(self, experiment: Experiment, pins: tuple[Experiment, ...] | None = None) -> View:
-        """With other runs, to which a lesson's question no longer applies."""
+        """A copy with other runs, to which a lesson's question no longer applies."""
         pins = self.pins if pins is None else pins
         view = replace(self, experiment=experiment, pins=pins)
         if (experiment, pins) == (self.experiment, self.pins):

@@ -1,64 +1,96 @@
-"""Logistic regression's J. It has no reduction, and its optimum is found by Newton's method."""
+"""J for any convex loss. A cost takes a pass over the rows, and the optimum Newton's method."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
-from gdcore import progress
 from gdcore.arrays import Floats
-from gdcore.solver.newton import Optimum, newton
+from gdcore.cache import cached
+from gdcore.errors import InputError
+from gdcore.solver import speed
+from gdcore.solver.descent import predict
+from gdcore.solver.newton import Newton, Optimum
 from gdcore.solver.problem import Problem
 from gdcore.solver.quadratic import QuadraticProblem
 from gdcore.solver.rows import Rows
-from gdcore.solver.settings import Settings
-from gdcore.solver.speed.lanes import LANES, empty_bundles, fill
-from gdcore.solver.speed.loops import add_log_losses
+from gdcore.solver.scalings import Scaling
+from gdcore.solver.settings import MAX_RIDGE, SETTINGS, Settings
+from gdcore.wording import quoted
 
-REHEARSAL = 2000  # rows of a large table on which Newton's method first gets close
-LOSSES_AT_A_TIME = 10_000_000  # between reports of progress
+SAMPLE = 2000  # rows of a large table on which Newton's method first gets close
+RESOLUTION = 1e-13  # of the target's size: a loss must be smooth over this distance
 
 
 class ConvexProblem(Problem):
-    def __init__(self, rows: Rows, settings: Settings) -> None:
-        super().__init__(rows, settings)
-        # Log loss curves at most a quarter as much as squared error does, so this bowl bounds J.
-        self._bound = QuadraticProblem(
-            rows, settings.but(loss="half-mse", ridge=min(4 * self.ridge, 1e50))
-        )
+    def __init__(self, rows: Rows, settings: Settings, scaling: Scaling) -> None:
+        super().__init__(rows, settings, scaling)
+        # The loss curves at most this many times as much as squared error does.
+        self._ratio = self.loss.max_curvature(*self.loss_parameters)
+        ridge = min(self.ridge / self._ratio, MAX_RIDGE)
+        self._bound = QuadraticProblem(rows, settings.but(loss="half-mse", ridge=ridge), scaling)
+        self._check_resolution()
+
+    def _check_resolution(self) -> None:
+        y = np.hypot(self.rows.means[-1:], self.rows.spreads[-1:])
+        if not self.per_row(self.loss.curvature, y * (1 + RESOLUTION), y)[0] > 0:
+            symbols = "".join(f", or {SETTINGS[name].symbol}" for name in self.loss.parameters)
+            raise InputError(
+                f"The values of {quoted(self.rows.target)} are too large for the {self.loss.name} "
+                f"loss to work with. Change their unit{symbols}."
+            )
 
     @property
-    def squares(self) -> QuadraticProblem:
+    def least_squares(self) -> Problem:
         return self._bound
 
     @property
-    def steepest(self) -> float:
-        return self._bound.steepest / 4
+    def max_curvature(self) -> float:
+        return self._bound.max_curvature * self._ratio * self.loss.weight
 
     @property
-    def level(self) -> Floats:
-        return self._bound.level
+    def flat_directions(self) -> Floats:
+        return self._bound.flat_directions
 
-    @property
+    def collinear(self, terms: list[int] | slice) -> Floats:
+        return self._bound.collinear(terms)
+
+    @cached_property
     def typical_cost(self) -> float:
-        return math.log(2)
+        y = self.rows.means[-1:]
+        z = 0 * y if self.loss.classifies else y + self.rows.spreads[-1]
+        return self.loss.weight * float(self.per_row(self.loss.value, z, y)[0])
 
     @property
     def has_optimum(self) -> bool:
-        return self._optimum.exists
+        return not self.loss.classifies or self._optimum.exists
+
+    @property
+    def has_many_optima(self) -> bool:
+        return super().has_many_optima or self._optimum.flat
 
     @property
     def optimum(self) -> Floats:
-        """For separable classes, only a far point along the way."""
+        """The θ at which J is least. For separable classes, only a far point along the way."""
         return self._optimum.theta
+
+    def nearest_optimum(self, theta: Floats) -> Floats:
+        """Where J has a flat bottom, Newton's method goes on from the last θ, if that is close."""
+        last = theta.reshape(-1, self.n)[-1:]
+        if self._optimum.flat and self.excess(last)[0] <= self.near_enough:
+            return self._optimum_from(*last[0].tolist())
+        return super().nearest_optimum(theta)
+
+    @cached(most=8)
+    def _optimum_from(self, *theta: float) -> Floats:
+        return self._newton(self._all_blocks(), np.array(theta)).theta
 
     @property
     def least_cost(self) -> float:
         return self._optimum.cost
 
     @cached_property
-    def matrix(self) -> Floats:
+    def hessian_root(self) -> Floats:
         sizes, directions = np.linalg.eigh(self._optimum.hessian)
         root = (directions * np.sqrt(sizes.clip(min=0))).T @ self._whitening[1]
         return np.vstack([root, np.zeros((self.n - len(root), self.n))])
@@ -71,53 +103,50 @@ class ConvexProblem(Problem):
         return np.maximum(self.costs(thetas) - self.least_cost, 0)
 
     def mean_losses(self, rows: Rows, thetas: Floats) -> Floats:
-        bundles = self.bundles if rows is self.rows else self._bundled(rows)
-        thetas, totals = np.array(thetas, dtype=float, order="C"), np.zeros(len(thetas))
-        length = max(16, LOSSES_AT_A_TIME // LANES // max(len(thetas), 1))
-        for first in range(0, len(bundles), length):
-            add_log_losses(bundles[first : first + length], thetas, totals)
-            if first:
-                progress.report(first / len(bundles))
-        spare_lanes = len(bundles) * LANES - rows.m  # each predicts ½, whatever θ is
-        return np.maximum(totals - spare_lanes * math.log(2), 0) / rows.m
+        loss = self.loss
+        if self.compiles and speed.COMPILING:
+            bundles = self._bundles if rows is self.rows else self._bundled(rows)
+            parameters = self.loss_parameters
+            means = speed.mean_losses(predict, loss.value, parameters, bundles, rows.m, thetas)
+            return loss.weight * means
+        totals = np.zeros(len(thetas))
+        for block in self.blocks(rows):
+            x, y = block[:, :-1], block[:, -1]
+            totals += [self.per_row(loss.value, x @ theta, y).sum() for theta in thetas]
+        return loss.weight * totals / rows.m
 
     def batch_rows(self) -> tuple[Floats, float, Floats | None]:
-        return self.bundles, len(self.bundles) / self.m, self.penalty if self.ridge else None
+        weight = self.loss.weight * len(self._bundles) / self.m
+        return self._bundles, weight, self.penalty if self.ridge else None
 
     @cached_property
-    def bundles(self) -> Floats:
+    def _bundles(self) -> Floats:
         return self._bundled(self.rows)
 
     def _bundled(self, rows: Rows) -> Floats:
-        bundles = empty_bundles(rows.m, self.n + 1)
-        for first, block in rows.blocks():
-            fill(bundles, first, self.scaling.seen(block))
-        return bundles
+        return speed.bundled(self.blocks(rows), rows.m, self.n + 1)
 
     @cached_property
     def _whitening(self) -> tuple[Floats, Floats]:
-        """A basis in which the terms are uncorrelated and of one size, and the way into it."""
-        lengths = np.hypot.reduce(self._bound.matrix, axis=0)
-        _, sizes, directions = np.linalg.svd(self._bound.matrix / lengths)
-        rank = self.n - len(self.level)
+        """A basis in which the terms are uncorrelated and of one size, and its inverse."""
+        lengths = np.hypot.reduce(self._bound.hessian_root, axis=0)
+        _, sizes, directions = np.linalg.svd(self._bound.hessian_root / lengths)
+        rank = self.n - len(self.flat_directions)
         sizes, directions = sizes[:rank, None], directions[:rank]
         return (directions / sizes / lengths).T, directions * sizes * lengths
 
     @cached_property
     def _optimum(self) -> Optimum:
-        start = np.zeros(self.n)
-        if self.m > 4 * REHEARSAL:
-            size = max(REHEARSAL, self.m // 50)
-            some = self.rows.block(np.linspace(0, self.m - 1, size).astype(np.int64), size)
-            sample = [self.scaling.seen(some)]
-            rehearsal = newton(lambda: sample, self._whitening[0], self.penalty, start)
-            if rehearsal.exists and self.costs(rehearsal.theta[None])[0] < self.typical_cost:
-                start = rehearsal.theta
+        start = np.zeros(self.n) if self.loss.classifies else self._bound.optimum
+        if self.m > 4 * SAMPLE:
+            indices = np.linspace(0, self.m - 1, max(SAMPLE, self.m // 50)).astype(np.int64)
+            rough = self._newton([self.take(indices)], start)
+            if rough.exists and self.costs(np.array([start, rough.theta])).argmin():
+                start = rough.theta
+        return self._newton(self._all_blocks(), start)
 
-        def blocks() -> list[Floats] | Iterator[Floats]:
-            return kept or (self.scaling.seen(block) for _, block in self.rows.blocks())
+    def _all_blocks(self) -> list[Floats] | None:
+        return list(self.blocks()) if self.m * self.n < 1e6 else None
 
-        kept: list[Floats] = []
-        if self.m * self.n < 1e6:
-            kept = list(blocks())
-        return newton(blocks, self._whitening[0], self.penalty, start)
+    def _newton(self, blocks: Iterable[Floats] | None, start: Floats) -> Optimum:
+        return Newton(self, lambda: blocks or self.blocks(), self._whitening[0]).minimise(start)

@@ -4,77 +4,89 @@ numba compiles this very source. With NUMBA_DISABLE_JIT=1 in the environment it 
 Python, so that you can stop on any line. A row holds the x of each θ (1 for the intercept), then y.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from gdcore.arrays import Floats, Ints
-from gdcore.solver.losses import Derivative
+from gdcore.solver.losses import RowFunction
 from gdcore.solver.rules import Memories, Step, Update
-from gdcore.solver.schedules import scheduled
+from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.shuffling import Order, shuffle
-from gdcore.solver.speed.compiling import compilable, look_ahead
-from gdcore.solver.speed.lanes import pooled
+from gdcore.solver.speed import by_position, compilable, row_at, total
 
-OVERFLOW = 1e150  # a θ beyond this cannot be squared
+scheduled = by_position(*(schedule.rate for schedule in SCHEDULES.values()))
 
 
 class Plan(NamedTuple):
     """What stays the same from step to step."""
 
     alpha: float
-    schedule: int
+    schedule: int  # its position in SCHEDULES
     decay: float
     batch_size: int
     shuffled: bool
     seed: int
     weight: float  # J is this many times the mean loss, plus the penalty
     penalty: Floats | None  # ridge adds penalty[j]·θⱼ² / 2 to J
-    hyperparameters: tuple[float, float, float, float, float]
+    loss_parameters: tuple[float, ...]
+    hyperparameters: tuple[float, ...]
+    overflow: float = 1e150  # a θ beyond this cannot be squared
+
+
+class Batch(NamedTuple):
+    """The rows of one update: those that have these places in the order."""
+
+    rows: Floats
+    order: Order
+    places: range
+    sums: Floats  # room for a sum over them, for each θ
 
 
 @compilable
 def predict(x: Floats, theta: Floats) -> float:
-    """ŷ = θ₀x₀ + θ₁x₁ + …"""
-    prediction = 0.0
+    """z = θ₀x₀ + θ₁x₁ + …"""
+    z = 0.0
     for j in range(len(theta)):
-        prediction += theta[j] * x[j]
-    return prediction
+        z += theta[j] * x[j]
+    return z
 
 
 @compilable
 def gradient(
-    derivative: Derivative, rows: Floats, order: Order, batch: range, theta: Floats, sums: Floats
+    derivative: RowFunction, plan: Plan, batch: Batch, theta: Floats
 ) -> tuple[float, Floats]:
-    """The batch's mean of error × x, as a number and the vector that it multiplies."""
+    """The batch's mean of error·x, as two factors. For squared error, a row's error is z − y."""
+    rows, order, places, sums = batch
     n = len(theta)
-    if len(batch) == 1:  # stochastic descent has nothing to add up
-        look_ahead(rows, order, batch.start)
-        x = rows[order[batch.start]]
-        return derivative(predict(x, theta), x[n]), x
+    if len(places) == 1:  # stochastic descent has nothing to add up
+        x = rows[row_at(rows, order, places.start)]
+        return derivative(predict(x, theta), x[n], *plan.loss_parameters), x
 
     for j in range(n):
         sums[j] = 0.0
-    for place in batch:
-        look_ahead(rows, order, place)
-        x = rows[order[place]]
-        error = derivative(predict(x, theta), x[n])
+    for place in places:
+        x = rows[row_at(rows, order, place)]
+        error = derivative(predict(x, theta), x[n], *plan.loss_parameters)
         for j in range(n):
             sums[j] += error * x[j]
-    return 1 / len(batch), sums
+    return 1 / len(places), sums
 
 
 @compilable
 def update(
+    derivative: RowFunction,
     rule: Update,
-    theta: Floats,
-    factor: float,
-    vector: Floats,
+    plan: Plan,
     penalty: Floats | None,
+    batch: Batch,
+    theta: Floats,
     memories: Memories,
     step: Step,
 ) -> None:
-    """Move every θⱼ against its gradient, all of which were found before any θ moved."""
+    """Moves every θⱼ against its gradient, all of which are found before any θ moves."""
+    factor, vector = gradient(derivative, plan, batch, theta)
     for j in range(len(theta)):
-        g = pooled(factor * vector[j])
+        g = total(plan.weight * factor * vector[j])
         if penalty is not None:
             g += penalty[j] * theta[j]
         theta[j] = rule(theta[j], g, memories[j], step)
@@ -82,19 +94,20 @@ def update(
 
 @compilable
 def descend(
-    derivative: Derivative,
+    update: Callable[..., Any],
+    derivative: RowFunction,
     rule: Update,
     plan: Plan,
     rows: Floats,
-    order: Order,
     sums: Floats,
+    order: Order,
     theta: Floats,
     memories: Memories,
     done: int,
     stops: Ints,
     path: Floats,
 ) -> int:
-    """Go on after `done` updates, changing θ in place, and note it in `path` at each of `stops`.
+    """Goes on after `done` updates, changing θ in place, and notes it in `path` at each of `stops`.
 
     Returns how many stops were reached before θ overflowed.
     """
@@ -105,19 +118,19 @@ def descend(
         while done < stops[reached]:
             if plan.shuffled and first == 0:
                 shuffle(order, plan.seed, epoch)
-            batch = range(first, min(first + plan.batch_size, len(rows)))
+            end = min(first + plan.batch_size, len(rows))
+            batch = Batch(rows, order, range(first, end), sums)
             alpha = scheduled(plan.schedule, plan.alpha, plan.decay, done / steps_per_pass)
             step = Step(alpha, done + 1.0, *plan.hyperparameters)
 
-            factor, vector = gradient(derivative, rows, order, batch, theta, sums)
-            update(rule, theta, plan.weight * factor, vector, plan.penalty, memories, step)
+            update(derivative, rule, plan, plan.penalty, batch, theta, memories, step)
 
-            done, first = done + 1, batch.stop
+            done, first = done + 1, end
             if first == len(rows):
                 epoch, first = epoch + 1, 0
 
         for j in range(len(theta)):
-            if not abs(theta[j]) < OVERFLOW:
+            if not abs(theta[j]) < plan.overflow:
                 return reached
             path[j, reached] = theta[j]
     return len(stops)

@@ -1,19 +1,22 @@
-"""A descent under way: drives the loop in short slices, so that it can report and be stopped."""
+"""Runs the descent loop in short slices, so that it can report its progress and be stopped."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from gdcore import progress
 from gdcore.arrays import Floats, Ints
 from gdcore.errors import InputError
-from gdcore.solver import work
-from gdcore.solver.descent import Plan
+from gdcore.solver import descent, speed, work
+from gdcore.solver.descent import Plan, descend
+from gdcore.solver.losses import RowFunction
 from gdcore.solver.problem import Problem
-from gdcore.solver.rules import RULES, Update
+from gdcore.solver.rules import HYPERPARAMETERS, RULES, Update
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import Settings
-from gdcore.solver.speed.compiling import COMPILING
-from gdcore.solver.speed.lanes import empty_bundles
-from gdcore.solver.speed.loops import loop_for
+from gdcore.solver.speed import as_lanes
 
 SLICE_SECONDS = 0.03  # between reports of progress
 
@@ -31,33 +34,47 @@ def start_of(problem: Problem, settings: Settings) -> Floats:
     return np.array(settings.start)
 
 
-class Optimizer:
-    """The settings give the method. `begin` gives α and the length, and may be called again."""
+@cache
+def _loop(update: Any, derivative: RowFunction, rule: Update, compiles: bool) -> Callable[..., int]:
+    """`descend` with these functions built in, so that no step has to choose."""
 
-    def __init__(self, problem: Problem, settings: Settings) -> None:
+    def loop(plan: Any, rows: Floats, sums: Floats, *state: Any) -> int:
+        # The plan comes as a plain tuple, which numba takes in far sooner than a named one.
+        rows, sums = as_lanes(rows, sums)
+        return descend(update, derivative, rule, Plan(*plan), rows, sums, *state)
+
+    if compiles:
+        return speed.compiled(loop, update, derivative, rule)
+    return np.errstate(all="ignore")(loop)
+
+
+class Optimizer:
+    """A descent under way. `begin` gives its α and length, and may be called again."""
+
+    def __init__(self, problem: Problem, settings: Settings, update: Any = descent.update) -> None:
         self.problem, self.settings = problem, settings
         self.start = start_of(problem, settings)
         self.steps_per_pass = work.steps_per_pass(problem, settings)
         self._stochastic = work.is_stochastic(problem, settings)
-        bundled = COMPILING and not self._stochastic  # in a debugger, the real rows say more
-        if bundled:
+        if speed.COMPILING and problem.compiles and not self._stochastic:
             self._rows, self._weight, self._penalty = problem.batch_rows()
             self._size = len(self._rows)
         else:
             self._rows, self._weight = problem.every_row(), problem.loss.weight
             self._penalty = problem.penalty if problem.ridge else None
             self._size = work.rows_per_step(problem, settings)
-        self._sums = empty_bundles(1, problem.n)[0] if bundled else np.zeros(problem.n)
-        self._order = np.arange(len(self._rows), dtype=np.uint32)
-        rule: Update = RULES[settings.rule].update
-        self._loop = loop_for(problem.loss.derivative, rule, bundled)
+        self._sums = np.zeros((problem.n, *self._rows.shape[2:]))
+        rule = RULES[settings.rule].update
+        self._loop = _loop(update, problem.loss.derivative, rule, problem.compiles)
+        self._hyperparameters = dict.fromkeys(HYPERPARAMETERS, 0.0) | settings.hyperparameters
         step_seconds = work.seconds_per_pass(problem, settings) / self.steps_per_pass
         self._slice = max(1, int(SLICE_SECONDS / step_seconds))
 
     def begin(self, alpha: float, iterations: int) -> Optimizer:
         settings = self.settings
         self.step, self.theta = 0, self.start.copy()
-        self.memories = np.zeros(self.problem.n, RULES[settings.rule].memory_type)
+        self._order = np.arange(len(self._rows), dtype=np.uint32)
+        self.memories: Any = np.zeros(self.problem.n, RULES[settings.rule].memory_type)
         self.plan = Plan(
             alpha,
             list(SCHEDULES).index(settings.schedule),
@@ -67,14 +84,15 @@ class Optimizer:
             settings.seed,
             self._weight,
             self._penalty,
-            tuple(settings.hyper),  # type: ignore[arg-type]
+            self.problem.loss_parameters,
+            tuple(self._hyperparameters.values()),
         )
         return self
 
     def advance(self, steps: Ints) -> Floats:
-        """Go on through `steps`, and return θ at each: at fewer of them if θ overflows."""
+        """Goes on through `steps`, and returns θ at each: at fewer of them if θ overflows."""
         pieces, done, end = [], 0, int(steps[-1])
-        arguments = tuple(self.plan), self._rows, self._order, self._sums, self.theta, self.memories
+        arguments = tuple(self.plan), self._rows, self._sums, self._order, self.theta, self.memories
         while done < len(steps):
             pause = min(self.step + self._slice, end)
             due = len(steps) if pause == end else int(steps.searchsorted(pause, side="right"))

@@ -1,49 +1,43 @@
 """A problem is J as a function of θ: rows, a loss, a scaling and a penalty."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gdcore.arrays import Floats
-from gdcore.errors import InputError
-from gdcore.solver.losses import LOSSES
+from gdcore.arrays import Floats, Ints
+from gdcore.solver import speed
+from gdcore.solver.losses import LOSSES, Loss, RowFunction
 from gdcore.solver.rows import Rows
 from gdcore.solver.scalings import Scaling
 from gdcore.solver.settings import Settings
-from gdcore.wording import quoted
-
-if TYPE_CHECKING:
-    from gdcore.solver.quadratic import QuadraticProblem
 
 TOLERANCE = 1e-3  # "converged" means that every coefficient is this close to the optimum's
 
 
 class Problem(ABC):
-    """What descent, its tuning and its verdict may ask of any J. bowl.py and logistic.py answer."""
+    """What descent, its tuning and its verdict may ask of any J: see quadratic.py and convex.py."""
 
-    def __init__(self, rows: Rows, settings: Settings) -> None:
-        _refuse_constants(rows, settings.intercept)
-        self.rows, self.m = rows, rows.m
-        self.loss, self.scale = LOSSES[settings.loss], settings.scale
+    def __init__(self, rows: Rows, settings: Settings, scaling: Scaling) -> None:
+        self.rows, self.m, self.scaling = rows, rows.m, scaling
+        self._loss, self.scale = settings.loss, settings.scale
+        self.loss_parameters = tuple(settings.loss_parameters.values())
         self.intercept, self.ridge = settings.intercept, settings.ridge
-        self.logistic = self.loss.logistic
-        self.scaling = Scaling.of(rows, self.scale, self.intercept)
+        self.quadratic = self.loss.quadratic  # then J costs no pass over the rows, and has theory
+        self.compiles = all(map(speed.can_compile, (self.loss.value, self.loss.derivative)))
         self.first_slope = 1 if self.intercept else 0
         self.n = self.first_slope + len(rows.names)
         self.penalty = np.zeros(self.n)  # J has penalty[j]·θⱼ² / 2 in it
         self.penalty[self.first_slope :] = self.loss.weight * self.ridge / self.m
-        self.trials: dict[Any, Any] = {}  # what tuning has already found out about this problem
 
     @property
-    def quadratic(self) -> QuadraticProblem | None:
-        """The way to all that holds only for a quadratic J."""
-        return None
+    def loss(self) -> Loss:
+        return LOSSES[self._loss]  # by name, so that a run can be pickled
 
     @property
     @abstractmethod
-    def squares(self) -> QuadraticProblem:
+    def least_squares(self) -> Problem:
         """Squared error on the same terms, whose shape shows how they are scaled and related."""
 
     @property
@@ -51,9 +45,17 @@ class Problem(ABC):
         return True
 
     @property
+    def has_many_optima(self) -> bool:
+        return bool(len(self.flat_directions))
+
+    @property
     @abstractmethod
     def optimum(self) -> Floats:
         """The θ at which J is least. Of many, any one."""
+
+    @property
+    def optimum_name(self) -> str:
+        return "the penalised optimum" if self.ridge else self.loss.optimum
 
     @property
     @abstractmethod
@@ -66,18 +68,22 @@ class Problem(ABC):
 
     @property
     @abstractmethod
-    def level(self) -> Floats:
-        """The directions, one to a row, in which collinear features leave J unchanged."""
+    def flat_directions(self) -> Floats:
+        """The directions of θ, one to a row, in which collinear terms leave J unchanged."""
+
+    @abstractmethod
+    def collinear(self, terms: list[int] | slice) -> Floats:
+        """The mixtures of these terms, one to a row, that are zero but for rounding."""
 
     @property
     @abstractmethod
-    def matrix(self) -> Floats:
-        """A square root of the Hessian at the optimum: H = matrixᵀ·matrix."""
+    def hessian_root(self) -> Floats:
+        """A matrix R such that RᵀR is the Hessian at the optimum."""
 
     @property
     @abstractmethod
-    def steepest(self) -> float:
-        """No curvature of J, at any θ, is above this."""
+    def max_curvature(self) -> float:
+        """A bound on J's curvature, at any θ and in any direction."""
 
     @abstractmethod
     def excess(self, thetas: Floats) -> Floats:
@@ -91,21 +97,43 @@ class Problem(ABC):
     def batch_rows(self) -> tuple[Floats, float, Floats | None]:
         """For batch descent: bundles of rows, and the weight and penalty that make J of them."""
 
+    @property
+    def nbytes(self) -> int:
+        """The memory for a few square matrices and, where there is no reduction, the rows."""
+        return 8 * (6 * self.n + (0 if self.quadratic else self.m)) * (self.n + 1)
+
     def costs(self, thetas: Floats) -> Floats:
+        """J, for each θ."""
         return self.excess(thetas) + self.least_cost
 
+    def per_row(self, function: RowFunction, z: Floats, y: Floats) -> Floats:
+        """The loss's value, derivative or curvature for arrays of z and y, without its weight."""
+        return self.loss.per_row(function, z, y, self.loss_parameters)
+
+    def gradient(self, rows: Floats, theta: Floats) -> Floats:
+        """What these rows add to m times J's gradient, apart from the penalty."""
+        x, y = rows[:, :-1], rows[:, -1]
+        return self.loss.weight * (x.T @ self.per_row(self.loss.derivative, x @ theta, y))
+
+    def blocks(self, rows: Rows | None = None) -> Iterator[Floats]:
+        """The fitted rows, or others, in blocks and as descent sees them: each x, then y."""
+        return (self.scaling.apply(block) for _, block in (rows or self.rows).blocks())
+
+    def take(self, indices: Ints) -> Floats:
+        """These of the fitted rows, as descent sees them."""
+        return self.scaling.apply(self.rows.block(indices, len(indices)))
+
     def every_row(self) -> Floats:
-        """Each row as descent sees it: the x of each θ, then y."""
-        rows = np.empty((self.m, self.n + 1))
-        for first, block in self.rows.blocks():
-            rows[first : first + block.shape[1]] = self.scaling.seen(block)
+        rows = rest = np.empty((self.m, self.n + 1))
+        for block in self.blocks():
+            rest[: len(block)], rest = block, rest[len(block) :]
         return rows
 
     @cached_property
-    def longest_row(self) -> float:
-        """The largest ‖x‖² of any row."""
-        blocks = (self.scaling.seen(block)[:, :-1] for _, block in self.rows.blocks())
-        return max(float(np.einsum("ij,ij->i", x, x).max()) for x in blocks)
+    def max_row_curvature(self) -> float:
+        """The same bound as `max_curvature`, for the J of any single row."""
+        longest = max(np.einsum("ij,ij->i", b[:, :-1], b[:, :-1]).max() for b in self.blocks())
+        return float(longest) * self.loss.weight * self.loss.max_curvature(*self.loss_parameters)
 
     @property
     def near_enough(self) -> float:
@@ -114,8 +142,8 @@ class Problem(ABC):
 
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats]:
-        _, sizes, directions = np.linalg.svd(self.matrix)
-        rank = self.n - len(self.level)
+        _, sizes, directions = np.linalg.svd(self.hessian_root)
+        rank = self.n - len(self.flat_directions)
         return sizes[:rank] ** 2, directions[:rank]
 
     @property
@@ -130,27 +158,28 @@ class Problem(ABC):
 
     @property
     def alpha_limit(self) -> float | None:
-        """Only a quadratic has one α that parts converging from diverging."""
-        return 2 / self.steepest if self.quadratic else None
+        """The α that parts converging from diverging, which only a quadratic has."""
+        return 2 / self.max_curvature if self.quadratic else None
 
     @cached_property
     def condition_number(self) -> float:
-        if len(self.level) or not self.has_optimum:
+        if self.has_many_optima or not self.has_optimum:
             return float("inf")
         # The inverse gives λmin accurately even where it is far below λmax's rounding error.
-        inverse = float(np.linalg.norm(np.linalg.inv(self.matrix), 2))
+        inverse = float(np.linalg.norm(np.linalg.inv(self.hessian_root), 2))
         return float(self.curvatures[0]) * inverse * inverse
 
     def nearest_optimum(self, theta: Floats) -> Floats:
         """The optimum or, where there are many, the one nearest to θ."""
-        return self.optimum + (theta - self.optimum) @ self.level.T @ self.level
+        flat = self.flat_directions
+        return self.optimum + (theta - self.optimum) @ flat.T @ flat
 
     def mismatch(self, thetas: Floats) -> Floats:
         """For each θ, the largest relative error of a coefficient against the optimum's."""
         if not self.has_optimum:
             return np.full(thetas.shape[:-1], np.inf)
         with np.errstate(over="ignore", invalid="ignore"):
-            optima = self.nearest_optimum(thetas) if len(self.level) else self.optimum
+            optima = self.nearest_optimum(thetas) if self.has_many_optima else self.optimum
             errors = abs(self.scaling.coefficients(thetas - optima))
             sizes = np.maximum(abs(self.scaling.coefficients(optima)), self._negligible)
             worst: Floats = np.max(errors / sizes, axis=-1)
@@ -158,27 +187,9 @@ class Problem(ABC):
 
     @cached_property
     def _negligible(self) -> Floats:
-        """A coefficient of zero has no digits to match, so it is held against this size."""
+        """The size that a coefficient of zero is held against, since it has no digits to match."""
         means = abs(self.rows.means)
         deviations = np.where(self.rows.constant, means, self.rows.deviations)
         slopes = (1e-6 * deviations[-1] + 1e-10 * means[-1]) / deviations
         intercept = slopes @ np.append(means[:-1], deviations[-1])
         return np.concatenate([[intercept], slopes[:-1]]) if self.intercept else slopes[:-1]
-
-
-def _refuse_constants(rows: Rows, intercept: bool) -> None:
-    if not rows.constant.any():
-        return
-    for name, constant, mean in zip(
-        [*rows.names, rows.target], rows.constant, rows.means, strict=True
-    ):
-        role = "target" if name == rows.target else "feature"
-        stands_for_intercept = role == "feature" and mean != 0 and not intercept
-        if constant and not stands_for_intercept:
-            remedy = "Choose another column."
-            if role == "feature" and mean == 1:
-                remedy = "The model has an intercept already: drop either that or this column."
-            raise InputError(
-                f"{quoted(name)} is constant (to 12 digits) in the rows used, so it is of no "
-                f"use as a {role}. {remedy}"
-            )

@@ -1,47 +1,52 @@
 """The problems that can be set on one set of rows, with the recent ones kept."""
 
-import threading
-
+from gdcore.cache import cached
+from gdcore.errors import InputError
 from gdcore.solver.convex import ConvexProblem
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.problem import Problem
 from gdcore.solver.quadratic import QuadraticProblem
 from gdcore.solver.rows import Rows
+from gdcore.solver.scalings import SCALINGS, Scaling
 from gdcore.solver.settings import Settings
+from gdcore.wording import quoted
 
 MOST = 32
 MOST_BYTES = 20_000_000  # beyond the latest two, which a race or a verdict compares
-
-_lock = threading.Lock()  # visitors share the built-in data's models
 
 
 class Problems:
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        self._recent: dict[tuple[object, ...], Problem] = {}
 
+    @cached(
+        most=lambda problem: max(2, min(MOST, MOST_BYTES // problem.nbytes)),
+        key=lambda settings: (settings.scale, settings.cost_key),
+    )
     def __call__(self, settings: Settings) -> Problem:
-        key = (settings.loss, settings.scale, settings.ridge, settings.intercept)
-        with _lock:
-            problem = self._recent.pop(key, None)
-            if problem is not None:
-                self._recent[key] = problem
-                return problem
-        problem = (ConvexProblem if LOSSES[settings.loss].logistic else QuadraticProblem)(
-            self.rows, settings
-        )
-        most = max(2, min(MOST, MOST_BYTES // bytes_of(problem)))
-        with _lock:
-            self._recent = dict([*self._recent.items(), (key, problem)][-most:])
-        return problem
-
-    @property
-    def nbytes(self) -> int:
-        with _lock:
-            return sum(map(bytes_of, self._recent.values()))
+        _refuse_constants(self.rows, settings.intercept)
+        scaling = Scaling.of(self.rows, SCALINGS[settings.scale], settings.intercept)
+        return problem_of(self.rows, settings, scaling)
 
 
-def bytes_of(problem: Problem) -> int:
-    """A few square matrices and, where there is no reduction, the rows."""
-    rows = 6 * problem.n + (problem.m if problem.logistic else 0)
-    return 8 * rows * (problem.n + 1)
+def problem_of(rows: Rows, settings: Settings, scaling: Scaling) -> Problem:
+    kind = QuadraticProblem if LOSSES[settings.loss].quadratic else ConvexProblem
+    return kind(rows, settings, scaling)
+
+
+def _refuse_constants(rows: Rows, intercept: bool) -> None:
+    if not rows.constant.any():
+        return
+    for name, constant, mean in zip(
+        [*rows.names, rows.target], rows.constant, rows.means, strict=True
+    ):
+        role = "target" if name == rows.target else "feature"
+        stands_for_intercept = role == "feature" and mean != 0 and not intercept
+        if constant and not stands_for_intercept:
+            remedy = "Choose another column."
+            if role == "feature" and mean == 1:
+                remedy = "The model has an intercept already: drop either that or this column."
+            raise InputError(
+                f"{quoted(name)} is constant (to 12 digits) in the rows used, so it is of no "
+                f"use as a {role}. {remedy}"
+            )

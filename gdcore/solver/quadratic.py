@@ -1,4 +1,4 @@
-"""Squared error makes J a quadratic: a bowl, with an exact optimum and exact contours."""
+"""J for squared error: a quadratic, with an exact optimum and exact contours."""
 
 import math
 from functools import cached_property
@@ -6,17 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.solver import speed
 from gdcore.solver.problem import Problem
 from gdcore.solver.rows import Rows, triangle
+from gdcore.solver.scalings import Scaling
 from gdcore.solver.settings import Settings
-from gdcore.solver.speed.lanes import empty_bundles, fill
 
 
 class QuadraticProblem(Problem):
-    """J(θ) = least cost + ‖matrix·(θ − optimum)‖² / 2, all from the rows' reduction."""
+    """J(θ) = least cost + ‖hessian_root·(θ − optimum)‖² / 2, all from the rows' reduction."""
 
-    def __init__(self, rows: Rows, settings: Settings) -> None:
-        super().__init__(rows, settings)
+    def __init__(self, rows: Rows, settings: Settings, scaling: Scaling) -> None:
+        super().__init__(rows, settings, scaling)
         reduced = self.scaling.reduced(rows) * self.loss.weight**0.5
         if self.ridge:  # the penalty is the squared error of one more row for each slope
             extra = np.eye(self.n, self.n + 1) * np.sqrt(self.penalty)[:, None]
@@ -26,19 +27,15 @@ class QuadraticProblem(Problem):
         self.reduced: Floats = reduced  # upper triangular: the x of each θ, then y
 
     @property
-    def quadratic(self) -> QuadraticProblem:
-        return self
-
-    @property
-    def squares(self) -> QuadraticProblem:
+    def least_squares(self) -> QuadraticProblem:
         return self
 
     @cached_property
-    def matrix(self) -> Floats:
+    def hessian_root(self) -> Floats:
         return self.reduced[:-1, :-1].copy()
 
     @property
-    def steepest(self) -> float:
+    def max_curvature(self) -> float:
         return float(self.curvatures[0])
 
     @property
@@ -46,9 +43,9 @@ class QuadraticProblem(Problem):
         return self.loss.weight * self.rows.variance
 
     def excess(self, thetas: Floats) -> Floats:
-        """Free of the rounding that subtracting the least cost would bring."""
+        """J − least cost, free of the rounding that subtracting would bring."""
         with np.errstate(over="ignore", invalid="ignore"):
-            along = self.matrix @ (thetas.T - self.optimum[:, None])
+            along = self.hessian_root @ (thetas.T - self.optimum[:, None])
             along *= along
             excess: Floats = np.full(self.n, 0.5) @ along
         return excess
@@ -60,21 +57,19 @@ class QuadraticProblem(Problem):
             losses: Floats = self.loss.weight * values.sum(axis=0)
         return losses
 
-    def batch_rows(self) -> tuple[Floats, float, None]:
+    def batch_rows(self) -> tuple[Floats, float, Floats | None]:
         return self._bundles, float(len(self._bundles)), None
 
     @cached_property
     def _bundles(self) -> Floats:
-        """So few rows can give a gradient of exactly 0, where real ones leave some rounding.
+        """The reduced rows, with as much rounding in their gradient as real rows leave.
 
-        RMSProp would rest there, though it cannot on real rows. So the last row, which has no x
-        and adds nothing to the gradient, gives way to one that adds as much as rounding does.
+        So few rows can give a gradient of exactly 0. RMSProp would rest there, though it cannot on
+        real rows. So the last row, which has no x, gives way to one that adds a little.
         """
         rows = self.reduced.copy()
         rows[-1] = 1e-8 * np.hypot.reduce(rows, axis=0)
-        bundles = empty_bundles(*rows.shape)
-        fill(bundles, 0, rows)
-        return bundles
+        return speed.bundled([rows], *rows.shape)
 
     @cached_property
     def optimum(self) -> Floats:
@@ -85,14 +80,14 @@ class QuadraticProblem(Problem):
         return self._solution[1]
 
     @cached_property
-    def level(self) -> Floats:
-        if not len(self.flat):
+    def flat_directions(self) -> Floats:
+        if not len(self._collinear):
             return np.empty((0, self.n))
-        slopes = np.where(abs(self.flat) > 1e-9, self.flat, 0) / self._lengths
+        slopes = np.where(abs(self._collinear) > 1e-9, self._collinear, 0) / self._lengths
         return np.linalg.qr(np.array([self._with_intercept(each, 0) for each in slopes]).T).Q.T
 
     def _with_intercept(self, slopes: Floats, height: float) -> Floats:
-        """Only the first reduced row has the intercept in it, so that row can be met exactly."""
+        """θ for these slopes. Only the first reduced row has the intercept, and is met exactly."""
         if not self.intercept:
             return slopes
         first = self.reduced[0]
@@ -108,20 +103,19 @@ class QuadraticProblem(Problem):
         return lengths
 
     @cached_property
-    def flat(self) -> Floats:
-        """The mixtures of all the terms that are zero but for rounding."""
+    def _collinear(self) -> Floats:
+        """`collinear` for all the terms, without its factorisation where that is clear."""
         # With columns of length 1, no singular value is below the determinant / √e.
         determinant = abs(math.prod((self._slope_rows.diagonal() / self._lengths).tolist()))
         clearly_independent = determinant > 2 * sum(self._rounding.tolist())
-        return np.empty((0, 0)) if clearly_independent else self.flat_among(slice(None))
+        return np.empty((0, 0)) if clearly_independent else self.collinear(slice(None))
 
     @property
     def _rounding(self) -> Floats:
-        """Of each term, at length 1: more for one that lies far from 0."""
+        """The rounding error of each term, at length 1: more for one that lies far from 0."""
         return 1e-13 * (1 + abs(self.rows.means[:-1]) / self.scaling.unit / self._lengths)
 
-    def flat_among(self, terms: list[int] | slice) -> Floats:
-        """Such mixtures of these terms, one to a row, with each term scaled to length 1."""
+    def collinear(self, terms: list[int] | slice) -> Floats:
         _, sizes, directions = np.linalg.svd((self._slope_rows / self._lengths)[:, terms])
         flat: Floats = directions[sizes < np.minimum(abs(directions) @ self._rounding[terms], 1e-3)]
         return flat
@@ -131,9 +125,11 @@ class QuadraticProblem(Problem):
         """The best slopes, and their J."""
         target = self.reduced[self.first_slope : -1, -1]
         unexplained = float(self.reduced[-1, -1]) ** 2
-        if len(self.flat):  # asking for no part along a flat direction picks one of many answers
-            system = np.vstack([self._slope_rows / self._lengths, self.flat])
-            wanted = np.concatenate([target, np.zeros(len(self.flat))])
+        if len(
+            self._collinear
+        ):  # asking for no part along a flat direction picks one of many answers
+            system = np.vstack([self._slope_rows / self._lengths, self._collinear])
+            wanted = np.concatenate([target, np.zeros(len(self._collinear))])
             slopes = np.linalg.lstsq(system, wanted)[0] / self._lengths
             unexplained += float(np.sum((self._slope_rows @ slopes - target) ** 2))
         else:

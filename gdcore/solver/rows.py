@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,22 +85,28 @@ class Rows:
                     f"{MAX_SIZE:g}."
                 )
 
-    def mixed(self, mixture: Floats) -> Rows:
-        """The same rows, with each term a mixture of the centred ones: a column of `mixture`."""
-        other = copy.copy(self)
+    def transformed(self, change: Callable[[Floats], Floats], shift: Floats) -> Rows:
+        """The same rows, after `shift` is taken from the terms and y, and a linear `change` made.
+
+        `change` takes and returns an array with a row for each term, and one for y.
+        """
+        other, read = copy.copy(self), self.read
         vars(other).pop("_extremes", None)
-        other.read = partial(self._read_mixed, mixture)
-        other.factor, other.means = self.factor.copy(), self.means.copy()
-        other.factor[:, 1:-1] = self.factor[:, 1:-1] @ mixture
-        other.means[:-1] = 0
+        other.read = lambda which: change(np.array(list(read(which)), float) - shift[:, None])
+        other.means = change((self.means - shift)[:, None])[:, 0]
+        other.factor = np.column_stack([self.factor[:, 0], change(self.factor[:, 1:].T).T])
         other.spreads = np.hypot.reduce(other.factor[1:, 1:], axis=0)
-        other.deviations = other.spreads * self.deviations[-1] / self.spreads[-1]
+        other.deviations = other.spreads * (self.m / max(self.m - 1, 1)) ** 0.5
         return other
 
-    def _read_mixed(self, mixture: Floats, which: slice | Ints) -> Iterator[Floats]:
-        values = np.array(list(self.read(which)), dtype=float)
-        yield from mixture.T @ (values[:-1] - self.means[:-1, None])
-        yield values[-1]
+    def without(self, index: int) -> Rows:
+        """All the rows but one, reduced afresh, which keeps the digits even if that one is huge."""
+
+        def read(which: slice | Ints) -> Iterable[Floats]:
+            indices = np.arange(which.start, which.stop) if isinstance(which, slice) else which
+            return self.read(indices + (indices >= index))
+
+        return Rows(read, self.m - 1, self.names, self.sources, self.target)
 
     @cached_property
     def _extremes(self) -> Floats:
@@ -132,5 +138,5 @@ def triangle(matrix: Floats) -> Floats:
 
 @cache
 def _upper(width: int) -> NDArray[np.bool_]:
-    """Kept, since making it takes as long as a small factorisation."""
+    """A mask of the upper triangle. It is kept, since making it takes as long as a small QR."""
     return ~np.tri(width, k=-1, dtype=bool)

@@ -1,56 +1,52 @@
 """The update rules, with PyTorch's formulas.
 
 A rule gives the new value of one θ from its gradient g. What it keeps between steps is in `own`,
-and starts at 0. To add a rule, write its function under `@rule(...)`: the page, the links and
-`fit` pick it up.
+and starts at 0. To add a rule, write its function under `@rule(...)`: see docs/extending.md.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdcore.solver.speed.compiling import compilable
-
-
-class Hyper(NamedTuple):
-    momentum: float
-    rho: float
-    beta1: float
-    beta2: float
-    epsilon: float
+from gdcore.solver.setting import FRACTION, POSITIVE, Setting
+from gdcore.solver.speed import compilable, power
 
 
 class Step(NamedTuple):
-    """The numbers that every θ shares in one update."""
+    """The numbers that every θ shares in one update. Those after t are the hyperparameters."""
 
     alpha: float  # after any decay
     t: float  # counts the updates from 1
-    momentum: float
-    rho: float
-    beta1: float
-    beta2: float
-    epsilon: float
+    momentum: Annotated[float, Setting(0.9, FRACTION, "Momentum μ", "μ")]
+    rho: Annotated[float, Setting(0.99, FRACTION, "ρ", "ρ")]
+    beta1: Annotated[float, Setting(0.9, FRACTION, "β₁", "β₁")]
+    beta2: Annotated[float, Setting(0.999, FRACTION, "β₂", "β₂")]
+    epsilon: Annotated[float, Setting(None, POSITIVE, "ε", "ε")]  # None is the rule's own
 
 
-Memory = Any  # a record with a number for each name that the rule remembers
-Memories = NDArray[np.void]  # one Memory for each θ
-Update = Callable[[float, float, Memory, Step], float]
+HYPERPARAMETERS: frozendict[str, Setting] = frozendict(
+    {name: Step.__annotations__[name].__metadata__[0] for name in Step._fields[2:]}
+)
+
+type Memory = Any  # a record with a number for each name that the rule remembers
+type Memories = NDArray[np.void]  # one Memory for each θ
+type Update = Callable[[float, float, Memory, Step], float]
 
 
 @dataclass(frozen=True)
 class Rule:
     update: Update
     label: str
-    formula: dict[str, str]  # each line as TeX, by what it assigns; $name stands for a quantity
+    formula: dict[str, str]  # for the page and the scripts: each line, by what it assigns
     remembers: tuple[str, ...] = ()
     hyperparameters: tuple[str, ...] = ()
     adaptive: bool = False  # whether a step is about α long, however steep the slope
-    limit: Callable[[Hyper], float] | None = None  # batch descent is stable for α·λmax below this
+    limit: Callable[..., float] | None = None  # of α·λmax in batch descent, by the hyperparameters
     epsilon: float = 1e-8  # unless another is given
 
     @cached_property
@@ -63,7 +59,7 @@ RULES: dict[str, Rule] = {}
 
 
 def rule(label: str, formula: dict[str, str], **properties: Any) -> Callable[[Update], Update]:
-    """`properties` are the other fields of a Rule."""
+    """Enters a function in RULES under its own name. `properties` are a Rule's other fields."""
 
     def register(update: Update) -> Update:
         RULES[update.__name__] = Rule(compilable(update), label, formula, **properties)
@@ -72,17 +68,17 @@ def rule(label: str, formula: dict[str, str], **properties: Any) -> Callable[[Up
     return register
 
 
-@rule("Plain", {"theta": r"$theta - $alpha \cdot $g"}, limit=lambda h: 2)
+@rule("Plain", {"theta": "theta - alpha * g"}, limit=lambda: 2)
 def plain(theta: float, g: float, own: Memory, step: Step) -> float:
     return theta - step.alpha * g
 
 
 @rule(
     "Momentum",
-    {"v": r"$momentum \cdot $v + $g", "theta": r"$theta - $alpha \cdot $v"},
+    {"v": "momentum * v + g", "theta": "theta - alpha * v"},
     remembers=("v",),
     hyperparameters=("momentum",),
-    limit=lambda h: 2 * (1 + h.momentum),
+    limit=lambda momentum: 2 * (1 + momentum),
 )
 def momentum(theta: float, g: float, own: Memory, step: Step) -> float:
     v: float = step.momentum * own.v + g
@@ -92,10 +88,10 @@ def momentum(theta: float, g: float, own: Memory, step: Step) -> float:
 
 @rule(
     "Nesterov",
-    {"v": r"$momentum \cdot $v + $g", "theta": r"$theta - $alpha \cdot ($g + $momentum \cdot $v)"},
+    {"v": "momentum * v + g", "theta": "theta - alpha * (g + momentum * v)"},
     remembers=("v",),
     hyperparameters=("momentum",),
-    limit=lambda h: 2 * (1 + h.momentum) / (1 + 2 * h.momentum),
+    limit=lambda momentum: 2 * (1 + momentum) / (1 + 2 * momentum),
 )
 def nesterov(theta: float, g: float, own: Memory, step: Step) -> float:
     v: float = step.momentum * own.v + g
@@ -105,7 +101,7 @@ def nesterov(theta: float, g: float, own: Memory, step: Step) -> float:
 
 @rule(
     "AdaGrad",
-    {"s": r"$s + {$g}^2", "theta": r"$theta - $alpha \cdot \frac{$g}{\sqrt{$s} + $epsilon}"},
+    {"s": "s + g**2", "theta": "theta - alpha * (g / (sqrt(s) + epsilon))"},
     remembers=("s",),
     hyperparameters=("epsilon",),
     adaptive=True,
@@ -118,10 +114,7 @@ def adagrad(theta: float, g: float, own: Memory, step: Step) -> float:
 
 @rule(
     "RMSProp",
-    {
-        "s": r"$rho \cdot $s + (1 - $rho) \cdot {$g}^2",
-        "theta": r"$theta - $alpha \cdot \frac{$g}{\sqrt{$s} + $epsilon}",
-    },
+    {"s": "rho * s + (1 - rho) * g**2", "theta": "theta - alpha * (g / (sqrt(s) + epsilon))"},
     remembers=("s",),
     hyperparameters=("rho", "epsilon"),
     adaptive=True,
@@ -134,10 +127,9 @@ def rmsprop(theta: float, g: float, own: Memory, step: Step) -> float:
 @rule(
     "Adam",
     {
-        "v": r"$beta1 \cdot $v + (1 - $beta1) \cdot $g",
-        "s": r"$beta2 \cdot $s + (1 - $beta2) \cdot {$g}^2",
-        "theta": r"$theta - $alpha \cdot \frac{$v / (1 - {$beta1}^{$t})}"
-        r"{\sqrt{$s / (1 - {$beta2}^{$t})} + $epsilon}",
+        "v": "beta1 * v + (1 - beta1) * g",
+        "s": "beta2 * s + (1 - beta2) * g**2",
+        "theta": "theta - alpha * (v / (1 - beta1**t) / (sqrt(s / (1 - beta2**t)) + epsilon))",
     },
     remembers=("v", "s"),
     hyperparameters=("beta1", "beta2", "epsilon"),
@@ -149,13 +141,3 @@ def adam(theta: float, g: float, own: Memory, step: Step) -> float:
     v_hat: float = own.v / (1 - power(step.beta1, step.t))
     s_hat: float = own.s / (1 - power(step.beta2, step.t))
     return theta - step.alpha * v_hat / (sqrt(s_hat) + step.epsilon)
-
-
-@compilable
-def power(beta: float, t: float) -> float:
-    """βᵗ, or 0 once that is too small to change 1 − βᵗ: a large power is slow to compute.
-
-    With no `if` in it, the compiler works it out once for all the θ.
-    """
-    matters = 1.0 * (t * (1 - beta) < 40)
-    return matters * float(beta ** (matters * t))

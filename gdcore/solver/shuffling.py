@@ -9,7 +9,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from gdcore.arrays import Ints
-from gdcore.solver.speed.compiling import compilable, compiled
+from gdcore.solver.speed import compilable, compiled
 
 Order = NDArray[np.uint32]
 

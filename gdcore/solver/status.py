@@ -1,6 +1,6 @@
 """Whether a run converged, diverged, hovers, or is still on its way."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -8,9 +8,7 @@ from gdcore.solver import theory
 from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.problem import TOLERANCE
 from gdcore.solver.rules import RULES
-
-if TYPE_CHECKING:
-    from gdcore.solver.record import Record
+from gdcore.solver.trajectory import Trajectory
 
 Status = Literal["converged", "unfinished", "hovering", "diverged"]
 
@@ -19,7 +17,7 @@ FORESIGHT = 2000  # updates
 FEWEST_TO_HOVER = 20  # updates
 
 
-def status_of(run: Record) -> Status:
+def status_of(run: Trajectory) -> Status:
     product = theory.stable_product(run.problem, run.settings)
     if run.overflowed or (product and theory.is_unstable(run.problem, run.alpha, product)):
         return "diverged"
@@ -30,10 +28,10 @@ def status_of(run: Record) -> Status:
     return "hovering" if _hovers(run) else "unfinished"
 
 
-def _blows_up(run: Record) -> bool:
-    """For methods whose limit no theory gives."""
+def _blows_up(run: Trajectory) -> bool:
+    """Whether J grows without bound, for a method whose limit no theory gives."""
     problem, settings = run.problem, run.settings
-    if RULES[settings.rule].adaptive or (problem.logistic and not problem.ridge):
+    if RULES[settings.rule].adaptive or (problem.loss.bounded and not problem.ridge):
         return False  # their steps are bounded, however far θ is from the optimum
     ceiling = BLOWN_UP * run.costs[0]
     if settings.start is not None:
@@ -42,7 +40,7 @@ def _blows_up(run: Record) -> bool:
     worst = run.costs.max() if settings.schedule == "constant" else run.cost
     if worst >= ceiling or run.last_step >= FORESIGHT:
         return bool(worst >= ceiling)
-    if problem.logistic:
+    if problem.loss.bounded:
         return bool(run.alpha * problem.penalty[-1] > 4)  # the penalty alone then throws θ outwards
     # A run too short to show it is carried on a little further.
     later = (
@@ -51,14 +49,14 @@ def _blows_up(run: Record) -> bool:
     return not (len(later) and problem.costs(later)[0] < ceiling)
 
 
-def _hovers(run: Record) -> bool:
+def _hovers(run: Trajectory) -> bool:
     """Whether noise, not distance, is what keeps θ from the optimum.
 
     A flat cost is not enough, since θ may be creeping along a valley. So in the run's second
-    half, θ must also have arrived along each of the bowl's axes.
+    half, θ must also have arrived along each of the Hessian's axes.
     """
     problem, settings, last = run.problem, run.settings, run.steps[-1]
-    may_bounce = run.noisy or (problem.logistic and run.alpha > 2 / problem.steepest)
+    may_bounce = run.noisy or (not problem.quadratic and run.alpha > 2 / problem.max_curvature)
     if not may_bounce or last < FEWEST_TO_HOVER or not problem.has_optimum:
         return False
     half, quarter = run.steps.searchsorted([last // 2, last * 3 // 4])

@@ -6,9 +6,9 @@ from gdcore import progress
 from gdcore.arrays import Floats
 from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.problem import Problem
-from gdcore.solver.record import MAX_COST
 from gdcore.solver.settings import Settings
 from gdcore.solver.theory import stability_limit
+from gdcore.solver.trajectory import MAX_COST
 from gdcore.solver.tuning import largest_useful_alpha
 from gdcore.solver.work import check_work
 

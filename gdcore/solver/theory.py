@@ -21,25 +21,27 @@ def stable_product(problem: Problem, settings: Settings) -> float | None:
     steady = settings.schedule == "constant" and not is_stochastic(problem, settings)
     if limit is None or not steady or not problem.quadratic:
         return None
-    return limit(settings.hyper)
+    return limit(**settings.hyperparameters)
 
 
 def stability_limit(problem: Problem, settings: Settings) -> float | None:
     product = stable_product(problem, settings)
-    return None if product is None else product / problem.steepest
+    return None if product is None else product / problem.max_curvature
 
 
 def is_unstable(problem: Problem, alpha: float, product: float) -> bool:
-    """α exactly at the limit bounces for ever, and so is not."""
-    total = float(np.vdot(problem.matrix, problem.matrix))  # of all the curvatures: quick to find
-    return alpha * total > product and alpha * problem.steepest > product * (1 + 1e-13)
+    """Whether α·λmax is above `product`. Exactly at it, θ bounces for ever, which is stable."""
+    total = float(
+        np.vdot(problem.hessian_root, problem.hessian_root)
+    )  # of all the curvatures: quick to find
+    return alpha * total > product and alpha * problem.max_curvature > product * (1 + 1e-13)
 
 
 def safe_alpha(problem: Problem, settings: Settings) -> float:
-    """For batch descent: at most half the limit, and never overshooting the steepest direction."""
+    """An α for batch descent: at most half the limit, and overshooting in no direction."""
     limit = RULES[settings.rule].limit
-    share = 1.0 if limit is None else min(1.0, limit(settings.hyper) / 2)
-    return round_down(share / problem.steepest)
+    share = 1.0 if limit is None else min(1.0, limit(**settings.hyperparameters) / 2)
+    return round_down(share / problem.max_curvature)
 
 
 def batch_alpha(problem: Problem, settings: Settings) -> float:
@@ -48,12 +50,12 @@ def batch_alpha(problem: Problem, settings: Settings) -> float:
 
 
 def is_predictable(problem: Problem, settings: Settings) -> bool:
-    """Plain batch descent on a bowl, at a constant α: every step of it has a formula."""
+    """Whether every step has a formula: plain batch descent on a quadratic, at a constant α."""
     return settings.rule == "plain" and stable_product(problem, settings) is not None
 
 
-def foresee(problem: Problem, settings: Settings, alpha: float) -> Callable[[Floats], Floats]:
-    """For a predictable run at a stable α: the function from iterations to θ after them.
+def closed_form(problem: Problem, settings: Settings, alpha: float) -> Callable[[Floats], Floats]:
+    """The function from iterations to θ after them, for a predictable run at a stable α.
 
     Along each eigenvector, an iteration multiplies the error by 1 − αλ.
     """
@@ -80,9 +82,9 @@ def iterations_needed(
 
     The answer is None for other methods, for an unstable α, and beyond MAX_PREDICTION.
     """
-    if not is_predictable(problem, settings) or alpha * problem.steepest >= 2:
+    if not is_predictable(problem, settings) or alpha * problem.max_curvature >= 2:
         return None
-    thetas_after = foresee(problem, settings, alpha)
+    thetas_after = closed_form(problem, settings, alpha)
 
     def unconverged(iterations: Floats) -> np.ndarray:
         both = np.concatenate([iterations, iterations + 1])  # a zigzag has two sides

@@ -1,4 +1,4 @@
-"""Settles α and the iterations where they were left open. Nothing after this sees a None."""
+"""Chooses α and the iterations where they were left open. Nothing after this sees a None."""
 
 import math
 from collections.abc import Callable
@@ -25,7 +25,7 @@ TRIALS = 16
 def solve[Made: Record](
     problem: Problem, settings: Settings, make: Callable[[Optimizer, float, int], Made]
 ) -> Made:
-    """`make` is Record, or builds on it. The result's settings repeat the run exactly."""
+    """The run, as `make` builds it: a Record, or more. Its settings repeat it exactly."""
     work.check_work(problem, settings)
     optimizer = Optimizer(problem, settings)
 
@@ -68,13 +68,12 @@ def largest_useful_alpha(optimizer: Optimizer) -> float:
     if not work.is_stochastic(problem, settings):
         return theory.safe_alpha(problem, settings)
     # Even a batch holding the longest row must not overshoot, and momentum multiplies each step.
-    sharpest = problem.longest_row * (0.25 if problem.logistic else problem.loss.weight)
-    damping = 1 - settings.momentum if "momentum" in rule.hyperparameters else 1
-    return damping / (problem.steepest + sharpest / work.rows_per_step(problem, settings))
+    sharpest = problem.max_row_curvature / work.rows_per_step(problem, settings)
+    return (1 - settings.hyperparameters.get("momentum", 0)) / (problem.max_curvature + sharpest)
 
 
 def choose_alpha(optimizer: Optimizer, iterations: int) -> float:
-    """Unless given: by theory if there is one, or by short trials, from large α to small."""
+    """The α that was given, or one from theory, or the best of short trials, largest first."""
     problem, settings = optimizer.problem, optimizer.settings
     if settings.alpha is not None:
         return settings.alpha
@@ -83,7 +82,7 @@ def choose_alpha(optimizer: Optimizer, iterations: int) -> float:
         return theory.safe_alpha(problem, settings)
     pace = optimizer.steps_per_pass / work.seconds_per_pass(problem, settings)
     steps = min(iterations * optimizer.steps_per_pass, max(200, int(TRIAL_SECONDS * pace)))
-    if problem.logistic and not stochastic:  # each step is a whole pass
+    if not (problem.quadratic or stochastic):  # each step is a whole pass
         steps = min(steps, max(10, int(TRIAL_SECONDS * pace)))
     good_enough = problem.near_enough / 3 if stochastic else 0
     top, tried = largest_useful_alpha(optimizer), {}

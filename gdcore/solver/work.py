@@ -16,6 +16,7 @@ from gdcore.solver.settings import Settings
 from gdcore.wording import count, round_down
 
 MAX_SECONDS = 30  # of estimated work in one run
+PLAIN_PYTHON = 1000  # times as slow, for a loss that cannot be compiled
 EVERY_STEP_UP_TO = 10_000
 THINNING = 1.002  # after that each step kept is this much later than the last: 1,150 per decade
 
@@ -46,27 +47,29 @@ def steps_per_pass(problem: Problem, settings: Settings) -> int:
 
 
 def seconds_per_pass(problem: Problem, settings: Settings) -> float:
-    """Fitted to timings of the loop on a two-core machine."""
+    """An estimate, fitted to timings of the loop on a two-core machine."""
     n, stochastic = problem.n, is_stochastic(problem, settings)
-    rows = problem.m if stochastic or problem.logistic else n
+    rows = n if problem.quadratic and not stochastic else problem.m
     per_row = 4 + 0.45 * n
     if rows * n > 2e6:  # beyond the cache
         per_row += 8 + 0.6 * n if stochastic else 0.3 * n
-    if problem.logistic and stochastic:
+    if stochastic and not problem.quadratic:
         per_row += 20
+    if not problem.compiles:
+        per_row *= PLAIN_PYTHON
     per_step = 20 + 3 * n if RULES[settings.rule].adaptive else 6 + 0.6 * n
     per_step += 0 if settings.schedule == "constant" else 6
     return 1e-9 * (rows * per_row + steps_per_pass(problem, settings) * per_step)
 
 
 def seconds(problem: Problem, settings: Settings) -> float:
-    """For the run, or for one pass if its length is still open."""
+    """An estimate for the run, or for one pass if its length is still open."""
     passes = 1 if settings.iterations is None else settings.iterations
     return passes * seconds_per_pass(problem, settings)
 
 
 def bytes_needed(problem: Problem, settings: Settings) -> int:
-    """While the run is made: its history, and a copy of the rows if it visits them one by one."""
+    """The memory to make a run: its history, and a copy of the rows if it takes them singly."""
     steps = MAX_SECONDS * 10**9 if settings.iterations is None else settings.iterations
     records = int(_KEPT.searchsorted(steps * steps_per_pass(problem, settings)))
     rows = problem.m if is_stochastic(problem, settings) else 0

@@ -1,29 +1,47 @@
 """The sidebar's controls for the descent. α, the iterations and the start are the player's."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from gdcore.explain import notation
+from gdcore.page import actions
 from gdcore.page.catalog import Dataset
 from gdcore.page.race import usual_batch_sizes
-from gdcore.solver.losses import LOSSES
-from gdcore.solver.rules import RULES
-from gdcore.solver.scalings import SCALINGS
+from gdcore.page.view import View
 from gdcore.solver.schedules import SCHEDULES
-from gdcore.solver.settings import MAX_DEGREE, MAX_SEED, Settings
+from gdcore.solver.setting import Choice, Number, Whole
+from gdcore.solver.settings import SETTINGS, Settings
 from gdcore.ui import state
-from gdcore.ui.widgets import action, control
+from gdcore.ui.widgets import action, control, plain
 
-_BATCHES = {"batch": "Batch", "mini-batch": "Mini-batch", "stochastic": "Stochastic"}
-_SCALINGS = {
-    False: "None",
-    True: "(x − mean) / sd, with n − 1",
-    "population": "(x − mean) / sd, with n",
-    "range": "(x − mean) / (max − min)",
-    "min-max": "(x − min) / (max − min)",
-}
-_ANY_NUMBER: dict[str, Any] = {"format": "%.10g", "step": 1e-300}  # so that nothing is rounded
-_HYPER_LABELS = {"momentum": "Momentum μ", "rho": "ρ", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε"}
+_BATCHES = ("batch", "mini-batch", "stochastic")
+_ANY_NUMBER = frozendict(format="%.10g", step=1e-300)  # so that nothing is rounded
+
+
+def setting_control(name: str, value: object = None, key: str = "", **options: Any) -> None:
+    """Draws the control that a setting's declaration calls for. `value` stands for an open one."""
+    setting, given = SETTINGS[name], getattr(state.experiment().settings, name)
+    widget: Callable[..., object] = st.number_input
+    match setting.check:
+        case Choice(table):
+            widget = st.selectbox
+            options |= {"options": list(table), "format_func": lambda each: table[each].label}
+        case Whole(low, high):
+            options |= {"min_value": low, "max_value": high}
+        case Number():
+            options |= _ANY_NUMBER
+        case _:
+            widget = st.toggle
+
+    def changed(view: View, new: object) -> View:
+        checked = None if new is None else setting.check(setting.label, new)  # refused by its label
+        return actions.change(view, **{name: checked})
+
+    shown, options = value if given is None else given, {"help": setting.help} | options
+    control(widget, setting.label, key or name, shown, partial(state.act, changed), **options)
 
 
 def descent_controls(dataset: Dataset) -> None:
@@ -48,35 +66,18 @@ def descent_controls(dataset: Dataset) -> None:
 
 
 def _model_controls(settings: Settings, predicts_text: bool) -> None:
-    control(
-        st.selectbox, "Cost J", "loss", settings.loss,
-        options=list(LOSSES), format_func=lambda name: LOSSES[name].label,
-        disabled=predicts_text, help="Only this can predict text." if predicts_text else None,
-    )  # fmt: skip
-    control(
-        st.selectbox, "Scaling", "scaling", settings.scale, lambda way: state.change(scale=way),
-        options=list(SCALINGS), format_func=_SCALINGS.get,
-    )  # fmt: skip
+    why = "Only this can predict text." if predicts_text else None
+    setting_control("loss", disabled=predicts_text, help=why)
+    with st.container():  # always there, so that the controls below keep their places
+        for name in settings.loss_parameters:
+            setting_control(name)
+    setting_control("scale", key="scaling")
     with st.container(horizontal=True, gap="xsmall", key="numbers"):
-        control(
-            st.number_input, "Degree", "degree", settings.degree,
-            min_value=1, max_value=MAX_DEGREE,
-            help="Adds all products of the numeric features, up to this degree.",
-        )  # fmt: skip
-        control(
-            st.number_input, "Ridge λ", "ridge", settings.ridge, **_ANY_NUMBER,
-            help="A penalty on large θ. Above 0, it has a slider over the charts.",
-        )  # fmt: skip
-        control(
-            st.number_input, "Held out", "holdout", settings.holdout, **_ANY_NUMBER,
-            help="The share of the rows to set aside, such as 0.25, to test the fit on.",
-        )  # fmt: skip
+        for name in ("degree", "ridge", "holdout"):
+            setting_control(name)
         if settings.holdout:
-            control(
-                st.number_input, "Its seed", "holdout_seed", settings.holdout_seed,
-                min_value=0, max_value=MAX_SEED,
-            )  # fmt: skip
-    control(st.toggle, "Intercept θ₀", "intercept", settings.intercept)
+            setting_control("holdout_seed")
+    setting_control("intercept")
 
 
 def _method_controls(settings: Settings, rows: int) -> None:
@@ -86,33 +87,23 @@ def _method_controls(settings: Settings, rows: int) -> None:
     control(
         st.selectbox, "Rows per update", "batching", kind,
         lambda chosen: state.change(batch_size=sizes[chosen]),
-        options=list(_BATCHES), format_func=_BATCHES.get,
+        options=_BATCHES, format_func=str.capitalize,
     )  # fmt: skip
     if kind == "mini-batch":
-        control(st.number_input, "Batch size", "batch_size", size, min_value=1)
+        setting_control("batch_size")
     if size is not None:
-        control(st.toggle, "Shuffle the rows each epoch", "shuffle", settings.shuffle)
+        setting_control("shuffle")
     if size is not None and settings.shuffle:
-        control(st.number_input, "Seed", "seed", settings.seed, min_value=0, max_value=MAX_SEED)
+        setting_control("seed")
 
-    control(
-        st.selectbox, "Update rule", "rule", settings.rule,
-        options=list(RULES), format_func=lambda name: RULES[name].label,
-    )  # fmt: skip
-    for name in RULES[settings.rule].hyperparameters:
-        value = getattr(settings.hyper, name)
-        control(st.number_input, _HYPER_LABELS[name], name, value, **_ANY_NUMBER)
+    setting_control("rule")
+    for name, value in settings.hyperparameters.items():
+        setting_control(name, value)
 
-    control(
-        st.selectbox, "Schedule for α", "schedule", settings.schedule,
-        options=list(SCHEDULES), format_func=str.capitalize,
-    )  # fmt: skip
+    setting_control("schedule")
     if settings.schedule != "constant":
-        law = "α / (1 + decay·t)" if settings.schedule == "inverse-time" else "α·exp(−decay·t)"
-        control(
-            st.number_input, "Decay", "decay", settings.decay,
-            value=None, placeholder="To 1% of α by the end", **_ANY_NUMBER,
-            help=f"After t passes over the data, the rate is {law}.",
-        )  # fmt: skip
+        law = notation.plain(SCHEDULES[settings.schedule].formula, {"alpha": "α", "passes": "t"})
+        why = plain(f"After t passes over the data, the rate is {law}.")
+        setting_control("decay", placeholder="To 1% of α by the end", help=why)
     if not state.view().withheld:
         st.button("Find an α that works", on_click=action(state.change, alpha=None))

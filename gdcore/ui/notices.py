@@ -46,7 +46,7 @@ def _subjects(shown: Shown) -> object:
 
 
 def _wants_logistic(shown: Shown) -> bool:
-    return bool(shown.runs) and shown.run.model.two_valued and not shown.run.problem.logistic
+    return bool(shown.runs) and shown.run.model.two_valued and not shown.run.problem.loss.classifies
 
 
 def _offer_logistic(target: str) -> None:

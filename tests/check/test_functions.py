@@ -90,12 +90,12 @@ def test_a_costs_fault_is_named(function, causes):
 
 
 def test_logistic_and_ridge_have_their_own_slips():
-    def hers(link=sigmoid, first=0):
+    def given(link=sigmoid, first=0):
         return lambda x, y, t: (x.T @ (link(x @ t) - y) + 2 * t * [first, 1, 1]) / len(y)
 
-    assert LOGISTIC.check(gradient=hers()).matches
-    assert LOGISTIC.check(gradient=hers(first=1)).causes == ["penalised-intercept"]
-    assert LOGISTIC.check(gradient=hers(link=lambda z: z)).causes == ["missing-sigmoid"]
+    assert LOGISTIC.check(gradient=given()).matches
+    assert LOGISTIC.check(gradient=given(first=1)).causes == ["penalised-intercept"]
+    assert LOGISTIC.check(gradient=given(link=lambda z: z)).causes == ["missing-sigmoid"]
     assert LOGISTIC.check(cost=lambda x, y, t: log_loss(x, y, t) + t[1:] @ t[1:] / len(y)).matches
     assert LOGISTIC.check(cost=log_loss).causes == ["cost-without-penalty"]
 
@@ -103,11 +103,11 @@ def test_logistic_and_ridge_have_their_own_slips():
 def test_broadcasting_is_found_without_squaring_a_large_table():
     sizes = []
 
-    def hers(x, y, theta):
+    def given(x, y, theta):
         sizes.append(len(y))
         return cost(x, y[:, None], theta)
 
-    assert gdcore.fit(*data(0, rows=50_000)).check(cost=hers).causes == ["broadcast"]
+    assert gdcore.fit(*data(0, rows=50_000)).check(cost=given).causes == ["broadcast"]
     assert max(sizes) <= 2000
 
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gdcore
-from gdcore.check.bench import Bench
 from gdcore.check.catalogue import possible
 from gdcore.check.mistake import made
+from gdcore.check.simulator import Simulator
 from tests.check.student import SLIPS, data, descend, printed
 from tests.support import cars
 
@@ -26,9 +26,9 @@ METHODS = {
 SEEDED = settings(max_examples=3, derandomize=True, deadline=None)
 
 
-def check(slips, method=PLAIN, seed=0, digits=10, **hers):
+def check(slips, method=PLAIN, seed=0, digits=10, **given):
     x, y = data(seed, logistic=method.get("loss") == "logistic")
-    theta, _, costs = descend(x, y, slips, **method, **hers)
+    theta, _, costs = descend(x, y, slips, **method, **given)
     assert np.isfinite(costs).all()
     costs = printed(costs[-1:], digits) if "cost-factor" in slips else None
     return gdcore.fit(x, y, **method).check(printed(theta, digits), costs)
@@ -133,8 +133,8 @@ def test_own_units_are_right_and_show_mistakes_too():
 @pytest.mark.parametrize("with_costs", [False, True])
 def test_adopting_her_convention_makes_her_numbers_right(slips, with_costs):
     theta, _, costs = descend(X, Y, slips, **PLAIN)
-    run, hers = gdcore.fit(X, Y, **PLAIN), (theta, costs if with_costs else None)
-    assert run.refit(**run.check(*hers).changes).check(*hers).matches
+    run, given = gdcore.fit(X, Y, **PLAIN), (theta, costs if with_costs else None)
+    assert run.refit(**run.check(*given).changes).check(*given).matches
 
 
 def test_a_bug_is_not_offered_for_adoption():
@@ -146,9 +146,9 @@ def test_a_bug_is_not_offered_for_adoption():
 def test_her_course_is_the_one_that_she_ran():
     method = METHODS["scaled"]
     run, (theta, own, costs) = gdcore.fit(X, Y, **method), descend(X, Y, ["scaling"], **method)
-    course = run.check(theta).course()
-    assert run.problem.scaling.coefficients(course.thetas[-1]) == pytest.approx(own)
-    assert run.problem.costs(course.thetas) == pytest.approx(costs[course.steps])
+    student_run = run.check(theta).student_run()
+    assert run.problem.scaling.coefficients(student_run.thetas[-1]) == pytest.approx(own)
+    assert run.problem.costs(student_run.thetas) == pytest.approx(costs[student_run.steps])
 
 
 def test_what_is_not_explained_is_measured_and_given_the_first_step():
@@ -208,21 +208,23 @@ def test_a_saturated_sigmoid_explains_a_nan_cost_beside_a_right_theta():
 )
 def test_with_no_mistake_the_bench_descends_as_the_solver_does(method):
     run = gdcore.fit(X, Y, alpha=0.02, iterations=30, **method)
-    bench = Bench(run)
-    thetas = bench.thetas(bench.asked._replace(iterations=31), run.passes)
+    simulator = Simulator(run)
+    thetas = simulator.thetas(simulator.asked._replace(iterations=31), run.passes)
     assert thetas[:, -run.problem.n :] == pytest.approx(run.thetas, rel=1e-11)
-    assert bench.costs(bench.asked, thetas) == pytest.approx(run.costs, rel=1e-11)
+    assert simulator.costs(simulator.asked, thetas) == pytest.approx(run.costs, rel=1e-11)
 
 
 def test_whatever_can_be_adopted_is_the_same_run_in_fit():
     run = gdcore.fit(X, Y, alpha=0.002, iterations=9, batch_size=8, ridge=2, start=[1, 2, 3])
-    bench = Bench(run)
-    adoptable = [each for each in possible(bench.asked, run) if each.adopt and each.odds < 20]
+    simulator = Simulator(run)
+    adoptable = [each for each in possible(simulator.asked, run) if each.adopt and each.odds < 20]
     assert len({each.cause for each in adoptable}) >= 7
     for mistake in adoptable:
-        program, theta = made(bench.asked, [mistake]), run.refit(**mistake.adopt).theta
+        program, theta = made(simulator.asked, [mistake]), run.refit(**mistake.adopt).theta
         if mistake.cause != "cost-factor":
-            assert bench.thetas(program, np.array([9.0]))[0, -len(theta) :] == pytest.approx(theta)
+            assert simulator.thetas(program, np.array([9.0]))[0, -len(theta) :] == pytest.approx(
+                theta
+            )
 
 
 def test_a_very_long_run_is_checked_in_leaps():

@@ -69,7 +69,7 @@ def test_a_large_table_gets_the_same_optimum_by_way_of_a_sample(monkeypatch):
     frame = gdcore.simulate(300_000, 3, noise=4)
     frame["y"] = frame["y"] > 5
     quick = gdcore.fit(frame, "y", loss="logistic", iterations=1).exact
-    monkeypatch.setattr(convex, "REHEARSAL", 10**9)
+    monkeypatch.setattr(convex, "SAMPLE", 10**9)
     np.testing.assert_allclose(quick, gdcore.fit(frame, "y", loss="logistic", iterations=1).exact)
 
 

@@ -1,5 +1,6 @@
-"""Compiling with numba, and asking the memory for rows ahead of time."""
+"""Compiling with numba, and keeping the result on disk."""
 
+import linecache
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,38 +9,48 @@ from typing import Any, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic, overload, register_jitable
-
-from gdcore.arrays import Floats
+from numba.extending import overload, register_jitable
 
 COMPILING = not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
-LOOK_AHEAD = 16  # how many rows early the memory is asked for a row
 
 # Sums may be reordered, for speed, but infinities keep their meaning: divergence needs them.
 # Without numba's runtime (_nrt) nothing can be allocated, so a row needs no reference count.
 _FAST = {"reassoc", "contract", "nsz"}
 _OPTIONS: Any = {"fastmath": _FAST, "error_model": "numpy", "_nrt": False}
-INLINE: Any = _OPTIONS | {"forceinline": True}
+_INLINE: Any = _OPTIONS | {"forceinline": True}
 _SOURCES = sorted(Path(__file__).parent.parent.rglob("*.py"))
-_DIGEST = zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES))
+_SOLVER = f"{zlib.crc32(b''.join(path.read_bytes() for path in _SOURCES)):08x}"
 
 
 def compilable[Function: Callable[..., Any]](function: Function) -> Function:
-    """Let compiled code call `function`, which stays an ordinary Python function too."""
-    return register_jitable(**INLINE)(function)
+    """Lets compiled code call `function`, which stays an ordinary Python function too."""
+    return register_jitable(**_INLINE)(function)
 
 
-def compiled[Function: Callable[..., Any]](function: Function, variant: str = "") -> Function:
-    """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
+def compiled_form(function: Any) -> Callable[[Callable[..., Any]], object]:
+    """Decorates a function from argument types to what compiled code runs for `function`."""
+    decorator: Callable[..., object] = overload(function, jit_options=_INLINE, strict=False)
+    return decorator
+
+
+def compiled[Function: Callable[..., Any]](function: Function, *parts: Any) -> Function:
+    """`function`, compiled on its first call and kept on disk. Other threads run while it does.
+
+    `parts` are the functions that it closes over, which tell one variant of it from another.
+    """
     if not COMPILING:  # compiled code overflows without a word, and the loop relies on that
         return np.errstate(all="ignore")(function)
-    # numba's cache misses an edit to a callee in another file, so the name carries a digest.
-    function.__qualname__ = f"{function.__name__}_{variant}_{_DIGEST:08x}"
+    # numba's cache misses an edit to a callee in another file, so the name carries digests.
+    variant = "_".join(each.__name__ for each in (function, *parts)) + "__"
+    lines = [line for part in parts for line in linecache.getlines(part.__code__.co_filename)]
+    function.__qualname__ = f"{variant}{_SOLVER}_{zlib.crc32(''.join(lines).encode()):08x}"
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # with no folder to write to, each start compiles afresh
+    with suppress(RuntimeError, OSError):  # with no folder to write to, each start compiles afresh
         dispatcher.enable_caching()
+        for path in Path(dispatcher.stats.cache_path).glob("*.nb[ic]"):
+            current = function.__qualname__ if f".{variant}" in path.name else _SOLVER
+            if current not in path.name:  # it was compiled from older sources
+                path.unlink()
     return cast(Function, dispatcher)
 
 
@@ -53,32 +64,3 @@ def by_position(first: Callable[..., float], *others: Callable[..., float]) -> C
         return first(*arguments) if position == 0 else later(position - 1, *arguments)
 
     return compilable(chosen)
-
-
-def look_ahead(rows: Floats, order: Any, place: int) -> None:
-    """Shuffled rows are far apart in memory, so compiled code asks for each a little early."""
-
-
-@overload(look_ahead, jit_options=INLINE, strict=False)
-def _look_ahead(rows: Any, order: Any, place: Any) -> Any:
-    def ask(rows: Any, order: Any, place: Any) -> None:
-        width = rows.shape[1]
-        coming = order[np.uint64(min(place + LOOK_AHEAD, len(order) - 1))] * width
-        _prefetch(rows, coming)
-        _prefetch(rows, coming + width - 1)
-
-    return ask if rows.dtype == numba.float64 else lambda rows, order, place: None  # bundles
-
-
-def _type_prefetch(_: Any, array: Any, offset: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        address, flag = builder.gep(data, [arguments[1]]), ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-        hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(hint, [address, flag(0), flag(3), flag(1)])  # to read, soon, as data
-
-    return numba.void(array, offset), emit
-
-
-_prefetch: Any = intrinsic(_type_prefetch)

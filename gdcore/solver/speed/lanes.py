@@ -6,164 +6,108 @@ teaches numba a number with LANES lanes, so batch descent runs on bundles with n
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typeconv.castgraph import Conversion
-from numba.extending import intrinsic, lower_cast, models, overload, register_model
+from numba.extending import intrinsic, lower_cast, models, register_model
 
 from gdcore.arrays import Floats
-from gdcore.solver.speed.compiling import COMPILING, INLINE, compilable
+from gdcore.solver.speed.compiling import compiled_form
 
 LANES = 16
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
-_FUSING = ("contract", "nsz")
+VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+FUSING = ("contract", "nsz")
 
 
-def empty_bundles(rows: int, width: int) -> Floats:
-    """Zeros, indexed by bundle, column and lane, and starting where a cache line does."""
-    if rows <= LANES:  # for one bundle, finding the line would cost more than it saves
-        return np.zeros((1, width, LANES))
-    size = math.ceil(rows / LANES) * width * LANES
+def bundled(blocks: Iterable[Floats], m: int, width: int) -> Floats:
+    """These blocks of rows, indexed by bundle, column and lane. All but the last fill bundles.
+
+    A spare lane has no x, and so adds nothing to a gradient. It has a real y, which any loss takes.
+    """
+    size = math.ceil(m / LANES) * width * LANES
     spare = np.zeros(size + 8)
-    first = -spare.ctypes.data % 64 // 8
-    return spare[first : first + size].reshape(-1, width, LANES)
+    first = -spare.ctypes.data % 64 // 8 if m > LANES else 0  # where a cache line starts
+    bundles = rest = spare[first : first + size].reshape(-1, width, LANES)
+    for rows in blocks:
+        whole, odd = divmod(len(rows), LANES)
+        if whole:
+            rest[:whole] = rows[: whole * LANES].T.reshape(width, whole, LANES).transpose(1, 0, 2)
+        if odd:
+            rest[whole, -1], rest[whole, :, :odd] = rows[-1, -1], rows[-odd:].T
+        rest = rest[whole:]
+    return bundles
 
 
-def fill(bundles: Floats, first: int, rows: Floats) -> None:
-    """Put `rows` in, from row `first`, which begins a bundle. Spare lanes stay 0."""
-    whole, rest = divmod(len(rows), LANES)
-    target, width = bundles[first // LANES :], rows.shape[1]
-    if whole:
-        target[:whole] = rows[: whole * LANES].T.reshape(width, whole, LANES).transpose(1, 0, 2)
-    if rest:
-        target[whole, :, :rest] = rows[-rest:].T
+class Lanes(types.Type):
+    """numba's type for a number with lanes. Any number converts to one."""
 
-
-def pooled(value: Any) -> float:
-    """The sum of a bundle's lanes. One row's number stays as it is."""
-    return float(np.sum(value))
-
-
-class _Lanes(types.Type):
     def can_convert_from(self, context: Any, other: Any) -> Any:
         return Conversion.safe if isinstance(other, types.Float | types.Integer) else None
 
 
-_lanes: Any = _Lanes("lanes")
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+lanes: Any = Lanes("lanes")
+register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
 
 
 def _broadcast(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
     value = context.cast(builder, value, source, types.float64)
-    first = builder.insert_element(_VECTOR(ir.Undefined), value, ir.IntType(32)(0))
+    first = builder.insert_element(VECTOR(ir.Undefined), value, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
-lower_cast(types.Number, _Lanes)(_broadcast)
+lower_cast(types.Number, Lanes)(_broadcast)
 
 
-def _call(builder: Any, name: str, *arguments: Any, result: Any = _VECTOR, **options: Any) -> Any:
+def call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
+    """Emits a call of a function of LLVM's, or of the C library's."""
     shape = ir.FunctionType(result, [argument.type for argument in arguments])
-    function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}.v{LANES}f64")
+    function = cgutils.get_or_insert_function(builder.module, shape, name)
     return builder.call(function, arguments, **options)
 
 
-def _instruction(emit: Callable[..., Any], result: Any = _lanes) -> Any:
-    """A compiled function of two numbers, which `emit` turns into instructions on lanes."""
+def _define(instruction: str, *operators: Any) -> None:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return getattr(builder, instruction)(*values, flags=FUSING)
 
-    def typed(_: Any, a: Any, b: Any) -> Any:
-        return result(_lanes, _lanes), lambda context, builder, _, values: emit(builder, *values)
-
-    return intrinsic(typed)
-
-
-def _teach(function: Any, implementation: Callable[[Any], Any]) -> None:
-    overload(function, jit_options=INLINE, strict=False)(
-        lambda x: implementation if x == _lanes else None
-    )
-
-
-def _teach_arithmetic(name: str, *operators: Any) -> None:
-    instruction = _instruction(lambda builder, a, b: getattr(builder, name)(a, b, flags=_FUSING))
+    apply: Any = intrinsic(lambda _, a, b: (lanes(lanes, lanes), emit))
     for each in operators:
-        overload(each, jit_options=INLINE, strict=False)(
-            lambda a, b: (lambda a, b: instruction(a, b)) if _lanes in (a, b) else None
-        )
+        compiled_form(each)(lambda a, b: (lambda a, b: apply(a, b)) if lanes in (a, b) else None)
 
 
-_teach_arithmetic("fadd", operator.add, operator.iadd)
-_teach_arithmetic("fsub", operator.sub)
-_teach_arithmetic("fmul", operator.mul)
-_teach_arithmetic("fdiv", operator.truediv)
+_define("fadd", operator.add, operator.iadd)
+_define("fmul", operator.mul)
 
 
-def _emit_sum(builder: Any, a: Any, _: Any) -> Any:
-    zero = ir.DoubleType()(-0.0)
-    return _call(builder, "vector.reduce.fadd", zero, a, result=zero.type, fastmath=("reassoc",))
+def total(value: float) -> float:
+    """A sum over rows. Where they come in bundles, this adds up its lanes."""
+    return value
 
 
-def _emit_doubled(builder: Any, value: Any, times: Any) -> Any:
-    """value · 2^times, by adding to the exponent's bits."""
-    small, wide = (ir.VectorType(ir.IntType(bits), LANES) for bits in (32, 64))
-    exponent = builder.shl(builder.sext(builder.fptosi(times, small), wide), wide([52] * LANES))
-    return builder.bitcast(builder.add(builder.bitcast(value, wide), exponent), _VECTOR)
+def _emit_total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    name, zero = f"llvm.vector.reduce.fadd.v{LANES}f64", ir.DoubleType()(-0.0)
+    return call(builder, name, zero.type, zero, *values, fastmath=("reassoc",))
 
 
-def _emit_clamped(builder: Any, a: Any, bound: Any) -> Any:
-    a = builder.select(builder.fcmp_ordered("<", a, bound), a, bound)
-    return builder.select(builder.fcmp_ordered(">", a, builder.fneg(bound)), a, builder.fneg(bound))
+_sum_lanes: Any = intrinsic(lambda _, value: (types.float64(lanes), _emit_total))
+compiled_form(total)(lambda value: (lambda value: _sum_lanes(value)) if value == lanes else total)
 
 
-_sum = _instruction(_emit_sum, types.float64)
-_doubled, _clamped = _instruction(_emit_doubled), _instruction(_emit_clamped)
-_with_sign = _instruction(lambda builder, a, sign: _call(builder, "copysign", a, sign))
-_rounded = _instruction(lambda builder, a, b: _call(builder, "rint", builder.fmul(a, b)))
-
-_EXP_SERIES = tuple(1 / math.factorial(k) for k in range(13))
-_ATANH_SERIES = tuple(2 / (2 * k + 1) for k in range(17))
-_LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # the first is exact to multiply
+def as_lanes(rows: Floats, sums: Floats) -> tuple[Floats, Floats]:
+    """If the rows are bundles: both arrays, with their last axis taken as one number's lanes."""
+    return rows, sums
 
 
-@compilable
-def _series(x: Any, terms: tuple[float, ...]) -> Any:
-    """Σ terms[k]·xᵏ, four terms at a time, so that few multiplications wait for another."""
-    square, total = x * x, terms[-1]
-    for k in range(len(terms) - 5, -1, -4):
-        four = terms[k] + terms[k + 1] * x + (terms[k + 2] + terms[k + 3] * x) * square
-        total = total * (square * square) + four
-    return total
-
-
-def _exp(x: Any) -> Any:
-    """eˣ = 2ᵏ·eʳ, where r is small enough for a short series. NumPy's has no lanes."""
-    x = _clamped(x, 700.0)
-    k = _rounded(x, 1 / math.log(2))
-    return _doubled(_series(x - k * _LN2_HIGH - k * _LN2_LOW, _EXP_SERIES), k)
-
-
-def _log1p(x: Any) -> Any:
-    """log(1 + x) = 2·atanh(x / (2 + x)), for x from 0 to 1 only."""
-    s = x / (2 + x)
-    return s * _series(s * s, _ATANH_SERIES)
-
-
-_teach(np.exp, _exp)
-_teach(np.log1p, _log1p)
-_teach(abs, lambda x: _with_sign(x, 1.0))
-_teach(operator.neg, lambda x: 0.0 - x)
-
-
-@overload(pooled, jit_options=INLINE, strict=False)
-def _pooled(value: Any) -> Any:
-    return (lambda value: _sum(value, 0.0)) if value == _lanes else (lambda value: value)
+@compiled_form(as_lanes)
+def _as_lanes(rows: Any, sums: Any) -> Any:
+    return as_lanes if rows.ndim == 2 else lambda rows, sums: (_view(rows), _view(sums))
 
 
 def _type_view(_: Any, bundles: Any) -> Any:
-    kind = types.Array(_lanes, bundles.ndim - 1, "C", aligned=False)
+    kind = types.Array(lanes, bundles.ndim - 1, "C", aligned=False)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         source = context.make_array(bundles)(context, builder, arguments[0])
@@ -181,5 +125,4 @@ def _type_view(_: Any, bundles: Any) -> Any:
     return kind(bundles), emit
 
 
-# The array with its last axis taken as one number's lanes. In plain Python, NumPy does that.
-in_lanes: Any = intrinsic(_type_view) if COMPILING else np.asarray
+_view: Any = intrinsic(_type_view)

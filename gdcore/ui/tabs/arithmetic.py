@@ -11,15 +11,17 @@ import streamlit as st
 from gdcore.charts.coefficient_paths import coefficient_paths_panel
 from gdcore.charts.frames import frames
 from gdcore.errors import InputError
-from gdcore.explain import formulas
-from gdcore.explain.worked_step import Update, update_after
-from gdcore.export import html_tables as markup
+from gdcore.explain import formulas, notation
+from gdcore.explain.worked_step import WorkedStep, worked_step
+from gdcore.export import html_tables
 from gdcore.page import limits
 from gdcore.page.evaluate import Shown
 from gdcore.run import Run
-from gdcore.solver import descent, losses, work
+from gdcore.solver import descent, work
 from gdcore.solver.rules import RULES
+from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
+from gdcore.solver.settings import SETTINGS
 from gdcore.ui import stage
 from gdcore.ui.widgets import busy, control, plain
 from gdcore.wording import number, subscript
@@ -55,7 +57,7 @@ def show(shown: Shown) -> None:
 
 
 def _step_control(run: Run) -> int:
-    """Moves the player, and so keeps to the steps that the player has."""
+    """Draws the box that moves the player, and returns its step: always one that the player has."""
     steps = run.steps[frames(run)]
     step = int(steps[steps.searchsorted(stage.worked_step(), side="right") - 1])
 
@@ -73,12 +75,12 @@ def _step_control(run: Run) -> int:
     return step
 
 
-def _update_after(run: Run, step: int) -> Update:
+def _update_after(run: Run, step: int) -> WorkedStep:
     problem, settings = run.problem, run.settings
     passes = step / run.steps_per_pass + 1
     seconds = passes * work.seconds_per_pass(problem, settings) + 1e-8 * problem.m * problem.n
     with busy("Replaying the run…"), limits.turn(seconds, work.bytes_needed(problem, settings)):
-        update = update_after(run, step)
+        update = worked_step(run, step)
     numbers = np.vstack([*update.after.values(), update.gradient, update.alpha * update.gradient])
     if not np.all(abs(numbers) < 1e300):
         raise InputError("The next update overflows: its numbers are too large for a computer.")
@@ -90,13 +92,13 @@ def _lines(lines: list[str]) -> None:
 
 
 def _wrapping_lines(lines: list[str]) -> None:
-    """As formulas within text, which a narrow screen can break after a sign."""
+    """Draws them as formulas within text, which a narrow screen can break after a sign."""
     inline = (rf"$\displaystyle {line.replace('&', '')}$" for line in lines)
     with st.container(key="worked", width="content"):
         st.markdown("\n\n".join(inline))
 
 
-def _update(shown: Shown, update: Update, step: int) -> None:
+def _update(shown: Shown, update: WorkedStep, step: int) -> None:
     run = shown.run
     whose = "Run 1, from" if len(shown.runs) > 1 else "From"
     st.markdown(f"**{whose} step {step:,} to step {step + 1:,}**")
@@ -114,42 +116,47 @@ def _update(shown: Shown, update: Update, step: int) -> None:
     else:
         columns["Change"] = after - before
     columns["New θ"] = after
-    st.html(markup.table("The update", list(columns), zip(*columns.values(), strict=True)))
+    st.html(html_tables.table("The update", list(columns), zip(*columns.values(), strict=True)))
 
 
-def _errors(run: Run, update: Update) -> None:
+def _errors(run: Run, update: WorkedStep) -> None:
     problem = run.problem
     size = problem.m if update.used is None else len(update.used)
     if size > MOST_ROWS or size * 2 * problem.n > MOST_CELLS:
         return
     used = np.arange(size) if update.used is None else update.used
-    rows = problem.scaling.seen(problem.rows.block(used, size))
-    x, y, first = rows[:, :-1], rows[:, -1], problem.first_slope
-    predicted = problem.loss.link(x @ update.before["theta"])
-    products = (predicted - y)[:, None] * x
+    rows, loss, first = problem.take(used), problem.loss, problem.first_slope
+    x, y, z = rows[:, :-1], rows[:, -1], rows[:, :-1] @ update.before["theta"]
+    errors = problem.per_row(loss.derivative, z, y)
+    products = errors[:, None] * x
     features = [f"x{subscript(j)}" for j in formulas.subscripts(run)[first:]]
-    header = ["Row", *features, "y", "ŷ", "ŷ − y", *(f"(ŷ − y)·{name}" for name in features)]
-    values = np.column_stack([x[:, first:], y, predicted, predicted - y, products[:, first:]])
+    error = notation.plain(
+        loss.derivative_formula, {p: SETTINGS[p].symbol for p in loss.parameters}
+    )
+    header = ["Row", *features, "y", "ŷ", error, *(f"({error})·{name}" for name in features)]
+    values = np.column_stack([x[:, first:], y, loss.prediction(z), errors, products[:, first:]])
     positions = run.model.positions[used]
     names = run.model.row_names[positions] if run.model.has_row_names else positions + 1
     body = [[str(name), *row] for name, row in zip(names, values.tolist(), strict=True)]
 
     sums = {"Mean": products.mean(axis=0)}
-    if problem.loss.weight != 1:
-        sums["Twice that"] = problem.loss.weight * sums["Mean"]
+    if loss.weight != 1:
+        times = "Twice" if loss.weight == 2 else f"{number(loss.weight)} times"
+        sums[f"{times} that"] = loss.weight * sums["Mean"]
     if problem.ridge:
         sums |= {"The penalty adds": update.from_penalty, "In all": update.gradient}
     labels = [*list(sums)[:-1], f"{list(sums)[-1]}: the gradient"]
     blanks = [""] * (len(header) - 1 - problem.n)
     totals = [[label, *blanks, *each] for label, each in zip(labels, sums.values(), strict=True)]
     st.markdown("**The errors that make up the gradient**")
-    st.html(markup.table("The rows' errors", header, [*totals, *body]))
+    st.html(html_tables.table("The rows' errors", header, [*totals, *body]))
 
 
-def _unscaling(run: Run, update: Update) -> None:
+def _unscaling(run: Run, update: WorkedStep) -> None:
     theta, scaling, first = update.before["theta"], run.problem.scaling, run.problem.first_slope
     b = scaling.coefficients(theta)
-    shift_name, unit_name = formulas.SCALING_WORDS[run.settings.scale]
+    convention = SCALINGS[run.settings.scale]
+    shift_name, unit_name = convention.shift.word, convention.unit.word
     pairs = zip(theta[first:], scaling.unit, strict=True)
     columns: dict[str, list[Any]] = {
         "Term": list(run.problem.rows.names),
@@ -171,14 +178,14 @@ def _unscaling(run: Run, update: Update) -> None:
         del columns[shift_name]
     st.markdown("**From θ back to the data's own units**")
     _lines(formulas.unscaling_lines(run))
-    st.html(markup.table("Undoing the scaling", list(columns), zip(*columns.values(), strict=True)))
+    st.html(html_tables.table("Undoing the scaling", list(columns), zip(*columns.values(), strict=True)))
 
 
 def _code(run: Run) -> None:
-    settings = run.settings
-    chosen: list[Callable[..., Any]] = [losses.sigmoid] if run.problem.logistic else []
-    chosen += [run.problem.loss.derivative, RULES[settings.rule].update]
-    chosen += [] if settings.schedule == "constant" else [SCHEDULES[settings.schedule]]
+    settings, loss = run.settings, run.problem.loss
+    chosen: list[Callable[..., Any]] = [loss.probability] if loss.probability else []
+    chosen += [loss.derivative, RULES[settings.rule].update]
+    chosen += [] if settings.schedule == "constant" else [SCHEDULES[settings.schedule].rate]
     st.markdown("**The code**, as it runs: this run's `derivative` and `rule`")
     st.code(_source(*chosen), wrap_lines=True)
     with st.expander("The loop that calls them, in `solver/descent.py`"):
@@ -187,6 +194,6 @@ def _code(run: Run) -> None:
 
 @cache
 def _source(*functions: Callable[..., Any]) -> str:
-    """Without their decorators, which only register them."""
+    """The functions' source, without their decorators, which only register them."""
     sources = map(inspect.getsource, functions)
-    return "\n\n".join(source[source.index("def ") :] for source in sources)
+    return "\n\n".join(source[max(source.find("def "), 0) :] for source in sources)

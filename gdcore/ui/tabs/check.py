@@ -1,4 +1,4 @@
-"""Checks a student's own numbers against the run. What she pastes is only ever read as numbers."""
+"""Checks a student's own numbers against the run. What is pasted is only ever read as numbers."""
 
 import weakref
 from dataclasses import dataclass, field, replace
@@ -27,7 +27,7 @@ BOXES = {
 
 @dataclass
 class _Sheet:
-    """Outlives the boxes, so that her text is still there after a look at another tab."""
+    """The pasted text and its answer, which are still there after a look at another tab."""
 
     texts: dict[str, str] = field(default_factory=lambda: dict.fromkeys(BOXES, ""))
     question: object = None
@@ -60,7 +60,7 @@ def show(shown: Shown) -> None:
     if state.view().rivals != sheet.rivals:
         state.act(_racing, shown.view.experiment, sheet.rivals)
     if sheet.question is None:
-        warm_up(shown.run)  # while she is still pasting
+        warm_up(shown.run)  # while the student is still pasting
 
 
 def _find(sheet: _Sheet, run: Run) -> None:
@@ -68,14 +68,16 @@ def _find(sheet: _Sheet, run: Run) -> None:
     question = (weakref.ref(run), given) if given else None
     if question == sheet.question:
         return
-    finding, course = None, None
+    finding, student_run = None, None
     if given:
         with busy("Trying mistakes…"), limits.turn(seconds(run), bytes_needed(run)):
             finding = run.check(given.get("theta"), given.get("costs"))
-            course = finding.course()
+            student_run = finding.student_run()
     sheet.question = question
-    sheet.finding = finding and replace(finding, course=lambda: None)  # which lets go of the table
-    sheet.rivals = (Rival("Your run", *course),) if course else ()
+    sheet.finding = finding and replace(
+        finding, student_run=lambda: None
+    )  # which lets go of the table
+    sheet.rivals = (Rival("Your run", *student_run),) if student_run else ()
 
 
 def _answer(finding: Finding | None) -> None:
@@ -99,7 +101,7 @@ def _answer(finding: Finding | None) -> None:
 def _setting(key: str, value: Any) -> str:
     match key:
         case "scale":
-            return f"features {SCALINGS[value].label}"
+            return f"features {SCALINGS[value].name}"
         case "loss":
             return "MSE" if value == "mse" else "half MSE"
         case "alpha" | "ridge":
@@ -114,7 +116,7 @@ def _setting(key: str, value: Any) -> str:
 
 
 def _adopted(view: View, changes: dict[str, Any]) -> View:
-    """Unlike a remedy, this keeps the start: her program began there too."""
+    """The view with the student's conventions. Unlike a remedy, it keeps the start."""
     return view.showing(view.experiment.but(**changes))
 
 

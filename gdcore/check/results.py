@@ -10,12 +10,12 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.check import advice
 from gdcore.check.answer import Answer, Comparison
-from gdcore.check.bench import Bench
-from gdcore.check.finding import Course, Finding, Part, either, named
+from gdcore.check.finding import Finding, Part, StudentRun, either, named
 from gdcore.check.mistake import LESS_USUAL, USUAL, Mistake, Mistakes, made
 from gdcore.check.pasted import Numbers, read_costs, read_theta
 from gdcore.check.program import Program
 from gdcore.check.search import QUICK, Match, Search
+from gdcore.check.simulator import Simulator
 from gdcore.data.model import Model
 from gdcore.solver import work
 from gdcore.solver.record import Record
@@ -32,7 +32,7 @@ OVERFLOW_CAUSES = (
 
 
 def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
-    bench = Bench(run)
+    simulator = Simulator(run)
     if theta is not None:
         names = model.rows.names
         readings = read_theta(theta, ["(Intercept)", *names] if run.problem.intercept else names)
@@ -42,9 +42,9 @@ def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
             theta = Numbers(values, np.ones(len(values)))
     if costs is not None:
         costs = min(read_costs(costs), key=partial(_unlike_costs, run))
-    whole, answer = Answer(bench, theta, costs), Answer(bench, theta, costs, SEARCHED_COSTS)
+    whole, answer = Answer(simulator, theta, costs), Answer(simulator, theta, costs, SEARCHED_COSTS)
 
-    right = whole.compare(bench.asked)
+    right = whole.compare(simulator.asked)
     if right.fits:
         hidden = Search(answer, QUICK / 2).alone(USUAL)
         return Finding(True, [], advice.right(whole, right, hidden))
@@ -52,16 +52,16 @@ def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
     if not any(target.finite.any() for target in whole.targets):
         return _overflow(model, search)
 
-    nearest = answer.compare(bench.asked)
+    nearest = answer.compare(simulator.asked)
     chance = answer.theta.chance(nearest.theta) if answer.theta else 1.0
     chance *= answer.costs.chance(nearest.costs, settles=True) if answer.costs else 1.0
     matches = search.likeliest(TO_MENTION / max(chance, 1e-300))
     if costs is not None and len(costs) > SEARCHED_COSTS:
-        matches = [m for m in matches[:4] if whole.compare(made(bench.asked, m.mistakes)).fits]
+        matches = [m for m in matches[:4] if whole.compare(made(simulator.asked, m.mistakes)).fits]
     if matches and matches[0].odds * chance <= TO_MENTION:
         return _explained(whole, matches, sure=matches[0].odds * chance <= TO_NAME, right=right)
     parts = advice.at_optimum(whole) + advice.unexplained(whole, right, search.cut_short)
-    return Finding(False, [], parts, course=partial(_as_pasted, whole, right))
+    return Finding(False, [], parts, student_run=partial(_as_pasted, whole, right))
 
 
 def _unlike_theta(run: Record, theta: Numbers) -> tuple[int, float]:
@@ -87,7 +87,7 @@ def _explained(answer: Answer, matches: list[Match], sure: bool, right: Comparis
             Part(f"So far they fit if {options}."),
         ]
         parts += advice.at_optimum(answer)
-        return Finding(False, [], parts, course=partial(_as_pasted, answer, right))
+        return Finding(False, [], parts, student_run=partial(_as_pasted, answer, right))
     finding = _naming(answer, best.mistakes, named(best.mistakes))
     if rivals:
         others = either(rival.mistakes for rival in rivals[:2])
@@ -97,7 +97,7 @@ def _explained(answer: Answer, matches: list[Match], sure: bool, right: Comparis
 
 
 def _distinct(matches: list[Match]) -> list[Match]:
-    """Without those that only add to an earlier one, or are another form of it."""
+    """The matches, without those that only add to an earlier one, or are another form of it."""
     kept: list[Match] = []
     for match in matches:
         if not any(set(earlier.causes) <= set(match.causes) for earlier in kept):
@@ -106,22 +106,22 @@ def _distinct(matches: list[Match]) -> list[Match]:
 
 
 def _naming(answer: Answer, these: Mistakes, parts: list[Part]) -> Finding:
-    program = made(answer.bench.asked, these)
+    program = made(answer.simulator.asked, these)
     return Finding(
         False,
         [mistake.cause for mistake in these],
         parts,
         all(mistake.convention for mistake in these),
         _adopting(answer, these, program),
-        partial(_course, answer.bench, program),
+        partial(_student_run, answer.simulator, program),
     )
 
 
 def _adopting(answer: Answer, these: Mistakes, program: Program) -> dict[str, Any]:
-    settings = answer.bench.settings
+    settings = answer.simulator.settings
     changes = {key: value for mistake in these for key, value in mistake.adopt.items()}
     if "loss" in changes and answer.costs and program.cost_weight in (1, 2):
-        # Her cost decides the loss, and α makes up for a gradient that belongs to the other.
+        # The given cost decides the loss, and α makes up for a gradient that belongs to the other.
         changes["loss"] = "mse" if program.cost_weight == 2 else "half-mse"
         if not RULES[settings.rule].adaptive:
             changes["alpha"] = program.alpha * program.weight / program.cost_weight
@@ -129,7 +129,7 @@ def _adopting(answer: Answer, these: Mistakes, program: Program) -> dict[str, An
 
 
 def _overflow(model: Model, search: Search) -> Finding:
-    """NaN has no digits to tell causes apart, so they are ranked by how often they are met."""
+    """The finding for NaN, which has no digits: causes are ranked by how often they are met."""
     answer = search.answer
     if model.kept is not None:
         words = (
@@ -151,7 +151,7 @@ def _overflow(model: Model, search: Search) -> Finding:
     other = advice.other_nans(answer)
     if not matches:
         opening = Part("This run stays finite, and no known mistake makes it overflow.")
-        return Finding(False, [], [opening, other, advice.first_step(answer.bench.run)])
+        return Finding(False, [], [opening, other, advice.first_step(answer.simulator.run)])
     likeliest, *others = (tuple(map(_as_overflow, match.mistakes)) for match in matches[:4])
     parts = named(likeliest, "Your numbers have overflowed. The likely cause is that")
     if others:
@@ -160,35 +160,37 @@ def _overflow(model: Model, search: Search) -> Finding:
 
 
 def _as_overflow(mistake: Mistake) -> Mistake:
-    """What overflows is no convention, and any α that is large enough will do it."""
+    """The mistake as a cause of overflow: never a convention, and never one particular α."""
     when = "α is much too large" if mistake.cause == "alpha" else mistake.when
     return replace(mistake, when=when, convention=False, adopt={})
 
 
-def _in_right_theta(bench: Bench, coefficients: Floats) -> Floats:
-    return bench.problem.scaling.theta(coefficients[:, -bench.problem.n :])
+def _in_right_theta(simulator: Simulator, coefficients: Floats) -> Floats:
+    return simulator.problem.scaling.theta(coefficients[:, -simulator.problem.n :])
 
 
 @np.errstate(all="ignore")
-def _course(bench: Bench, program: Program) -> Course:
-    per_pass = bench.run.steps_per_pass
-    most = min(MOST_FRAMES, work.most_costs(bench.problem, program.iterations))
+def _student_run(simulator: Simulator, program: Program) -> StudentRun:
+    per_pass = simulator.run.steps_per_pass
+    most = min(MOST_FRAMES, work.most_costs(simulator.problem, program.iterations))
     steps = work.kept_steps(program.iterations * per_pass, most)
-    thetas = bench.thetas(program, steps / per_pass)
-    lines = _in_right_theta(bench, bench.data(program).scaling.coefficients(thetas))
+    thetas = simulator.thetas(program, steps / per_pass)
+    lines = _in_right_theta(simulator, simulator.problem_of(program).scaling.coefficients(thetas))
     printing = program._replace(intercept_last=False)
-    prints_otherwise = printing != printing.descent._replace(cost_weight=bench.asked.cost_weight)
-    return Course(steps, lines, bench.costs(program, thetas) if prints_otherwise else None)
+    prints_otherwise = printing != printing.descent._replace(
+        cost_weight=simulator.asked.cost_weight
+    )
+    return StudentRun(steps, lines, simulator.costs(program, thetas) if prints_otherwise else None)
 
 
-def _as_pasted(answer: Answer, right: Comparison) -> Course | None:
-    """With no program to run, there are only her costs, or the way from the start to her θ."""
-    run = answer.bench.run
+def _as_pasted(answer: Answer, right: Comparison) -> StudentRun | None:
+    """The student's run where no program explains it: only the given costs, or the last θ."""
+    run = answer.simulator.run
     if answer.costs and len(answer.costs.values) > 1 and not right.costs_fit:
         steps, first = np.unique(np.rint(right.passes * run.steps_per_pass), return_index=True)
-        return Course(steps.astype(np.int64), None, answer.costs.values[first])
+        return StudentRun(steps.astype(np.int64), None, answer.costs.values[first])
     if answer.theta and len(answer.theta.values) == run.problem.n and not right.theta_fits:
         theta = answer.theta.values[None]
-        theta = _in_right_theta(answer.bench, theta) if right.own_units else theta
-        return Course(np.array([run.last_step]), theta, None)
+        theta = _in_right_theta(answer.simulator, theta) if right.own_units else theta
+        return StudentRun(np.array([run.last_step]), theta, None)
     return None
