@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,14 @@ from gdcore.solver.trajectory import MAX_COST
 from gdcore.solver.tuning import solve
 
 INTERCEPT = "(Intercept)"
+
+
+class Quality(NamedTuple):
+    """A regression has the first two, and a classifier the last."""
+
+    r_squared: float | None = None
+    rmse: float | None = None
+    accuracy: float | None = None
 
 
 class Run(Record):
@@ -107,30 +115,30 @@ class Run(Record):
 
     @property
     def rmse(self) -> float | None:
-        return self.quality(self.theta).get("RMSE")
+        return self.quality(self.theta).rmse
 
     @property
     def r_squared(self) -> float | None:
-        return self.quality(self.theta).get("R²")
+        return self.quality(self.theta).r_squared
 
     @property
     def accuracy(self) -> float | None:
-        return self.quality(self.theta).get("Accuracy")
+        return self.quality(self.theta).accuracy
 
-    def quality(self, theta: Floats, held_out: bool = False) -> dict[str, float]:
-        """How well θ fits the fitted rows, or those set aside: R² and RMSE, or the accuracy."""
+    def quality(self, theta: Floats, held_out: bool = False) -> Quality:
+        """How well θ fits the fitted rows, or those set aside."""
         problem, rows = self.problem, self.model.rows
         if held_out and self.model.held is not None:
             rows = self.model.held
         if problem.loss.classifies:
             blocks = problem.blocks(rows)
             right = sum(np.sum((each[:, :-1] @ theta > 0) == each[:, -1]) for each in blocks)
-            return {"Accuracy": float(right / rows.m)}
+            return Quality(accuracy=float(right / rows.m))
         squares = problem.least_squares
         loss = float(squares.mean_losses(rows, theta[None])[0])
         squared = min(2 * loss / squares.loss.weight, MAX_COST)
-        explained = {"R²": max(1 - squared / rows.variance, -MAX_COST)} if rows.variance else {}
-        return explained | {"RMSE": math.sqrt(squared)}
+        explained = max(1 - squared / rows.variance, -MAX_COST) if rows.variance else None
+        return Quality(explained, math.sqrt(squared))
 
     @cached_property
     def verdict(self) -> Verdict:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from html import escape
 from textwrap import indent
 from typing import Any, NamedTuple
 
 from gdcore.arrays import Floats, Ints
 from gdcore.check.mistake import Mistakes
+from gdcore.markup import html
 from gdcore.wording import number, printable, subscript
 
 MOST_SHOWN = 6  # entries of a θ
@@ -45,11 +45,8 @@ class Finding:
         return printable(self.text)
 
     def _repr_html_(self) -> str:
-        parts = (
-            f"<p>{escape(words)}</p>" + (f"<pre>{escape(code)}</pre>" if code else "")
-            for words, code in self.parts
-        )
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        parts = (t"<p>{words}</p>{code and t'<pre>{code}</pre>'}" for words, code in self.parts)
+        return html(t'<div class="tex2jax_ignore mathjax_ignore">{parts}</div>')
 
 
 def conditions(these: Mistakes) -> str:
@@ -80,9 +77,7 @@ def vector(values: Floats) -> str:
 
 def figure(value: float, digits: int = 7) -> str:
     """A number as a program prints it, without commas between thousands."""
-    if value != value:
-        return "NaN"
-    return number(value, digits).replace(",", "") if abs(value) < 1e300 else "infinite"
+    return "infinite" if abs(value) >= 1e300 else number(value, digits).replace(",", "")
 
 
 def theta_name(index: int) -> str:

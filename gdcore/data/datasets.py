@@ -7,22 +7,24 @@ import numpy as np
 import pandas as pd
 
 from gdcore.errors import InputError
-from gdcore.solver.settings import is_number
+from gdcore.solver.setting import is_number
 
 # From the 1974 Motor Trend magazine, by way of Henderson and Velleman (1981) and R.
-MTCARS_COLUMNS = {
-    "mpg": "miles per US gallon",
-    "cyl": "cylinders",
-    "disp": "displacement, cu. in.",
-    "hp": "gross horsepower",
-    "drat": "rear axle ratio",
-    "wt": "weight, 1,000 lb",
-    "qsec": "¼ mile time, seconds",
-    "vs": "engine: 0 V, 1 straight",
-    "am": "0 automatic, 1 manual",
-    "gear": "forward gears",
-    "carb": "carburettors",
-}
+MTCARS_COLUMNS = frozendict(
+    {
+        "mpg": "miles per US gallon",
+        "cyl": "cylinders",
+        "disp": "displacement, cu. in.",
+        "hp": "gross horsepower",
+        "drat": "rear axle ratio",
+        "wt": "weight, 1,000 lb",
+        "qsec": "¼ mile time, seconds",
+        "vs": "engine: 0 V, 1 straight",
+        "am": "0 automatic, 1 manual",
+        "gear": "forward gears",
+        "carb": "carburettors",
+    }
+)
 
 SIMULATION_LIMITS: frozendict[str, tuple[float, float]] = frozendict(
     rows=(10, 1_000_000),
@@ -30,6 +32,7 @@ SIMULATION_LIMITS: frozendict[str, tuple[float, float]] = frozendict(
     noise=(0.0, 100.0),
     correlation=(0.0, 0.999),
     data_seed=(0, 2**32 - 1),
+    outlier=(-1000.0, 1000.0),
 )
 
 
@@ -49,6 +52,7 @@ class Simulation:
     noise: float = 1.0
     correlation: float = 0.0
     data_seed: int = 0
+    outlier: float = 0.0  # added to y in the row with the largest x1
 
     def __post_init__(self) -> None:
         for name, (low, high) in SIMULATION_LIMITS.items():
@@ -76,6 +80,7 @@ class Simulation:
         for name, slope in zip(self.features, self.truth[1:], strict=True):
             table[name] = shared + np.sqrt(1 - self.correlation) * random.standard_normal(self.rows)
             y += slope * table[name]
+        y[table["x1"].argmax()] += self.outlier
         return pd.DataFrame({**table, "y": y}, copy=False)
 
 
@@ -85,6 +90,7 @@ def simulate(
     noise: float = Simulation.noise,
     correlation: float = Simulation.correlation,
     data_seed: int = Simulation.data_seed,
+    outlier: float = Simulation.outlier,
 ) -> pd.DataFrame:
     """Returns the page's simulated data: features x1, x2, … and the target y."""
-    return Simulation(rows, columns, noise, correlation, data_seed).frame()
+    return Simulation(rows, columns, noise, correlation, data_seed, outlier).frame()

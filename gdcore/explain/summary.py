@@ -1,11 +1,11 @@
 """A run's settings in words, and the whole run as text or as a small table for a notebook."""
 
 from collections.abc import Container
-from html import escape
 
 import pandas as pd
 
 from gdcore.explain.verdict import Verdict
+from gdcore.markup import Html, html
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
@@ -70,15 +70,14 @@ def as_text(run: Record, formula: str, verdict: Verdict, table: pd.DataFrame) ->
     return printable("\n".join(lines))
 
 
-def as_html(run: Record, formula: str, verdict: Verdict, table: pd.DataFrame) -> str:
+def as_html(run: Record, formula: str, verdict: Verdict, table: pd.DataFrame) -> Html:
     calls = (", ".join(f"{k}={v!r}" for k, v in each.changes.items()) for each in verdict.remedies)
-    remedies = "".join(
-        f"<li>{escape(remedy.label)}: <code>run.refit({escape(call)})</code></li>"
+    remedies = (
+        t"<li>{remedy.label}: <code>run.refit({call})</code></li>"
         for remedy, call in zip(verdict.remedies, calls, strict=True)
     )
-    return (
-        '<div class="tex2jax_ignore mathjax_ignore">'  # a name with two $ in it is not TeX
-        f"<p><b>{escape(_heading(run, formula))}</b></p><p>{escape(verdict.text)}</p>"
-        f"<ul>{remedies}</ul>{table.to_html(float_format='{:.6g}'.format, border=0)}"
-        f"<p>{_costs(run)}</p></div>"
+    return html(
+        t'<div class="tex2jax_ignore mathjax_ignore">'  # a name with two $ in it is not TeX
+        t"<p><b>{_heading(run, formula)}</b></p><p>{verdict.text}</p><ul>{remedies}</ul>"
+        t"{Html(table.to_html(float_format='{:.6g}'.format, border=0))}<p>{_costs(run)}</p></div>"
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gdcore.arrays import Floats
 from gdcore.markup import Html, html
-from gdcore.run import Run
+from gdcore.run import Quality, Run
 from gdcore.wording import number
 
 TABLE_STYLE = """
@@ -64,12 +64,11 @@ def scores_table(run: Run, answers: bool = True) -> Html:
     return table("Quality of the fit", ["Measure", *thetas], rows)
 
 
-def _scores(run: Run, theta: Floats, cost: float) -> dict[str, float | str]:
-    scores = run.quality(theta) | {"J": cost}
-    if run.model.held is not None:
-        held = run.quality(theta, held_out=True)
-        scores |= {f"{name}, held out": value for name, value in held.items()}
-    return {
-        name: f"{number(100 * value)}%" if name.startswith("Accuracy") else value
-        for name, value in scores.items()
-    }
+def _scores(run: Run, theta: Floats, cost: float) -> dict[str, object]:
+    def named(quality: Quality, suffix: str) -> dict[str, object]:
+        accuracy = None if quality.accuracy is None else f"{number(100 * quality.accuracy)}%"
+        scores = {"R²": quality.r_squared, "RMSE": quality.rmse, "Accuracy": accuracy}
+        return {name + suffix: value for name, value in scores.items() if value is not None}
+
+    held = {} if run.model.held is None else named(run.quality(theta, held_out=True), ", held out")
+    return named(run.quality(theta), "") | {"J": cost} | held

@@ -17,7 +17,7 @@ from gdcore.errors import InputError
 from gdcore.export.document import document
 from gdcore.markup import Html, html
 from gdcore.run import Run
-from gdcore.solver.settings import whole
+from gdcore.solver.setting import Whole
 
 DOMAINS = ((0, 0.27), (0.365, 0.635), (0.73, 1))  # of the figure's width, for each chart
 
@@ -83,7 +83,7 @@ def _static_traces(chart: Spec) -> Iterator[Spec]:
 
 def _scene(run: Run, axes: Sequence[int], log_cost: bool, filled: bool = False) -> Spec:
     last = max(1, run.problem.n - 1)
-    pair = tuple(whole("Each of axes", j, 0, last) for j in axes) if np.iterable(axes) else ()
+    pair = tuple(Whole(0, last)("Each of axes", j) for j in axes) if np.iterable(axes) else ()
     if len(pair) != 2 or pair[0] == pair[1]:
         raise InputError("axes must be two different places in θ, such as (0, 1).")
     return scene_of([run], pair, bool(log_cost), filled=filled)

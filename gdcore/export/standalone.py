@@ -6,13 +6,14 @@ from gdcore.charts.figure import Spec
 from gdcore.charts.points import points_of
 from gdcore.charts.scene import scene_of
 from gdcore.charts.slices import Axes
+from gdcore.explain.summary import method
 from gdcore.export import html_tables, variants
 from gdcore.export.document import document
 from gdcore.markup import Html, html
 from gdcore.page import limits, typed_numbers
 from gdcore.run import Run
 from gdcore.solver import work
-from gdcore.wording import listed, quoted
+from gdcore.wording import capitalised, listed, quoted
 
 _STYLE = """
 :root { color-scheme: light dark; color: #1b2430; }
@@ -61,7 +62,9 @@ def standalone_html(
                 {"label": label, "set": {"scale": scaled, "alpha": alpha}}
                 for label, (scaled, alpha) in variants.remedies(run, first).items()
             ]
-        scene["method"] = _method(first, has_slider=variants.most_runs(run) > 0)
+        scene["method"] = capitalised(
+            method(first, without=["alpha"] if variants.most_runs(run) else [])
+        )
         scene["coefficients"] = html_tables.coefficients_table(first, answers=answers)
         scene["settings"] = [_settings(each, answers and each is not first) for each in racers]
         scaled, alpha = variants.choice_of(first)
@@ -87,12 +90,6 @@ def standalone_html(
 <p>{contents(run, data_name)}</p>"""
     content = {"runs": saved, "parts": shared.parts, "numberPattern": typed_numbers.UNAMBIGUOUS}
     return document(title, _STYLE + html_tables.TABLE_STYLE, html(body), "openSaved", content)
-
-
-def _method(run: Run, has_slider: bool) -> str:
-    parts = run.method.split(", ")
-    words = ", ".join(part for part in parts if not (has_slider and part.startswith("α = ")))
-    return words[0].upper() + words[1:]
 
 
 def _settings(run: Run, with_verdict: bool) -> Html:

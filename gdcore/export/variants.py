@@ -29,7 +29,7 @@ def seconds_each(run: Run) -> float:
     """Returns the estimated time for one more run like this, with its verdict and its scene."""
     problem, descent = run.problem, work.seconds(run.problem, run.settings)
     records = len(work.kept_steps(run.last_step, work.most_costs(problem, run.iterations)))
-    rows = run.rows_used + len(run.held_out) if not problem.quadratic else problem.n
+    rows = problem.n if problem.quadratic else run.rows_used + len(run.held_out)
     costs = records * rows * (10 + 0.2 * problem.n) * 1e-9
     verdict = min(trials.SECONDS_IN_ALL, 3 * descent)  # most of its trials are remembered
     return 0.003 + 2e-4 * problem.n + descent + costs + verdict

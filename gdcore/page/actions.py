@@ -9,11 +9,12 @@ from gdcore.errors import InputError
 from gdcore.page import links
 from gdcore.page.typed_numbers import read_number, split_numbers
 from gdcore.page.view import CHOOSABLE, MAX_PINS, Experiment, View
+from gdcore.solver.losses import LOSSES
+from gdcore.solver.settings import SETTINGS
 from gdcore.wording import count, quoted
 
 # After a change to one of these, a θ is a point in another space.
 _DEFINE_THETA = {"target", "features", "scale", "degree", "intercept"}
-_WHOLE = ("iterations", "batch_size", "seed")
 
 
 def change(view: View, **keywords: Any) -> View:
@@ -36,7 +37,7 @@ def set_keys(view: View, keys: Mapping[str, str | list[str]]) -> View:
         texts = [_link_spelling(key, given)] if isinstance(given, str) else given or [""]
         if key in ("axes", "cost"):
             view = links.change_view(view, key, texts)
-        elif key in ("features", *links.SETTINGS):
+        elif key in ("features", *SETTINGS):
             experiment = links.change_experiment(experiment, key, texts)
         else:
             raise InputError(f"There is no setting {quoted(key[:40])}.")
@@ -55,11 +56,11 @@ def check_start(view: View, wanted: int) -> View:
 
 def _link_spelling(key: str, typed: str) -> str:
     """Returns a box's text as a link spells it. What is no number is left for the link to check."""
-    if key in ("features", "axes"):
+    if key not in SETTINGS:
         return typed
 
     def spelled(text: str) -> str:
-        value = read_number(text, whole=key in _WHOLE)
+        value = read_number(text, whole=SETTINGS[key].whole)
         return text if value is None else repr(value).removesuffix(".0")
 
     return ",".join(map(spelled, split_numbers(typed) if key == "start" else [typed.strip()]))
@@ -70,7 +71,7 @@ def _forget_start(before: Experiment, after: Experiment) -> Experiment:
 
     def space(experiment: Experiment) -> list[object]:
         values = vars(experiment) | vars(experiment.settings)
-        return [*(values[name] for name in _DEFINE_THETA), values["loss"] == "logistic"]
+        return [*(values[name] for name in _DEFINE_THETA), LOSSES[values["loss"]].classifies]
 
     moved = space(before) != space(after) and before.settings.start == after.settings.start
     return after.but(start=None) if moved else after

@@ -1,6 +1,6 @@
 """The tables that the page can show, each with the models made from it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from weakref import WeakValueDictionary
 
@@ -26,7 +26,7 @@ class Dataset:
     def __init__(self, name: str, frame: pd.DataFrame, table: Table | None = None) -> None:
         self.name, self.frame, self.table = name, frame, table
         self.columns: list[str] = list(frame.columns)
-        self.meanings: dict[str, str] = {}
+        self.meanings: Mapping[str, str] = {}
         self.nbytes = int(frame.memory_usage().sum())
         limits.hold(self, self.nbytes)
         self._models: WeakValueDictionary[object, Model] = WeakValueDictionary()

@@ -13,7 +13,7 @@ from gdcore.page.catalog import NAMED
 from gdcore.page.lessons import LESSONS
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, MAX_PINS, TABS, Data, Experiment, View
 from gdcore.solver.setting import Whole, one_of, point, refusal
-from gdcore.solver.settings import SETTINGS as SETTINGS
+from gdcore.solver.settings import SETTINGS
 from gdcore.wording import quoted
 
 Query = dict[str, list[str]]

@@ -13,6 +13,7 @@ from gdcore.errors import InputError
 from gdcore.wording import quoted
 
 BLOCK, BLOCK_ROWS = 2**20, 25_000  # the most values and rows at a time: they stay in the cache
+LONG_QR = 10**7  # rows × columns², which takes some milliseconds
 MAX_SIZE = 1e50  # of any value in the data, so that fourth powers stay finite
 
 Reader = Callable[[slice | Ints], Iterable[Floats]]  # for these rows: each term's values, then y
@@ -130,7 +131,12 @@ class Rows:
 
 def triangle(matrix: Floats) -> Floats:
     """R from the QR factorisation. Rows of zeros make up for having too few rows."""
-    width = matrix.shape[1]
+    height, width = matrix.shape
+    # NumPy lets other threads run only during a QR of over 500 columns, or of a stack with as many.
+    parts = 500 // width + 1
+    if height * width**2 > LONG_QR and height > 2 * parts * width:
+        stack = matrix[height % parts :].reshape(parts, -1, width)
+        matrix = np.vstack([matrix[: height % parts], *np.linalg.qr(stack, mode="r")])
     square, packed = np.zeros((width, width)), np.linalg.qr(matrix, mode="raw")[0].T[:width]
     np.copyto(square[: len(packed)], packed, where=_upper(width)[: len(packed)])
     return square

@@ -4,10 +4,10 @@ A rule gives the new value of one θ from its gradient g. What it keeps between 
 and starts at 0. To add a rule, write its function under `@rule(...)`: see docs/extending.md.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from math import sqrt
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -109,7 +109,7 @@ def nesterov(theta: float, g: float, own: Memory, step: Step) -> float:
 )
 def adagrad(theta: float, g: float, own: Memory, step: Step) -> float:
     own.s = own.s + g * g
-    return theta - step.alpha * g / (sqrt(own.s) + step.epsilon)
+    return theta - step.alpha * g / (math.sqrt(own.s) + step.epsilon)
 
 
 @rule(
@@ -121,7 +121,7 @@ def adagrad(theta: float, g: float, own: Memory, step: Step) -> float:
 )
 def rmsprop(theta: float, g: float, own: Memory, step: Step) -> float:
     own.s = step.rho * own.s + (1 - step.rho) * g * g
-    return theta - step.alpha * g / (sqrt(own.s) + step.epsilon)
+    return theta - step.alpha * g / (math.sqrt(own.s) + step.epsilon)
 
 
 @rule(
@@ -140,4 +140,4 @@ def adam(theta: float, g: float, own: Memory, step: Step) -> float:
     own.s = step.beta2 * own.s + (1 - step.beta2) * g * g
     v_hat: float = own.v / (1 - power(step.beta1, step.t))
     s_hat: float = own.s / (1 - power(step.beta2, step.t))
-    return theta - step.alpha * v_hat / (sqrt(s_hat) + step.epsilon)
+    return theta - step.alpha * v_hat / (math.sqrt(s_hat) + step.epsilon)

@@ -3,9 +3,9 @@
 To add a schedule, write its function under `@schedule(...)`: see docs/extending.md.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import exp, log
 
 from gdcore.solver.speed import compilable
 
@@ -44,6 +44,6 @@ def inverse_time(alpha: float, decay: float, passes: float) -> float:
     return alpha / (1 + decay * passes)
 
 
-@schedule("alpha * exp(-decay * passes)", falls_to=lambda share: -log(share))
+@schedule("alpha * exp(-decay * passes)", falls_to=lambda share: -math.log(share))
 def exponential(alpha: float, decay: float, passes: float) -> float:
-    return alpha * exp(-decay * passes)
+    return alpha * math.exp(-decay * passes)

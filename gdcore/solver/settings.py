@@ -7,18 +7,22 @@ from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import HYPERPARAMETERS, RULES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
-from gdcore.solver.setting import BELOW_1, POSITIVE, Choice, Number, Setting, Whole, point, switch
-from gdcore.solver.setting import is_number as is_number
-from gdcore.solver.setting import one_of as one_of
+from gdcore.solver.setting import (
+    BELOW_1,
+    POSITIVE,
+    Choice,
+    Number,
+    Setting,
+    Whole,
+    one_of,
+    point,
+    switch,
+)
 
 MAX_RIDGE = 1e50
 FINAL_SHARE = 0.01  # unless `decay` is given, a schedule ends at this share of α
 
 _SEED = Whole(0, 2**32 - 1)
-
-
-def whole(name: str, value: Any, low: int = 1, high: int = 10**15) -> int:
-    return Whole(low, high)(name, value)
 
 
 def declared(*arguments: Any, **keywords: Any) -> Any:

@@ -259,3 +259,16 @@ def test_powers_of_scaled_features_get_a_hint():
     theta = descend(np.column_stack([z, z**2]), Y, **PLAIN)[0]
     finding = gdcore.fit(X[:, :1], Y, degree=2, **METHODS["scaled"]).check(theta)
     assert (finding.causes, "scale before taking powers" in finding.text) == ([], True)
+
+
+@pytest.mark.parametrize("size", [None, 8])
+def test_huber_is_checked_as_huber(size):
+    run = cars(loss="huber", delta=2, alpha=0.3, iterations=40, batch_size=size, shuffle=False)
+    assert run.check(run.theta, run.costs[-1]).matches
+    for changes, cause in [({"loss": "half-mse"}, "squared-error"), ({"scale": False}, "scaling")]:
+        other = run.refit(**changes)
+        assert run.check(other.theta, other.cost).causes == [cause]
+    assert run.check(gradient=lambda x, y, t: x.T @ np.clip(x @ t - y, -2, 2) / len(y)).matches
+    assert run.check(gradient=lambda x, y, t: x.T @ (x @ t - y) / len(y)).causes == [
+        "squared-error"
+    ]

@@ -38,9 +38,10 @@ def choices(draw):
 
     loss = one_of(*LOSSES)
     return {
-        "target": one_of("sold", "large") if loss == "logistic" else "y",
+        "target": one_of("sold", "large") if LOSSES[loss].classifies else "y",
         "features": one_of(["a"], ["a", "b"], ["site"], ["b", "site", "day"]),
         "loss": loss,
+        **{name: one_of(0.3, 0.8) for name in LOSSES[loss].parameters},
         "scale": one_of(*SCALINGS),
         "degree": one_of(1, 2, 3),
         "ridge": one_of(0, 2.5),

@@ -110,3 +110,10 @@ def test_its_curves_answer_a_hover_as_the_pages_do():
 
 def test_outside_a_notebook_the_player_prints_one_line():
     assert re.fullmatch(r"<gdcore player: .{,80}>", repr(cars().play()))
+
+
+@pytest.mark.parametrize("loss", ["half-mse", "huber"])
+def test_a_lone_constant_feature_can_be_drawn(loss):
+    run = gdcore.fit(CARS.assign(one=1), "mpg", ["one"], intercept=False, ridge=1, loss=loss)
+    assert np.isfinite(run.plot().layout.xaxis.range).all()
+    assert np.isfinite(embedded(run.play().page)["ridge"]["knots"]).all()

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+import gdcore
 from gdcore.page import catalog, class_folder, links, placeholders
 from gdcore.page.evaluate import evaluate
 from gdcore.page.lessons import LESSONS
@@ -154,3 +155,13 @@ def test_the_units_curve_stays_stable_as_its_degree_is_raised():
 def test_the_units_separable_cars_are_seen_to_be_separated():
     run = in_the_unit("features that separate the cars perfectly")
     assert list(run.predict(CARS) > 0.5) == list(CARS.am == 1)
+
+
+def test_outlier():
+    answer, huber, squares = taught("outlier")
+    clean, slipped, worse = (gdcore.simulate(20, outlier=size) for size in (0, -40, -400))
+    assert (slipped.y - clean.y).round(9).value_counts().to_dict() == {0: 19, -40: 1}
+    assert squares.coefficients["x1"] == pytest.approx(np.polyfit(slipped.x1, slipped.y, 1)[0])
+    assert huber.status == squares.status == "converged"
+    np.testing.assert_allclose(gdcore.fit(worse, "y", loss="huber").exact, huber.exact)
+    assert "falls to X, and Huber's is Y" in answer

@@ -23,8 +23,9 @@ def python(code, folder=ROOT, **environment):
 
 def test_every_method_gives_the_same_result_as_plain_python():
     models = [{}, {"loss": "mse", "ridge": 2}, {"loss": "logistic", "schedule": "exponential"}]
+    models.append({"loss": "huber", "delta": 0.4})
     runs = [
-        {"rule": rule, "batch_size": size, "alpha": 0.02, "iterations": 4} | models[(i + j) % 3]
+        {"rule": rule, "batch_size": size, "alpha": 0.02, "iterations": 4} | models[(i + j) % 4]
         for i, rule in enumerate(RULES)
         for j, size in enumerate([None, 5, 1])
     ] + [{"alpha": 1e9, "iterations": 99}]
@@ -53,6 +54,22 @@ def test_it_runs_with_no_folder_to_write_to(tmp_path):
     code = "import gdcore; print(gdcore.fit(gdcore.simulate(), 'y').status)"
     assert python(code, tmp_path, **nowhere).stdout.strip() == b"converged"
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_compiled_files_are_used_again_and_those_of_older_sources_are_removed(tmp_path):
+    shutil.copytree(ROOT / "gdcore", tmp_path / "gdcore", ignore=shutil.ignore_patterns("__py*"))
+
+    def compiled_files():
+        python("import gdcore; gdcore.fit(gdcore.simulate(), 'y')", tmp_path)
+        return {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nb[ic]")}
+
+    first = compiled_files()
+    assert compiled_files() == first
+    with (tmp_path / "gdcore" / "solver" / "rules.py").open("a") as file:
+        file.write("# edited")
+    second = compiled_files()
+    assert len(second) == len(first) > 0
+    assert not second.keys() & first.keys()
 
 
 def test_printing_survives_a_windows_pipe():

@@ -178,7 +178,9 @@ def _unscaling(run: Run, update: WorkedStep) -> None:
         del columns[shift_name]
     st.markdown("**From θ back to the data's own units**")
     _lines(formulas.unscaling_lines(run))
-    st.html(html_tables.table("Undoing the scaling", list(columns), zip(*columns.values(), strict=True)))
+    st.html(
+        html_tables.table("Undoing the scaling", list(columns), zip(*columns.values(), strict=True))
+    )
 
 
 def _code(run: Run) -> None:
