@@ -40,5 +40,7 @@ def fit(
 
 # So that help() and a notebook's completion show each keyword, with its default.
 _own = list(inspect.signature(fit).parameters.values())[:-1]
-_keywords = inspect.signature(Settings).parameters.values()
+_keywords = [
+    each.replace(kind=each.KEYWORD_ONLY) for each in inspect.signature(Settings).parameters.values()
+]
 vars(fit)["__signature__"] = inspect.Signature([*_own, *_keywords], return_annotation=Run)

@@ -19,7 +19,7 @@ LAYERS = [
     ["explain"],
     ["data"],
     ["solver"],
-    ["arrays", "errors", "markup", "progress", "wording"],
+    ["arrays", "cache", "errors", "markup", "progress", "wording"],
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 ONLY_IN = {"streamlit": {"ui", "__main__"}, "numba": {"solver"}}

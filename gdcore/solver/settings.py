@@ -40,7 +40,7 @@ def _with_parameters[Class: type](cls: Class) -> Class:
     return cls
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 @_with_parameters
 class Settings:
     """The keywords of `gdcore.fit`. Making one checks them."""

@@ -26,7 +26,7 @@ def last_far_step(run):
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_passes_the_checks_that_a_teachers_own_must(name):
-    class_folder._rehearse(LESSONS[name])
+    class_folder._check_lesson(LESSONS[name])
     assert "{" not in taught(name)[0]
 
 
@@ -164,4 +164,4 @@ def test_outlier():
     assert squares.coefficients["x1"] == pytest.approx(np.polyfit(slipped.x1, slipped.y, 1)[0])
     assert huber.status == squares.status == "converged"
     np.testing.assert_allclose(gdcore.fit(worse, "y", loss="huber").exact, huber.exact)
-    assert "falls to X, and Huber's is Y" in answer
+    assert "falls to −2.882, and Huber's is 2.6." in answer

@@ -20,10 +20,10 @@ def read(text):
 
 # Format 1. Teachers keep such links for years: add to this table, but never change a row.
 RELEASED = {
-    "": View(Experiment("mtcars", "mpg", ("wt",), Settings(scale=False, alpha=0.1, iterations=1000))),
-    "v=1&alpha=0.2": View(Experiment("mtcars", "mpg", ("wt",), Settings(scale=False, alpha=0.2, iterations=1000))),
+    "": View(Experiment("mtcars", "mpg", ("wt",), Settings(False, 0.1, 1000))),
+    "v=1&alpha=0.2": View(Experiment("mtcars", "mpg", ("wt",), Settings(False, 0.2, 1000))),
     "target=mpg&features=disp&scale=false&alpha=0.001&iterations=200": View(
-        Experiment("mtcars", "mpg", ("disp",), Settings(scale=False, alpha=0.001, iterations=200))
+        Experiment("mtcars", "mpg", ("disp",), Settings(False, 0.001, 200))
     ),
     "data=simulated&rows=500&columns=2&noise=0.5&correlation=0.9&data_seed=3&target=y&features=x1"
     "&features=x2&start=1,-2,3.5&batch_size=8&rule=adam&beta1=0.8&beta2=0.9&epsilon=1e-06"
