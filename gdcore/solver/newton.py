@@ -61,7 +61,8 @@ class Newton:
                 theta, here = theta - move, here._replace(cost=max(here.cost - fall / 2, 0))
                 break
             there = self._expand(theta - move, damping := max(damping / 10, LEAST_DAMPING))
-            if not -fall / 10 <= step @ there.gradient <= fall / 2:  # far from the lowest point
+            levelled = -fall / 10 <= step @ there.gradient <= fall / 2
+            if not (levelled or here.cost - there.cost > fall / 4 + 1e-13 * here.cost):
                 share = self._line_search(theta, move, fall)
                 damping = damping if share >= 0.5 else min(1, max(100 * damping, 0.01))
                 there = self._expand(theta - (move := share * move), damping)

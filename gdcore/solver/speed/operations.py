@@ -45,6 +45,17 @@ class Traced(NDArrayOperatorsMixin):
             return self.kind([float(other)] * LANES if self.kind == VECTOR else float(other))
         return self.builder.uitofp(other.value, self.kind) if other.is_truth else other.value
 
+    def where_all(self, usual: Traced, value: Traced, name: str) -> Traced:
+        """`value` if every lane is `usual`, and else the C library's function of this number."""
+        builder, before, mask = self.builder, self.builder.block, ir.IntType(LANES)
+        unusual = builder.icmp_signed("!=", builder.bitcast(usual.value, mask), mask(-1))
+        with builder.if_then(unusual, likely=False):
+            exact, otherwise = self._lane_by_lane(name, self.value), builder.block
+        either = builder.phi(VECTOR)
+        either.add_incoming(value.value, before)
+        either.add_incoming(exact, otherwise)
+        return Traced(builder, either)
+
     def _apply(self, function: Any, inputs: Any) -> Any:
         name, builder = function.__name__, self.builder
         if name == "power" and isinstance(inputs[1], int | float) and inputs[1] in (2, 3, 4):
@@ -104,18 +115,19 @@ _REWRITTEN: frozendict[str, Callable[..., Any]] = frozendict(
 
 # The C library has no lanes, so the two functions that logistic regression needs are series here.
 _EXP_TERMS = tuple(1 / math.factorial(k) for k in range(13))
-_ATANH_TERMS = tuple(2 / (2 * k + 1) for k in range(10))
+_ATANH_TERMS = tuple(2 / (2 * k + 1) for k in range(9))
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # the first is exact to multiply
 _WHOLE = 2.0**52  # adding this rounds a number, and leaves it in the sum's lowest bits
 _BITS = ir.VectorType(ir.IntType(64), LANES)
 
 
-def _polynomial(x: Any, terms: tuple[Any, ...]) -> Any:
-    """Σ terms[k]·xᵏ, in pairs, so that few multiplications wait for another."""
-    if len(terms) == 1:
-        return terms[0]
-    pairs = (low + high * x for low, high in zip(terms[::2], terms[1::2], strict=False))
-    return _polynomial(x * x, (*pairs, *terms[len(terms) // 2 * 2 :]))
+def _polynomial(x: Any, terms: tuple[float, ...]) -> Any:
+    """Σ terms[k]·xᵏ, four terms at a time, so that few multiplications wait for another."""
+    square, total = x * x, terms[-1]
+    for k in range(len(terms) - 5, -1, -4):
+        four = terms[k] + terms[k + 1] * x + (terms[k + 2] + terms[k + 3] * x) * square
+        total = total * (square * square) + four
+    return total
 
 
 def _on_bits(value: Any, instruction: str, operand: int) -> Any:
@@ -135,11 +147,11 @@ def _exp(x: Any) -> Any:
 
 def _log1p(x: Any) -> Any:
     """log(1 + x) = k·log 2 + 2·atanh((1 + x − 2ᵏ) / (1 + x + 2ᵏ)), for the 2ᵏ nearest 1 + x."""
-    half = _on_bits((1 + x) * 0.5**0.5, "and_", 2047 << 52)  # of 2ᵏ: only the exponent is left
-    k = _on_bits(_on_bits(half, "lshr", 52), "or_", 1075 << 52) - (_WHOLE + 1022)
-    s = (x * 0.25 + (0.25 - half * 0.5)) / (x * 0.25 + (0.25 + half * 0.5))
+    two_k = _on_bits(x * 2**0.5 + 2**0.5, "and_", 2047 << 52)  # only the exponent is left
+    k = _on_bits(_on_bits(two_k, "lshr", 52), "or_", 1075 << 52) - (_WHOLE + 1023)
+    s = (x + (1 - two_k)) / (x + (1 + two_k))
     value = k * math.log(2) + s * _polynomial(s * s, _ATANH_TERMS)
-    return np.where((x > -1) & (x < np.inf), value, np.where(x < -1, np.nan, x * np.inf))
+    return x.where_all((x > -1) & (x < 1e300), value, "log1p")
 
 
 _SERIES: frozendict[str, Callable[..., Any]] = frozendict(exp=_exp, log1p=_log1p)
