@@ -1,6 +1,6 @@
 """J for any convex loss. A cost takes a pass over the rows, and the optimum Newton's method."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -76,14 +76,14 @@ class ConvexProblem(Problem):
 
     def nearest_optimum(self, theta: Floats) -> Floats:
         """Where J has a flat bottom, Newton's method goes on from the last θ, if that is close."""
-        last = theta.reshape(-1, self.n)[-1:]
+        last, optimum = theta.reshape(-1, self.n)[-1:], self.optimum
         if self._optimum.flat and self.excess(last)[0] <= self.near_enough:
-            return self._optimum_from(*last[0].tolist())
-        return super().nearest_optimum(theta)
+            optimum = self._optimum_from(*last[0].tolist())
+        return self._slid(optimum, theta)
 
     @cached(most=8)
     def _optimum_from(self, *theta: float) -> Floats:
-        return self._newton(self._all_blocks(), np.array(theta)).theta
+        return self._newton(self.blocks, np.array(theta)).theta
 
     @property
     def least_cost(self) -> float:
@@ -140,13 +140,12 @@ class ConvexProblem(Problem):
         start = np.zeros(self.n) if self.loss.classifies else self._bound.optimum
         if self.m > 4 * SAMPLE:
             indices = np.linspace(0, self.m - 1, max(SAMPLE, self.m // 50)).astype(np.int64)
-            rough = self._newton([self.take(indices)], start)
+            sample = [self.take(indices)]
+            rough = self._newton(lambda: sample, start)
             if rough.exists and self.costs(np.array([start, rough.theta])).argmin():
                 start = rough.theta
-        return self._newton(self._all_blocks(), start)
+        return self._newton(self.blocks, start)
 
-    def _all_blocks(self) -> list[Floats] | None:
-        return list(self.blocks()) if self.m * self.n < 1e6 else None
-
-    def _newton(self, blocks: Iterable[Floats] | None, start: Floats) -> Optimum:
-        return Newton(self, lambda: blocks or self.blocks(), self._whitening[0]).minimise(start)
+    def _newton(self, blocks: Callable[[], Iterable[Floats]], start: Floats) -> Optimum:
+        basis, inverse = self._whitening
+        return Newton(self, blocks, basis).minimise(inverse @ start)

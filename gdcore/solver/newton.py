@@ -1,7 +1,6 @@
 """Newton's method for a convex loss: the exact answer that descent is held against."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,10 @@ from gdcore.arrays import Floats
 from gdcore.solver.problem import Problem
 
 MOST_STEPS = 1000
+MOST_KEPT = 1e6  # values; the rows of a larger table are prepared again for each pass
 ARRIVED = 1e-5  # of a typical error: a step this short leaves about its square
 LEAST_DAMPING = 1e-12
+ROUNDING = 1e-15
 
 
 class Optimum(NamedTuple):
@@ -24,65 +25,87 @@ class Optimum(NamedTuple):
 
 
 class _Expansion(NamedTuple):
-    """J and its first two derivatives at one θ."""
+    """J and its first two derivatives at one point."""
 
     cost: float
     gradient: Floats
     hessian: Floats
     error: float  # the root mean square of the rows' derivatives
+    noise: float  # what rounding z leaves in the gradient
     separates: bool  # whether every row is on its own class's side
 
 
-@dataclass
 class Newton:
-    problem: Problem
-    blocks: Callable[[], Iterable[Floats]]  # gives all the rows: the x of each θ, then y
-    basis: Floats  # θ moves along its columns, in which the terms are uncorrelated and of size 1
+    """Looks at θ = basis·point. In that basis the terms are uncorrelated and of size 1."""
 
-    def minimise(self, theta: Floats) -> Optimum:
-        problem, loss, damping = self.problem, self.problem.loss, LEAST_DAMPING
+    def __init__(self, problem: Problem, blocks: Callable[[], Iterable[Floats]], basis: Floats):
+        self.problem, self.basis = problem, basis
+        self._blocks = blocks  # gives all the rows: the x of each θ, then y
+        self._kept: list[tuple[Floats, Floats]] = []
+        if problem.m * problem.n < MOST_KEPT:
+            self._kept = list(self._rows())
+
+    def _rows(self) -> Iterable[tuple[Floats, Floats]]:
+        """For each block: its x in the basis, a row to a column, and its y."""
+        return self._kept or ((self.basis.T @ b[:, :-1].T, b[:, -1]) for b in self._blocks())
+
+    def minimise(self, point: Floats) -> Optimum:
+        problem, loss = self.problem, self.problem.loss
         unbounded = loss.classifies and not problem.ridge  # only then can θ grow for ever
         steepest = loss.weight * loss.max_curvature(*problem.loss_parameters)
-        here = self._expand(theta, damping)
+        damping = LEAST_DAMPING
+        here = self._expand(point, damping)
         for index in range(MOST_STEPS):
             progress.report(1 - 0.7**index)
             if unbounded and here.separates:
-                return Optimum(theta, 0.0, here.hessian, exists=False)
-            step = np.linalg.lstsq(here.hessian, here.gradient, rcond=1e-15)[0]
+                return Optimum(self.basis @ point, 0.0, here.hessian, exists=False)
+            sizes, directions = np.linalg.eigh(here.hessian)
+            step = directions @ (here.gradient @ directions / sizes.clip(ROUNDING * sizes[-1]))
             length, fall = float(np.linalg.norm(step)), float(step @ here.gradient)
-            move = self.basis @ step
             # Long steps that gain nothing: some rows can be made ever surer, at no cost to others.
-            if unbounded and fall < 2e-13 and length > 1e-3:
-                return Optimum(theta - move, here.cost - fall / 2, here.hessian, exists=False)
-            if np.linalg.norm(here.gradient) <= 1e-13 * here.error:
+            endless = unbounded and fall < 2e-13 and length > 1e-3
+            if endless or (damping < 1e-6 and length < ARRIVED * here.error / steepest):
+                point, here = point - step, here._replace(cost=max(here.cost - fall / 2, 0))
+                if endless:
+                    return Optimum(self.basis @ point, here.cost, here.hessian, exists=False)
                 break
-            short = ARRIVED * here.error / steepest + 1e-15 * abs(problem.rows.means[-1])
-            if damping < 1e-6 and length < short:
-                theta, here = theta - move, here._replace(cost=max(here.cost - fall / 2, 0))
+            if np.linalg.norm(here.gradient) <= 100 * ROUNDING * here.error + here.noise:
                 break
-            there = self._expand(theta - move, damping := max(damping / 10, LEAST_DAMPING))
+            there = self._expand(point - step, damping := max(damping / 10, LEAST_DAMPING))
             levelled = -fall / 10 <= step @ there.gradient <= fall / 2
-            if not (levelled or here.cost - there.cost > fall / 4 + 1e-13 * here.cost):
-                share = self._line_search(theta, move, fall)
+            if not (levelled or here.cost - there.cost > fall / 4 + 100 * ROUNDING * here.cost):
+                share = self._line_search(point, step, fall)
                 damping = damping if share >= 0.5 else min(1, max(100 * damping, 0.01))
-                there = self._expand(theta - (move := share * move), damping)
-            theta, here = theta - move, there
-        hessian = (here if damping == LEAST_DAMPING else self._expand(theta, LEAST_DAMPING)).hessian
-        flat = not loss.classifies and np.linalg.eigvalsh(hessian)[0] < 1e-11 * steepest
-        return Optimum(theta, here.cost, hessian, flat=bool(flat))
+                there = self._expand(point - (step := share * step), damping)
+            point, here = point - step, there
+            if np.linalg.norm(step) <= ROUNDING * np.linalg.norm(point):
+                break
+        if loss.classifies:
+            return Optimum(self.basis @ point, here.cost, here.hessian)
+        # A row on the very edge of the loss's curved part does not hold θ in place.
+        hessian = self._expand(point, LEAST_DAMPING, beyond=1e-4).hessian
+        flat = np.linalg.eigvalsh(hessian)[0] < 1e-11 * steepest
+        return Optimum(self.basis @ point, here.cost, hessian, flat=bool(flat))
 
-    def _expand(self, theta: Floats, damping: float) -> _Expansion:
-        problem, loss, basis = self.problem, self.problem.loss, self.basis
-        cost, squares, separates, m = 0.0, 0.0, loss.classifies, 0
-        gradient, hessian = np.zeros(basis.shape[1]), np.zeros((basis.shape[1],) * 2)
-        for block in self.blocks():
-            x, y, z = basis.T @ block[:, :-1].T, block[:, -1], block[:, :-1] @ theta
+    def _expand(self, point: Floats, damping: float, beyond: float = 0) -> _Expansion:
+        problem, loss, basis, theta = (
+            self.problem,
+            self.problem.loss,
+            self.basis,
+            self.basis @ point,
+        )
+        cost, squares, noise, separates, m = 0.0, 0.0, 0.0, loss.classifies, 0
+        gradient, hessian = np.zeros(len(point)), np.zeros((len(point), len(point)))
+        for x, y in self._rows():
+            z = point @ x
             errors = problem.per_row(loss.derivative, z, y)
+            curvatures = self._curvatures(z + beyond * (z - y) if beyond else z, y, errors, damping)
             cost += float(problem.per_row(loss.value, z, y).sum())
             squares += float(errors @ errors)
+            noise += float(curvatures @ abs(z))
             gradient += x @ errors
-            x *= np.sqrt(self._curvatures(z, y, errors, damping))
-            hessian += x @ x.T
+            weighted = x * np.sqrt(curvatures)
+            hessian += weighted @ weighted.T
             separates = separates and bool(np.all((2 * y - 1) * z > 1e-9))
             m += len(y)
         share, penalty = loss.weight / m, problem.penalty
@@ -91,6 +114,7 @@ class Newton:
             share * gradient + basis.T @ (penalty * theta),
             share * hessian + (basis.T * penalty) @ basis,
             loss.weight * (squares / m) ** 0.5,
+            ROUNDING * share * noise,
             separates,
         )
 
@@ -104,23 +128,22 @@ class Newton:
         if problem.loss.classifies:
             return problem.per_row(problem.loss.curvature, z, y)
         gaps = z - y
-        own = problem.per_row(problem.loss.curvature, z + 1e-6 * gaps, y)  # an edge is outside
+        own = problem.per_row(problem.loss.curvature, z, y)
         return own + damping * (np.divide(errors, gaps, out=own.copy(), where=gaps != 0) - own)
 
-    def _line_search(self, theta: Floats, move: Floats, fall: float) -> float:
-        """The share of `move` after which J's slope along it is a tenth of `fall`, or less.
+    def _line_search(self, point: Floats, step: Floats, fall: float) -> float:
+        """The share of `step` after which J's slope along it is a tenth of `fall`, or less.
 
         Slopes, unlike costs, keep their digits beside a huge outlier.
         """
-        problem, both = self.problem, np.array([theta, move])
-        parts = [np.vstack([both @ block[:, :-1].T, block[:, -1]]) for block in self.blocks()]
-        z, along, y = np.hstack(parts)
+        problem, theta, move = self.problem, self.basis @ point, self.basis @ step
+        z, along, y = np.hstack([[point @ x, step @ x, y] for x, y in self._rows()])
         low, high, share = 0.0, np.inf, 1.0
         for _ in range(200):
             errors = problem.per_row(problem.loss.derivative, z - share * along, y)
             slope = problem.loss.weight * float(errors @ along) / len(y)
             slope += float(problem.penalty * (theta - share * move) @ move)
-            if abs(slope) <= fall / 10 or high - low < 1e-15 * high:
+            if abs(slope) <= fall / 10 or high - low < ROUNDING * high:
                 break
             low, high = (share, high) if slope > 0 else (low, share)
             share = min(4 * low, (low + high) / 2) if low else high / 4

@@ -171,8 +171,11 @@ class Problem(ABC):
 
     def nearest_optimum(self, theta: Floats) -> Floats:
         """The optimum or, where there are many, the one nearest to θ."""
-        flat = self.flat_directions
-        return self.optimum + (theta - self.optimum) @ flat.T @ flat
+        return self._slid(self.optimum, theta)
+
+    def _slid(self, optimum: Floats, theta: Floats) -> Floats:
+        """An optimum, moved along the flat directions to be nearest θ."""
+        return optimum + (theta - optimum) @ self.flat_directions.T @ self.flat_directions
 
     def mismatch(self, thetas: Floats) -> Floats:
         """For each θ, the largest relative error of a coefficient against the optimum's."""

@@ -64,3 +64,11 @@ def test_a_run_has_converged_anywhere_on_a_flat_bottom(start):
 def test_a_delta_that_is_lost_in_the_targets_rounding_is_refused():
     with pytest.raises(gdcore.InputError, match=r"too large for the Huber loss.* or δ"):
         cars(loss="huber", delta=1e-14)
+
+
+@pytest.mark.parametrize("delta", [1e-6, 1e-4, 0.1, 1])
+def test_each_level_of_a_category_is_fitted_about_as_by_its_median(delta):
+    frame = CARS.assign(carb=CARS["carb"].astype(str))
+    run = gdcore.fit(frame, "disp", ["carb"], loss="huber", delta=delta, iterations=1)
+    distances = (frame["disp"] - frame.groupby("carb")["disp"].transform("median")).abs()
+    assert run.least_cost / delta == pytest.approx(distances.mean() - delta / 2, abs=delta / 2)
