@@ -56,7 +56,7 @@ def unfinished(trials: Trials) -> Explanation:
     if any(mends(run, trial) for trial in trials.longer({}, most_times=12)):
         return "short", f"Unfinished: θ is still on its way after {done}."
     state = f"Unfinished after {done}, with J {_height(run)} the least cost."
-    tuned = trials.with_changes(alpha=None)
+    tuned = trials.with_best_alpha()
     if tuned is None:
         return "short", state
     if helps(run, tuned):
@@ -89,7 +89,7 @@ def _zigzag(trials: Trials) -> Explanation | None:
 def _by_theory(trials: Trials) -> Explanation:
     """The cause for plain batch descent on a quadratic, which the spectrum settles."""
     run, problem = trials.run, trials.run.problem
-    safe, tuned = theory.safe_alpha(problem, run.settings), trials.with_changes(alpha=None)
+    safe, tuned = theory.safe_alpha(problem, run.settings), trials.with_best_alpha()
     correlated = diagnosis.correlated(trials.problems(run.settings.but(scale=True)))
     valley = scaling(trials) or correlated
     would_finish = tuned is not None and tuned.converged
@@ -117,7 +117,7 @@ def _rose(trials: Trials) -> Explanation | None:
     run = trials.run
     if min(run.excess[-1], run.late_excess) <= max(run.excess[0], run.problem.near_enough):
         return None
-    tuned = trials.with_changes(alpha=None)
+    tuned = trials.with_best_alpha()
     if tuned is not None and not (tuned.alpha < run.alpha and tuned.excess < run.excess[0]):
         return None
     rise = f"J rose from {number(run.costs[0], 3)} to {number(run.cost)}"
@@ -160,7 +160,7 @@ def _noise(trials: Trials) -> Explanation | None:
 
 
 def _wrong_alpha(trials: Trials) -> Explanation | None:
-    run, tuned = trials.run, trials.with_changes(alpha=None)
+    run, tuned = trials.run, trials.with_best_alpha()
     if tuned is None or not mends(run, tuned):
         return None
     outcome = "converges" if tuned.converged else "ends within 1% of the least cost"

@@ -93,7 +93,7 @@ def remedies_of(trials: Trials) -> list[Remedy]:
         best = min(tried, key=lambda trial: trial.excess, default=None)
         if best is not None and (run.status == "diverged" or best.excess < run.late_excess / 2):
             found = [remedy_for(run, best.settings)]
-        elif trials.with_changes(alpha=None) is None and run.passes_to_near is None:
+        elif trials.with_best_alpha() is None and run.passes_to_near is None:
             found = _untried(trials)
     if run.limit is not None and run.status == "diverged":  # worth seeing, even if it is slow
         safe = remedy_for(run, run.settings.but(alpha=theory.safe_alpha(run.problem, run.settings)))
@@ -107,7 +107,7 @@ def _simple(trials: Trials) -> Iterator[Trial | None]:
     decaying = run.settings.schedule != "constant"
     if decaying:
         yield trials.with_changes(schedule="constant")
-    yield trials.with_changes(alpha=None)
+    yield trials.with_best_alpha()
     if scaled:
         yield trials.with_changes(**scaled)
         yield trials.with_changes(**scaled, alpha=None)

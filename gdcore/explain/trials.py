@@ -15,7 +15,7 @@ from gdcore.solver.problems import Problems
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
-from gdcore.wording import round_up
+from gdcore.wording import round_down, round_up
 
 MOST_ITERATIONS = 10_000_000  # that a remedy proposes
 # Estimates, not clocks, so that a run has the same verdict everywhere.
@@ -46,6 +46,19 @@ class Trials:
         """The run with these keywords changed. `alpha=None` looks for a good α."""
         settings = self.run.settings.but(**changes)
         return self._try(self.problems(settings), settings)
+
+    def with_best_alpha(self) -> Trial | None:
+        """The run with a good α.
+
+        A regression whose rows pull only so hard crawls at a safe α, and may do with a larger one.
+        """
+        best, loss = self.with_changes(alpha=None), self.run.problem.loss
+        while loss.bounded and not loss.classifies and best is not None and not best.converged:
+            larger = self.with_changes(alpha=round_down(2 * best.alpha))
+            if larger is None or larger.excess >= best.excess:
+                break
+            best = larger
+        return best
 
     def longer(self, changes: dict[str, Any], most_times: float = np.inf) -> Iterator[Trial]:
         """Ever longer trials, or just one that is long enough, where theory knows how long."""

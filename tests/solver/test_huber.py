@@ -72,3 +72,11 @@ def test_each_level_of_a_category_is_fitted_about_as_by_its_median(delta):
     run = gdcore.fit(frame, "disp", ["carb"], loss="huber", delta=delta, iterations=1)
     distances = (frame["disp"] - frame.groupby("carb")["disp"].transform("median")).abs()
     assert run.least_cost / delta == pytest.approx(distances.mean() - delta / 2, abs=delta / 2)
+
+
+def test_a_crawl_that_a_larger_alpha_would_finish_is_blamed_on_alpha():
+    run = gdcore.fit(CARS, "hp", ["wt"], loss="huber", iterations=100)
+    assert run.verdict.cause == "small-alpha"
+    remedy = run.verdict.remedies[0]
+    assert remedy.changes.keys() == {"alpha"}
+    assert run.refit(**remedy.changes).ends_near
