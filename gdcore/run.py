@@ -23,7 +23,7 @@ INTERCEPT = "(Intercept)"
 
 
 class Quality(NamedTuple):
-    """A regression has the first two, and a classifier the last."""
+    """How well a θ fits: R² and RMSE for a regression, or the accuracy for classes."""
 
     r_squared: float | None = None
     rmse: float | None = None

@@ -56,7 +56,7 @@ def joined(words: Sequence[str]) -> str:
 
 
 def capitalised(words: str) -> str:
-    """With a capital first letter, unless that is a symbol such as λ."""
+    """The words with a capital first letter, unless that is a symbol such as λ."""
     return words[:1].upper() + words[1:] if words[:1].isascii() else words
 
 

@@ -18,7 +18,7 @@ def records_near(run: Run) -> int:
 
 
 def records_shown(run: Run) -> int:
-    """All of a run, but of a diverging one only enough to see it take off."""
+    """How many records are drawn: all, but of a diverging run only its take-off."""
     if run.status != "diverged":
         return len(run.steps)
     return min(len(run.steps), max(records_near(run), FEWEST_STEPS + 1))

@@ -49,7 +49,7 @@ def basis(run: Run, x: Floats) -> Floats:
 
 
 def _basis_at(run: Run, *columns: Floats) -> Floats:
-    """For places that are given by the values of their one or two columns."""
+    """The terms at places that are given by the values of their one or two columns."""
     x = np.column_stack(columns)
     products = [x[:, factors].prod(axis=1) for factors in run.model.terms.products]
     return basis(run, np.column_stack([x, *products]))
@@ -146,7 +146,7 @@ def fit_traces(
 
 
 def _dots(run: Run, shape: Shape, value: str, exact: Floats | None) -> Spec:
-    """They speak for the exact fit's rings too, which they come to cover."""
+    """The style of descent's dots. Their hover gives the exact fit too, as they cover its rings."""
     actual = "" if run.problem.loss.classifies else f"<br>{literal(run.model.target)} = %{{x}}"
     dots: Spec = {"mode": "markers", "text": points_of(run.model)[0].names}
     dots["marker"] = {"color": figure.colour(0), "size": 7 if run.problem.m <= SMALL else 3.5}

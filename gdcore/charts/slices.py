@@ -55,7 +55,7 @@ class Slice:
 
 
 class SearchedSlice(Slice):
-    """Any convex J. A ray from the centre crosses each contour once, and is searched for that."""
+    """A slice of any convex J, whose contours are searched for along rays from the centre."""
 
     searched = True
 

@@ -22,7 +22,7 @@ def moving(name: str, meta: Spec, **attributes: object) -> Spec:
 
 
 def faint(line: Spec) -> Spec:
-    """For what is still to come."""
+    """A line's style for the part that is still to come."""
     return line | {"color": figure.faded(line["color"], 30), "width": 2}
 
 
@@ -71,7 +71,7 @@ def run_trail(name: str, meta: Spec, history: History, racing: bool, **words: st
 
 
 def stacked(traces: Iterable[Spec]) -> list[Spec]:
-    """From the bottom up: what is still to come, the curves, their dots. Run 1 tops each layer."""
+    """The traces in drawing order: what is to come, curves, dots. Run 1 tops each layer."""
     layers = {"ghost": -1, "goal": -1, "marker": 1}
     return sorted(traces, key=lambda t: (layers.get(t["meta"]["part"], 0), -t["meta"]["run"]))
 

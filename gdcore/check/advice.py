@@ -15,7 +15,7 @@ MORE = "Paste more digits, or your first few costs as well."
 
 
 def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[Part]:
-    """`hidden` are the mistakes that would print the same."""
+    """The words for a right answer. `hidden` are the mistakes that would print the same."""
     run = answer.simulator.run
     if not any(target.finite.any() for target in answer.targets):
         return [Part("Right: this run overflows too, so the fault is in α and not in your code.")]
@@ -57,7 +57,7 @@ def _would_show(answer: Answer, match: Match) -> bool:
 
 
 def at_optimum(answer: Answer) -> list[Part]:
-    """Any run that goes far enough ends there, so it says little about the way."""
+    """A note if the θ is the optimum, where any run ends that goes far enough."""
     simulator, problem = answer.simulator, answer.simulator.problem
     if not answer.theta or not problem.has_optimum:
         return []

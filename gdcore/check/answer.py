@@ -21,7 +21,10 @@ NEAREST = 0.03  # numbers that are only wrong are taken to be spread at least th
 
 
 class Comparison(NamedTuple):
-    """`gaps` has a row for each way to read the given θ or, without one, the given costs."""
+    """How the given numbers compare with one program's.
+
+    `gaps` has a row for each way to read the given θ or, without one, the given costs.
+    """
 
     gaps: Floats  # in tolerances
     theta: Floats  # the program's, in the nearest reading
@@ -68,7 +71,7 @@ class Target:
 
 
 class Answer:
-    """With `most`, only that many of a long list of costs are looked at."""
+    """A student's θ and costs. With `most`, only that many of the costs are looked at."""
 
     def __init__(
         self,
@@ -101,7 +104,7 @@ class Answer:
         return [target for target in (self.theta, self.costs) if target]
 
     def passes(self, program: Program) -> Floats:
-        """Where the program must be looked at."""
+        """The numbers of passes after which the program's θ is needed."""
         return self._schedule(program.iterations)[0]
 
     def _schedule(self, last: int) -> tuple[Floats, Floats, Ints]:

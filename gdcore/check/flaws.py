@@ -12,7 +12,7 @@ from gdcore.solver.speed import compilable, total
 
 
 class Flaws(NamedTuple):
-    """They are only numbers, so one compiled loop serves every mistake."""
+    """A program's mistakes as numbers, so that one compiled loop serves them all."""
 
     turns: Ints  # when each θⱼ moves within a step: all at turn 0 is right, and −1 is never
     last_turn: int

@@ -73,7 +73,7 @@ class Numbers:
 
 
 def read_theta(given: Any, names: Sequence[str]) -> list[Numbers]:
-    """Each way in which it can be read: a comma may part numbers, thousands or decimals."""
+    """The possible readings of a θ: a comma may part numbers, thousands or decimals."""
     if not isinstance(given, str):
         return [_from_values(given, "theta")]
     readings = []
@@ -126,7 +126,7 @@ def _cleaned(text: str, what: str, names: Sequence[str]) -> str:
 
 
 def _styles(text: str) -> Iterator[str]:
-    """With points for decimals, and nothing between thousands."""
+    """The text in each possible style, with points for decimals and no thousands marks."""
     with_comma = [word for word in re.findall(r"\d[\d.,]*", text) if "," in word.rstrip(".,")]
     words = [word.rstrip(".,") for word in with_comma]
     if words:
@@ -156,7 +156,7 @@ def _counts(tokens: Sequence[str]) -> bool:
 
 
 def _labelled(text: str) -> tuple[list[int], list[str]] | None:
-    """From lines such as "Iteration 100: cost 4.5, w 1.2". One more after them is the last cost."""
+    """The costs in lines such as "Iteration 100: cost 4.5". One more after them is the last."""
     labels, tokens = [], []
     final: list[str] = []
     for line in text.split("\n"):
@@ -213,7 +213,7 @@ def _half_unit(token: str) -> float:
 
 
 def _from_values(given: Any, name: str) -> Numbers:
-    """A float has the digits that it prints with, so 1.1664 stands for all that round to it."""
+    """Numbers from floats, each with the digits that it prints with."""
     try:
         parts = given if isinstance(given, tuple) else [given]  # (w, b)
         values = np.concatenate([np.ravel(np.asarray(part)) for part in parts])

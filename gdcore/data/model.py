@@ -187,7 +187,7 @@ def _check_numeric_target(column: pd.Series) -> None:
 
 
 def _complete_rows(columns: list[pd.Series]) -> Mask | None:
-    """Rows are dropped only where a chosen column has no value."""
+    """Which rows have a value in every chosen column, or None if all do."""
     kept = None
     for column in columns:
         has_value = present(column)

@@ -28,7 +28,7 @@ def _parsed(formula: str) -> ast.expr:
 
 
 def tex(formula: str, symbols: Mapping[str, str], bracketed: bool = False) -> str:
-    """`symbols` has the TeX for each name. A `bracketed` formula can stand in a product."""
+    """The formula as TeX, from each name's symbol. If `bracketed`, it can stand in a product."""
     return _tex(_parsed(formula), {"pi": r"\pi", **symbols}, _PRODUCT if bracketed else _SUM)
 
 
@@ -77,7 +77,10 @@ def without_divisor(formula: str) -> tuple[str, int]:
 
 
 def code(formula: str, names: Mapping[str, str], prefix: str = "") -> str:
-    """With other `names`. A function's may be a template for its call, and else takes `prefix`."""
+    """The formula as code, with some names replaced.
+
+    A function in `names` has a template for its call. Any other takes the `prefix`.
+    """
 
     class Renaming(ast.NodeTransformer):
         def visit_Name(self, node: ast.Name) -> ast.Name:
@@ -109,6 +112,6 @@ def times(product: str, factor: float) -> str:
 
 
 def plain(formula: str, symbols: Mapping[str, str]) -> str:
-    """For a label or a sentence: ŷ − y."""
+    """The formula as text for a label or a sentence: ŷ − y."""
     written = code(formula, {"y_hat": "ŷ", "pi": "π", **symbols})
     return written.replace(" ** ", "^").replace(" * ", "·").replace("-", "−")

@@ -22,7 +22,7 @@ def batch_name(run: Record) -> str:
 
 
 def loss_name(settings: Settings) -> str:
-    """With its parameters: Huber (δ = 1)."""
+    """The loss's name, with its parameters: Huber (δ = 1)."""
     given = settings.loss_parameters.items()
     parameters = ", ".join(f"{SETTINGS[key].symbol} = {number(value)}" for key, value in given)
     return LOSSES[settings.loss].name + f" ({parameters})" * bool(parameters)

@@ -93,5 +93,5 @@ def simulated(simulation: Simulation) -> Dataset:
 
 
 def shared(data: str | Simulation) -> Dataset:
-    """Any data but a visitor's own file."""
+    """The table for any data but a visitor's own file."""
     return NAMED[data]() if isinstance(data, str) else simulated(data)

@@ -75,7 +75,7 @@ class ConvexProblem(Problem):
         return self._optimum.theta
 
     def nearest_optimum(self, theta: Floats) -> Floats:
-        """Where J has a flat bottom, Newton's method goes on from the last θ, if that is close."""
+        """An optimum near θ. On a flat bottom, Newton's method goes on from the last θ."""
         last, optimum = theta.reshape(-1, self.n)[-1:], self.optimum
         if self._optimum.flat and self.excess(last)[0] <= self.near_enough:
             optimum = self._optimum_from(*last[0].tolist())

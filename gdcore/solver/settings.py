@@ -113,7 +113,7 @@ class Settings:
 
     @property
     def hyperparameters(self) -> dict[str, float]:
-        """Those that the rule reads."""
+        """The values of the hyperparameters that the rule reads."""
         rule = RULES[self.rule]
         values = {name: getattr(self, name) for name in rule.hyperparameters}
         return {name: rule.epsilon if value is None else value for name, value in values.items()}
