@@ -89,7 +89,7 @@ class Visitor:
             if "n" not in message:
                 continue
             self.errors += "failed" in message
-            self.answered, self.drawn = message["n"], message.get("drawn", False)
+            self.answered, self.drawn = message["n"], message.get("hasCharts", False)
             self.link = message.get("link") or self.link
             if message.get("stale") and (self._asked is None or self._asked.done()):
                 self._asked = asyncio.create_task(self.rerun())

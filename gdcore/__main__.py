@@ -6,7 +6,7 @@ from pathlib import Path
 
 from streamlit.web import cli
 
-from gdcore.ui import startup
+from gdcore.server import startup
 
 
 def main() -> None:

@@ -9,7 +9,9 @@ from tests.support import ROOT
 # A module may import those on its own line and below.
 LAYERS = [
     ["__main__"],
+    ["server"],
     ["ui"],
+    ["visit"],
     ["export"],
     ["charts"],
     ["page"],
@@ -22,7 +24,7 @@ LAYERS = [
     ["arrays", "cache", "errors", "markup", "progress", "wording"],
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
-ONLY_IN = {"streamlit": {"ui", "__main__"}, "numba": {"solver"}}
+ONLY_IN = {"streamlit": {"server", "ui", "__main__"}, "starlette": {"server"}, "numba": {"solver"}}
 
 
 def notebook_imports(tree):
@@ -51,6 +53,7 @@ def test_imports_point_down(path):
                 )
                 assert own in ONLY_IN.get(package, {own})
                 assert (own, package) != ("solver", "pandas")
+                assert own != "ui" or package not in ("asyncio", "socket", "threading")
                 assert package != "gdcore" or DEPTH[inner[0]] >= DEPTH[own]
 
 

@@ -1,4 +1,4 @@
-"""Choosing a lesson, and its question and answer."""
+"""The lesson picker, and a lesson's question and answer."""
 
 from dataclasses import replace
 
@@ -35,14 +35,14 @@ def _open(name: str) -> None:
     if not name:
         state.act(View.without_lesson)
     elif name in LESSONS:
-        state.visit().earlier[state.experiment().source] = state.experiment()
         opened = lesson_view(name)
         hidden = opened.answers_hidden or _hidden_by_its_link(state.view())
-        state.act(lambda _: replace(opened, answers_hidden=hidden))
+        view = replace(opened, answers_hidden=hidden)
+        state.apply(lambda now: now.with_source_kept().with_view(view))
 
 
 def _hidden_by_its_link(view: View) -> bool:
-    """A class's homework is in the picker, and hides nothing of the lessons chosen after it."""
+    """Whether the link hides the answers. A class's homework hides none of later lessons."""
     same = [name for name, lesson in LESSONS.items() if lesson.question == view.question]
     return view.answers_hidden and not any(lesson_view(name).answers_hidden for name in same)
 

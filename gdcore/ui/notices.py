@@ -1,48 +1,50 @@
-"""What stands above the player: a lesson, faults, and doubts about the data."""
+"""The notices above the player: a lesson, faults, and doubts about the data."""
 
 import streamlit as st
 
 from gdcore.page.evaluate import Shown
 from gdcore.page.limits import NoRoom
 from gdcore.solver.work import TooMuchWork
-from gdcore.ui import doubts, lesson, state, upload
-from gdcore.ui.picture import player_refuses
+from gdcore.ui import lesson, state
+from gdcore.ui.uploads import doubts, uploader
 from gdcore.ui.widgets import action, plain, row
+from gdcore.visit.snapshot import Snapshot
 from gdcore.wording import quoted
 
 MOST_FAULTS = 8
 
 
 def show(shown: Shown) -> None:
-    visit = state.visit()
-    state.watch(shown, _subjects)
-    state.watch(shown, lambda now: (list(visit.faults), visit.left))
-    if shown.fault and not player_refuses(visit, shown) and not doubts.explain(shown):
+    now = state.snapshot()
+    state.watch(_subjects)
+    if shown.fault and not now.refused_in_player and not doubts.explain(shown):
         with row("fault"):
             _fault(shown)
     elif shown.view.has_lesson and shown.runs:
         with row("lesson"):
             lesson.question_or_answer(shown)
-    elif left := visit.left:
-        with row("lesson"):  # as tall as the lesson was, so that no slider moves under the hand
+    elif left := now.left_lesson:
+        with row("lesson"):  # as tall as the lesson was, so that no slider moves during a drag
             st.info("You are exploring beyond the lesson.")
             st.button("Back to it", key="left", on_click=action(state.act, lambda view: left))
     elif _wants_logistic(shown):
         with row("offer"):
             _offer_logistic(shown.run.model.target)
-    for fault in visit.faults[:MOST_FAULTS]:
+    for fault in now.faults[:MOST_FAULTS]:
         st.warning(plain(fault))
-    upload.trouble()
+    uploader.notices()
     doubts.show(shown)
     if shown.notes:
         st.caption(plain(" ".join(shown.notes)))
 
 
-def _subjects(shown: Shown) -> object:
-    """All that the notices speak of. Doubts about a file are about the chosen columns."""
+def _subjects(now: Snapshot) -> object:
+    """Returns all that the notices speak of. Doubts about a file are about the chosen columns."""
+    shown = now.shown
     by_column = _wants_logistic(shown) or (shown.dataset and shown.dataset.table)
     columns = shown.view.experiment.columns if by_column else None
-    return str(shown.fault), shown.notes, _wants_logistic(shown), columns
+    said = str(shown.fault), shown.notes, now.faults, now.left_lesson
+    return said, _wants_logistic(shown), columns
 
 
 def _wants_logistic(shown: Shown) -> bool:
@@ -63,6 +65,6 @@ def _fault(shown: Shown) -> None:
     if isinstance(shown.fault, TooMuchWork) and (most := shown.fault.iterations):
         st.button(f"Run {most:,}", on_click=action(state.adopt, iterations=most))
     elif isinstance(shown.fault, NoRoom):
-        st.button("Try again", on_click=action(state.visit().try_again))
+        st.button("Try again", on_click=action(state.change_view))  # a copy is evaluated anew
     elif shown.model is not None and shown.view.experiment.settings.start is not None:
         st.button("Start from θ = 0", on_click=action(state.adopt, start=None))

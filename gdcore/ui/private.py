@@ -1,103 +1,20 @@
-"""Every use of a part of Streamlit that is not public, each with its reason.
+"""The private parts of Streamlit that the widgets use. server/patches.py has the server's."""
 
-requirements.txt pins Streamlit to one minor version for their sake, and for that of web/page.css.
-tests/ui/test_private.py has a test for each.
-"""
-
-import gc
-import io
-import socket
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from tempfile import SpooledTemporaryFile
-from typing import Any, cast
+from typing import Any
 
-from starlette import formparsers
-from streamlit import cli_util, config, net_util
-from streamlit.runtime import Runtime
+from streamlit import net_util
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
-from streamlit.web.server import server_util
-from streamlit.web.server.starlette import starlette_websocket
-
-
-def is_origin_allowed(origin: str | None, host: str | None) -> bool:
-    """The channel must admit exactly those whom Streamlit's own WebSocket admits."""
-    return starlette_websocket._is_origin_allowed(origin, host)
-
-
-def take_allowed_hosts() -> list[str]:
-    """Left to Streamlit, this list would guard only its WebSocket, and shut out localhost."""
-    names = list(config.get_option("server.allowedHosts"))
-    config.set_option("server.allowedHosts", [])
-    return names
 
 
 def network_address() -> str | None:
-    """The one that Streamlit prints as its Network URL."""
+    """Returns the address that Streamlit prints as its Network URL."""
     return net_util.get_internal_ip()
 
 
-def drop_expired_sessions() -> bool:
-    """Frees the uploads of visitors who have gone, and says whether there were any.
-
-    Streamlit drops an expired session only when another one ends, which on an idle server is
-    never, and keeps hold of the last one for good.
-    """
-    sessions: Any = Runtime.instance()._session_mgr
-    with sessions._storage_lock:
-        expired = sessions._session_storage._cache.expire()
-    for _, gone in expired:
-        gone.session.shutdown()
-        gone.session.session_state.clear()
-    return bool(expired)
-
-
-def send_without_delay() -> None:
-    """Streamlit leaves Nagle's algorithm on, which holds a reply back by up to 40 ms.
-
-    It does not hand out its listening socket, whose options each connection inherits.
-    """
-    for candidate in gc.get_objects():
-        if type(candidate) is socket.socket:
-            with suppress(OSError):  # not a TCP socket
-                candidate.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-
-
-def share_uploads_between_reruns() -> None:
-    """Streamlit copies every widget's value at each rerun: for a large file, most of the rerun."""
-    UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
-
-
-class _InMemory(SpooledTemporaryFile[bytes]):
-    def read(self, size: int = -1, /) -> bytes:
-        """Copying 100 MB would stop every visitor's picture. `getvalue` hands it over instead."""
-        buffer: Any = self._file
-        if size >= 0 or buffer.tell():
-            return super().read(size)
-        buffer.seek(0, io.SEEK_END)
-        return cast(bytes, buffer.getvalue())
-
-
-def keep_uploads_in_memory() -> None:
-    """Streamlit's parser would pass an upload of over 1 MB through the disk, and then copy it."""
-    formparsers.MultiPartParser.spool_max_size = sys.maxsize
-    formparsers.SpooledTemporaryFile = _InMemory  # type: ignore[attr-defined, assignment]
-
-
-def open_browser() -> None:
-    """`streamlit run` does this for a script, but not for an `st.App`."""
-    if config.get_option("server.headless") or config._server_mode != "starlette-app":
-        return
-    address = server_util.get_display_address(config.get_option("server.address") or "localhost")
-    if config.is_manually_set("browser.serverAddress"):
-        address = config.get_option("browser.serverAddress")
-    cli_util.open_browser(server_util.get_url(address))
-
-
 def releaser(file: UploadedFile) -> Callable[[], None]:
-    """Frees an upload. Streamlit keeps those of a widget that has left the page until the end."""
+    """Returns a function that frees an upload, which Streamlit would keep until the visit ends."""
     context: Any = get_script_run_ctx()
     return partial(context.uploaded_file_mgr.remove_file, context.session_id, file.file_id)

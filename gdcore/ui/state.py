@@ -1,80 +1,126 @@
-"""The Visit that this rerun serves, and short ways to read and change its View."""
+"""A rerun's way to its Visit: the Snapshot that it draws, and short ways to act on it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from gdcore.errors import InputError
 from gdcore.page import actions
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment, View
-from gdcore.ui.visit import Aspect, Visit
+from gdcore.ui.uploads.files import Uploads
+from gdcore.visit.screen import Aspect
+from gdcore.visit.snapshot import Action, Snapshot
+from gdcore.visit.store import Visit
+
+
+@dataclass
+class Session:
+    """A Visit, and beside it what only Streamlit's reruns read and write."""
+
+    visit: Visit
+    uploads: Uploads = field(default_factory=Uploads)
+    scaling: bool | str = True  # the kind that the toggle turns on
+    in_rerun: bool = False
+
 
 # Not read from st.session_state each time: any use of that may end the rerun for a newer one,
 # which would cut an action in half.
-current: ContextVar[Visit] = ContextVar("visit")
-visit = current.get
-
-
-def begin() -> None:
-    """The address bar is read once. After that the browser tells the channel of Back."""
-    if "visit" not in st.session_state:
-        query = {key: st.query_params.get_all(key) for key in st.query_params}
-        st.session_state["visit"] = Visit(urlencode(query, doseq=True))
-    current.set(st.session_state["visit"])
-    visit().watched, visit().redrawing = {}, False
-    visit().wake()  # the browser asks for a rerun until it hears that one has begun
-
-
-def end() -> None:
-    """The channel sends the live HTML that this rerun asked for, and checks what it watched."""
-    visit().wake()
+_session: ContextVar[Session] = ContextVar("session")
+# It moves on only with the rerun's own actions, so the player cannot change it under a widget.
+_snapshot: ContextVar[Snapshot] = ContextVar("snapshot")
+session, snapshot = _session.get, _snapshot.get
+visit = session
 
 
 @contextmanager
-def drawing_part() -> Iterator[None]:
-    """Stands for `begin` and `end` in a part of the page that may rerun alone."""
-    current.set(st.session_state["visit"])
-    try:
+def rerun(whole: bool = True) -> Iterator[None]:
+    """Surrounds the whole page, or a part of it that may rerun alone."""
+    if "session" not in st.session_state:  # later the browser tells the channel of Back
+        query = {key: st.query_params.get_all(key) for key in st.query_params}
+        st.session_state["session"] = Session(Visit(urlencode(query, doseq=True)))
+    current: Session = st.session_state["session"]
+    if current.in_rerun:  # a part, within the whole
         yield
+        return
+    _session.set(current)
+    _snapshot.set(current.visit.snapshot)
+    number = current.visit.screen.rerun + 1
+    forgotten = {"watched": frozendict(), "live": frozendict()} if whole else {}
+    current.in_rerun = True
+    try:
+        record(rerun=number, phase="acting", **forgotten)
+        current.visit.notify()  # the browser asks for a rerun until it hears that one has begun
+        yield
+        st.html(f"<i data-gd-rerun={number}></i>")  # by which the browser sees that it has all
     finally:
-        visit().redrawing = False
-        visit().wake()
+        current.in_rerun = False
+        record(phase="finished")
+        current.visit.notify()
 
 
-def give_way() -> None:
+def begin_action(current: Session) -> None:
+    """Clears what the last action left to be said. A button's callback runs before `rerun`."""
+    _session.set(current)
+    record(phase="acting")
+    apply(partial(replace, faults=(), left_lesson=None))
+
+
+def record(**changes: Any) -> None:
+    """Changes fields of the Visit's Screen."""
+    visit = session().visit
+    visit.screen = replace(visit.screen, **changes)
+
+
+def watch(aspect: Aspect) -> None:
+    """Says what Streamlit is about to draw from. The page reruns when the player changes that."""
+    watched = session().visit.screen.watched | {aspect: aspect(snapshot())}
+    record(watched=watched, phase="drawing")
+
+
+def yield_to_newer() -> None:
     """Ends this rerun here if a newer one is waiting."""
-    st.session_state.get("visit")
+    st.session_state.get("session")
 
 
 def shown() -> Shown:
-    return visit().shown(give_way)
-
-
-def watch(shown: Shown, aspect: Aspect) -> None:
-    """Says what Streamlit is about to draw from. The page reruns when the player changes that."""
-    visit().watched[aspect] = aspect(shown)
+    """Returns the evaluation of the newest View."""
+    _snapshot.set(session().visit.evaluated(yield_to_newer))
+    return snapshot().shown
 
 
 def view() -> View:
-    return visit().view
+    return snapshot().view
 
 
 def experiment() -> Experiment:
     return view().experiment
 
 
+def apply(action: Action) -> None:
+    """Acts on the Visit. Bad input is reported, and changes nothing."""
+    try:
+        _snapshot.set(session().visit.apply(action))
+    except InputError as error:
+        report(str(error))
+
+
+def report(fault: str) -> None:
+    """Shows a warning above the player, until the next action."""
+    apply(lambda now: now.with_fault(fault))
+
+
 def act(action: Callable[..., View], *arguments: Any, **keywords: Any) -> None:
     """Applies a function of the View, such as those in page/actions.py."""
-    visit().act(lambda view: action(view, *arguments, **keywords))
+    apply(lambda now: now.with_view(action(now.view, *arguments, **keywords)))
 
 
 change = partial(act, actions.change)  # keywords of `fit`; what the page chose, it chooses again
 adopt = partial(act, actions.adopt)  # these keywords and no others
 change_view = partial(act, replace)  # fields of the View
-show = partial(act, View.showing)  # another experiment, and perhaps other pins

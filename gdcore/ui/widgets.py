@@ -1,4 +1,4 @@
-"""Controls that are tied to the View, text that stays text, and signs of progress."""
+"""Shared widgets: controls that are tied to the View, escaped text, and a progress bar."""
 
 import re
 import secrets
@@ -10,6 +10,9 @@ from typing import Any
 
 import streamlit as st
 
+from gdcore.errors import InputError
+from gdcore.page import actions
+from gdcore.page.view import View
 from gdcore.ui import state
 
 # What Streamlit's Markdown could turn into a link, an image, an emoji, TeX or another symbol.
@@ -17,7 +20,7 @@ _ACTIVE = re.compile(r"[\\`*~\[\]<>&$|#@{}]|(?<![^\W_])_|_(?![^\W_])|:.|--|www\.
 
 
 def plain(text: str) -> str:
-    """A sentence as Markdown that shows it as typed: risky words go into code spans."""
+    """Returns a sentence as Markdown that shows it as typed: risky words go into code spans."""
 
     def protect(word: str) -> str:
         if not _ACTIVE.search(word):
@@ -29,12 +32,11 @@ def plain(text: str) -> str:
 
 
 def action(callback: Callable[..., object], *arguments: Any, **keywords: Any) -> Callable[[], None]:
-    """`callback` as something that the visitor did, for a button's `on_click`."""
-    visit = state.visit()
+    """Returns `callback` as something that the visitor did, for a button's `on_click`."""
+    session = state.session()
 
     def act() -> None:
-        state.current.set(visit)
-        visit.faults, visit.left, visit.redrawing = [], None, True
+        state.begin_action(session)
         callback(*arguments, **keywords)
 
     return act
@@ -63,7 +65,7 @@ def control(
     /,
     **options: Any,
 ) -> Any:
-    """A widget that shows `value`. Unless `changed` is given, it sets `fit`'s keyword `name`.
+    """Draws a widget that shows `value`. Without `changed`, it sets `fit`'s keyword `name`.
 
     With each rerun a browser sends back whatever its widgets hold, however old. So when the value
     or the choices were changed from elsewhere, the widget is made anew, under a new key, and what
@@ -71,12 +73,12 @@ def control(
     """
     choices = [widget.__name__, label, options.get("min_value"), options.get("max_value")]
     choices += map(options.get("format_func", str), options.get("options", ()))
-    tell = changed or partial(_set_keyword, name, label)
+    on_change = changed or partial(_set_keyword, name, label)
     known = _controls().get(name)
     if known is None or (known.value, known.choices) != (value, choices):
-        known = _Control(f"{name}--{secrets.token_hex(4)}", value, value, choices, tell)
+        known = _Control(f"{name}--{secrets.token_hex(4)}", value, value, choices, on_change)
         _controls()[name] = known
-    known.changed = tell
+    known.changed = on_change
 
     # The default is what a widget falls back on if the browser rebuilds it.
     if widget in (st.selectbox, st.radio):
@@ -90,13 +92,16 @@ def control(
 
 
 def _set_keyword(keyword: str, label: str, value: object) -> None:
-    """A refusal calls the value by its label on the page."""
-    state.change(**{keyword: value})
-    visit = state.visit()
-    visit.faults = [fault.replace(f"{keyword} must", f"{label} must", 1) for fault in visit.faults]
+    def change(view: View) -> View:
+        try:
+            return actions.change(view, **{keyword: value})
+        except InputError as error:  # which should call the value by its label on the page
+            raise InputError(str(error).replace(f"{keyword} must", f"{label} must", 1)) from None
+
+    state.act(change)
 
 
-def hear_controls() -> None:
+def apply_controls() -> None:
     """Acts on each control that the visitor has changed.
 
     Unlike a callback, this is done again by the next rerun if it is interrupted.
@@ -112,9 +117,9 @@ def hear_controls() -> None:
 
 def busy(text: str, at_once: bool = False) -> AbstractContextManager[None]:
     """Shows the progress of the work inside, which gives way to a changed control."""
-    return state.visit().working(text, state.give_way, at_once)
+    return state.session().visit.showing_progress(text, state.yield_to_newer, at_once)
 
 
 def row(key: str) -> st.delta_generator.DeltaGenerator:
-    """For a notice with its buttons beside it."""
+    """Returns a container for a notice with its buttons beside it."""
     return st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall")

@@ -1,10 +1,13 @@
+from dataclasses import replace
+from functools import partial
 from urllib.parse import parse_qs
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from gdcore.page import actions, links
-from gdcore.ui.picture import Picture
+from gdcore.server import messages
+from gdcore.server.replies import Replies
 
 IN_THE_PLAYER = ("alpha", "iterations", "start", "axes", "cost")
 TEXTS = ("success", "warning", "error", "info", "caption", "markdown", "text", "latex", "code")
@@ -22,21 +25,27 @@ class Page:
         self.run()
 
     @property
-    def stay(self):
-        """The Visit."""
-        return self.app.session_state["visit"]
+    def visit(self):
+        return self.app.session_state["session"].visit
 
-    def visit(self, link):
+    def go_to(self, link):
         """As Back and Forward do."""
-        self.stay.open(link)
-        return self.run() if self.stay.is_stale(self.shown) else self
+        return self.apply(lambda now: now.with_link(link))
+
+    def apply(self, action):
+        """As the channel does, which asks for a rerun only if one is needed."""
+        self.visit.apply(action)
+        return self.run() if self._is_stale() else self
+
+    def _is_stale(self):
+        return self.visit.screen.is_stale(self.visit.evaluated())
 
     def run(self):
         for _ in range(2):  # the second time as the channel would ask, after a fragment's rerun
             for group in ("model", "method"):  # AppTest cannot click an expander open
                 self.app.session_state[group] = True
             self.app.run()
-            if self.app.exception or not self.stay.is_stale(self.shown):
+            if self.app.exception or not self._is_stale():
                 break
         assert not self.app.exception, self.app.exception[0].stack_trace
         return self
@@ -48,14 +57,13 @@ class Page:
 
     def set(self, name, value):
         if name in IN_THE_PLAYER:
-            return self.act(lambda view: actions.set_keys(view, {name: str(value)}))
+            number = self.visit.snapshot.player_action.number + 1
+            return self.apply(partial(messages.act, {"n": number, "set": {name: str(value)}}))
         self.widget(name).set_value(value)
         return self.run()
 
     def act(self, change):
-        self.stay.faults = []
-        self.stay.act(change)
-        return self.run() if self.stay.is_stale(self.shown) else self
+        return self.apply(lambda now: replace(now.with_view(change(now.view)), faults=()))
 
     def click(self, label):
         """A button of Streamlit's, or else a remedy."""
@@ -81,15 +89,15 @@ class Page:
 
     @property
     def view(self):
-        return self.stay.view
+        return self.visit.snapshot.view
 
     @property
     def shown(self):
-        return self.stay.shown()
+        return self.visit.evaluated().shown
 
     @property
     def link(self):
-        return self.stay.link(self.shown)
+        return self.visit.evaluated().link
 
     @property
     def remedies(self):
@@ -103,13 +111,16 @@ class Page:
     def text(self):
         shown = [element.value for kind in TEXTS for element in self.app.get(kind)]
         shown += [html.value for html in self.app.html if "<table" in html.value]
-        shown += Picture(self.stay).live_html(self.shown).values()
+        shown += Replies(self.visit).live_changes(self.shown, self.visit.screen).values()
+        shown += filter(None, [self.visit.snapshot.player_action.refusal])
         return "\n".join(shown + ([self.shown.run.verdict.text] if self._has_verdict else []))
 
     @property
     def scene(self):
         """What the player would be sent, or None if there is no player."""
-        return Picture(self.stay).patch(self.shown, (), None) if self.shown.runs else None
+        return (
+            Replies(self.visit).scene_changes(self.visit.evaluated()) if self.shown.runs else None
+        )
 
     @property
     def last_cost(self):

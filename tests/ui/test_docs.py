@@ -29,7 +29,7 @@ def test_an_example_runs_and_prints_what_it_says(name, tmp_path, monkeypatch, ca
 @pytest.mark.parametrize("link", LINKS)
 def test_a_link_opens_without_a_fault(page, link):
     page = page(link)
-    assert not page.stay.faults
+    assert not page.visit.snapshot.faults
     assert page.scene or link == "data=upload"
 
 

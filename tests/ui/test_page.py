@@ -125,14 +125,14 @@ def test_a_typed_link_works_and_its_faults_are_named(page):
     assert (page["features"], page["alpha"], page["iterations"]) == (["disp"], 0.001, 200)
     assert "“rule=sgd” was not used: rule must be one of plain" in page.text
     assert "“colour=1” was not used" in page.text
-    assert "“weight”, which “mtcars” does not have" in page.visit("features=weight").text
+    assert "“weight”, which “mtcars” does not have" in page.go_to("features=weight").text
     assert page.set("features", ["wt"]).scene
 
 
 def test_going_back_restores_the_page(page):
     page = page().set("alpha", 0.02)
     earlier = page.link
-    page.set("scale", True).visit(earlier)
+    page.set("scale", True).go_to(earlier)
     assert (page["scale"], page["alpha"]) == (False, 0.02)
 
 
@@ -188,7 +188,7 @@ def test_a_control_is_made_anew_only_when_it_is_changed_from_elsewhere(page):
     page = page()
     first = page.widget("scale").key
     assert page.set("scale", True).set("alpha", 0.05).widget("scale").key == first
-    assert page.visit("scale=false").widget("scale").key != first
+    assert page.go_to("scale=false").widget("scale").key != first
 
 
 def test_a_full_server_says_so_and_loses_nothing(page, monkeypatch):
@@ -199,7 +199,7 @@ def test_a_full_server_says_so_and_loses_nothing(page, monkeypatch):
         page.upload("b.csv", b"x,y\n" + b"1,2\n3,7\n" * 500)
         assert "“b.csv” was not kept. The server's memory" in page.text
         assert (page.shown.dataset.name, page["alpha"]) == ("a.csv", 0.25)
-        assert "The server's memory" in page.visit("data=simulated&data_seed=77&alpha=0.3").text
+        assert "The server's memory" in page.go_to("data=simulated&data_seed=77&alpha=0.3").text
     assert page.click("Try again").shown.run.alpha == 0.3
 
 
@@ -208,3 +208,7 @@ def test_a_race_with_held_out_rows_compares_their_cost(page):
     pinned = cars(alpha=0.1, iterations=1000, holdout=0.25, ridge=20)
     assert f"<td>{pinned.history['held_out_cost'].iloc[-1]:.6g}</td>" in page.text
     assert "fitted to other rows" in page.text
+
+
+def test_back_from_the_empty_uploader_redraws_the_sidebar(page):
+    assert page().set("data", "upload").go_to("")["data"] == "mtcars"

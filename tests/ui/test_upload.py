@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
-from gdcore.ui import files
+from gdcore.visit import file
 
 HOMES = b"id,area,rooms,price\n1,50,2,101\n2,80,3,158\n3,65,,133\n4,120,5,239\n5,95,3,192\n"
 PLANTS = b"water;height\n1,5;10,2\n2,5;13,9\n4,0;20,4\n5,5;26,1\n"
@@ -43,8 +43,8 @@ def test_a_failed_upload_loses_nothing(page, content):
 
 
 def test_a_file_survives_a_look_at_other_data_and_is_parsed_once(page, monkeypatch):
-    calls, read = [], files.read_table
-    monkeypatch.setattr(files, "read_table", lambda *a, **k: calls.append(1) or read(*a, **k))
+    calls, read = [], file.read_table
+    monkeypatch.setattr(file, "read_table", lambda *a, **k: calls.append(1) or read(*a, **k))
     page = page().upload("homes.csv", HOMES).set("alpha", 0.25).set("data", "mtcars")
     assert page.shown.model.target == "mpg"
     assert (page.set("data", "upload").shown.model.target, page["alpha"]) == ("price", 0.25)

@@ -120,7 +120,7 @@ export class Chart {
     Object.assign(config, { doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false, scrollZoom: "gl3d" });
     Plotly.newPlot(this.plot, { ...figure, config });
     this.plot.on("plotly_afterplot", () => this.onDraw());
-    // A hand sets each end of a range, and `draw` the whole.
+    // A zoom or a pan sets each end of a range, and `draw` the whole.
     this.plot.on("plotly_relayout", (changes) => Object.keys(changes).some((key) => key.includes("axis.range[")) && this.keepZoom());
     // Plotly knows only a curve's corners. It names the nearest, wherever the curve is touched.
     this.plot.on("plotly_beforehover", (event) => {
@@ -143,6 +143,7 @@ export class Chart {
     const last = this.lastClick;
     const second = last && down.timeStamp - last.timeStamp < DOUBLE_CLICK && apart(down, last) < 30;
     clearTimeout(this.clicking);
+    this.clicking = null;
     this.pressed = !down.defaultPrevented;
     let moved = false;
     const move = (event) => {
@@ -156,11 +157,20 @@ export class Chart {
       if (this.lastClick && second) this.reset();
       else if (this.lastClick && this.pressed && place?.inside) {
         const answers = this.answersAt(place);
-        this.clicking = setTimeout(() => this.onClick(place, answers), down.timeStamp + DOUBLE_CLICK - up.timeStamp);
+        const click = () => {
+          this.clicking = null;
+          this.onClick(place, answers);
+        };
+        this.clicking = setTimeout(click, down.timeStamp + DOUBLE_CLICK - up.timeStamp);
       }
       this.pressed = false;
       this.update();
     });
+  }
+
+  // Whether it has yet to be drawn, or to act on a click.
+  get busy() {
+    return Boolean(this.request || this.clicking);
   }
 
   get axes() {

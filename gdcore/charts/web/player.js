@@ -3,7 +3,7 @@
 import { add, indexAt, number, setChanged, setText } from "./basics.js";
 import { Clock } from "./clock.js";
 import { AxisPickers, Slider, TypedStart, Verdict } from "./controls.js";
-import { LineHand, StartHand } from "./hand.js";
+import { LineDrag, StartDrag } from "./dragging.js";
 import MARKUP from "./markup.js";
 import { Playback } from "./playback.js";
 import { growWithWindow, sizeToWindow } from "./sizing.js";
@@ -15,7 +15,7 @@ const SLIDERS = ["alpha", "iterations", "ridge"];
 const AXES_REST = 400; // milliseconds for which the cost's axes stay, each time that they follow a drag
 const SECOND_GRIP = 2000; // milliseconds for which a line that was let go waits to be taken again
 
-// What lies above the charts keeps its height during a drag, so that nothing slides away under the hand.
+// What lies above the charts keeps its height during a drag, so that nothing slides away under the pointer.
 function keepHeight(part, keep) {
   if (!keep) part.style.height = "";
   else if (!part.style.height) part.style.height = `${part.getBoundingClientRect().height}px`;
@@ -52,15 +52,15 @@ export class Player {
     this.sliders = Object.fromEntries(SLIDERS.map((key) => [key, new Slider(parts.sliders, key, set)]));
     this.pickers = new AxisPickers(parts.pickers, set);
     this.typedStart = new TypedStart(parts, root, set);
-    const onStart = (theta, dragging, hand) => this.set({ start: theta.join() }, dragging, hand);
-    this.hands = { landscape: new StartHand(landscape, onStart), fit: new LineHand(fit, onStart) };
+    const onStart = (theta, dragging, drag) => this.set({ start: theta.join() }, dragging, drag);
+    this.drags = { landscape: new StartDrag(landscape, onStart), fit: new LineDrag(fit, onStart) };
     this.log = parts.log.querySelector("input");
     this.log.onchange = () => {
       if (this.can("cost")) this.send({ set: { cost: this.log.checked ? "log" : "linear" }, dragging: false });
       this.showCharts();
     };
-    fit.onDraw = () => this.hands.fit.show(this.movable && this.scene.grip);
-    landscape.onDraw = () => this.hands.landscape.show(this.movable && this.scene.start, this.runs[0], this.pending.includes("start"));
+    fit.onDraw = () => this.drags.fit.show(this.movable && this.scene.grip);
+    landscape.onDraw = () => this.drags.landscape.show(this.movable && this.scene.start, this.runs[0], this.pending.includes("start"));
     for (const chart of Object.values(this.stage.charts)) chart.onPicture = (click) => onPicture(click, chart, this);
 
     this.clock = new Clock(() => this.render(), () => this.reportStep());
@@ -71,10 +71,10 @@ export class Player {
     });
   }
 
-  // `placed` remembers a start that a `hand` chose, for as long as nothing else changes.
-  set(values, dragging, hand = null) {
+  // `placed` remembers a start that a `drag` chose, for as long as nothing else changes.
+  set(values, dragging, drag = null) {
     clearTimeout(this.waiting);
-    this.placed = hand && { hand, start: values.start, among: this.scene.apartFromStart };
+    this.placed = drag && { drag, start: values.start, among: this.scene.apartFromStart };
     this.send({ set: values, dragging });
   }
 
@@ -104,9 +104,9 @@ export class Player {
     const followed = this.can("cost") ? !pending.includes("cost") : scene.logCost !== before.logCost;
     if (followed) this.log.checked = scene.logCost;
     this.log.parentElement.hidden = scene.logCost === null;
-    const startIsOurs = pending.includes("start") || placed?.hand.busy || placed?.start === scene.start.theta.join();
+    const startIsOurs = pending.includes("start") || placed?.drag.busy || placed?.start === scene.start.theta.join();
     if (!startIsOurs || placed?.among !== scene.apartFromStart) this.placed = null;
-    this.cue(before);
+    this.placePlayback(before);
     this.showCharts();
     this.reportStep();
   }
@@ -142,7 +142,7 @@ export class Player {
   }
 
   // Decides where playback stands in a new scene.
-  cue(before) {
+  placePlayback(before) {
     const { clock, scene, runs } = this;
     const renewed = runs.length !== before.labels?.length || runs.some((_, index) => scene[`run${index}`] !== before[`run${index}`]);
     if (renewed) clock.load(ticksOf(runs));
@@ -161,9 +161,9 @@ export class Player {
     clearTimeout(this.waiting);
     if (scene.asking || this.placing) clock.restAt(0);
     else if (clock.pausedAt !== null) clock.restAt(indexAt(clock.ticks, clock.pausedAt));
-    else if (this.placed?.hand === this.hands.fit) {
+    else if (this.placed?.drag === this.drags.fit) {
       clock.restAt(0);
-      const setOff = () => clock.pausedAt === null && !this.hands.fit.busy && clock.play();
+      const setOff = () => clock.pausedAt === null && !this.drags.fit.busy && clock.play();
       if (!NO_MOTION.matches) this.waiting = setTimeout(setOff, SECOND_GRIP);
     } else if (watched || NO_MOTION.matches) clock.restAt(Infinity);
     else {
@@ -172,9 +172,9 @@ export class Player {
     }
   }
 
-  // Axes hold still under the hand. The chart on which a start was placed keeps them afterwards too.
+  // Axes hold still during a drag. The chart on which a start was placed keeps them afterwards too.
   showCharts() {
-    let held = CHARTS.filter((name) => this.placed && this.hands[name] === this.placed.hand);
+    let held = CHARTS.filter((name) => this.placed && this.drags[name] === this.placed.drag);
     if (this.dragged) held = CHARTS.filter((name) => name !== "cost" || this.placing || this.resting);
     if (this.dragged && !this.resting) this.resting = setTimeout(() => this.followCost(), AXES_REST);
     this.stage.show(this.scene, this.log.checked, held);
@@ -186,6 +186,11 @@ export class Player {
     if (this.dragged) this.showCharts();
   }
 
+  // Whether it has yet to draw or to send something. Playback itself does not count.
+  get busy() {
+    return !this.clock.playing && (Boolean(this.reporting) || this.stage.used.some((chart) => chart.busy));
+  }
+
   get movable() {
     return this.can("start") && !this.scene.asking && !this.scene.stale;
   }
@@ -195,16 +200,17 @@ export class Player {
     const fill = filling(scene, runs, clock, clock.playing || this.dragged);
     for (const chart of this.stage.used) Object.assign(chart, { fill }).update();
     this.playback.show(runs[0], frameOf(runs[0], clock), scene.equation);
-    for (const hand of this.placing ? Object.values(this.hands) : []) hand.say(`J = ${number(runs[0].costs[0])}`);
+    for (const drag of this.placing ? Object.values(this.drags) : []) drag.showTip(`J = ${number(runs[0].costs[0])}`);
   }
 
   // Only while a tab shows this step's arithmetic, and only at rest, is the server told the step.
   reportStep() {
     clearTimeout(this.reporting);
-    this.reporting = setTimeout(() => {
-      const [{ workedStep }, [run]] = [this.scene, this.runs];
+    this.reporting = this.scene.workedStep != null && setTimeout(() => {
+      this.reporting = null;
+      const [run] = this.runs;
       const step = run.steps[frameOf(run, this.clock)];
-      if (workedStep != null && !this.clock.playing && !this.dragged && step !== workedStep) this.send({ step });
+      if (!this.clock.playing && !this.dragged && step !== this.scene.workedStep) this.send({ step });
     }, 120);
   }
 }

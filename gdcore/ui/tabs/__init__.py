@@ -43,6 +43,6 @@ def show(shown: Shown) -> None:
     )  # fmt: skip
     tab = _TABS[names[index]]
     depends_on = getattr(tab, "depends_on", lambda now: now.view)
-    state.watch(shown, lambda now: bool(now.runs) and depends_on(now))
+    state.watch(lambda now: bool(now.shown.runs) and depends_on(now.shown))
     with tabs[index]:
         tab.show(shown)

@@ -1,4 +1,4 @@
-"""Descent's answer beside the exact one."""
+"""The Coefficients tab: descent's answer beside the exact one."""
 
 from html import escape
 from weakref import WeakKeyDictionary
@@ -18,7 +18,7 @@ _written: WeakKeyDictionary[Run, tuple[object, str]] = WeakKeyDictionary()
 
 
 def depends_on(shown: Shown) -> object:
-    """Not on the run, since the tables are live. A class changes α with this tab open."""
+    """Returns the case alone. The tables are live, since a class changes α with this tab open."""
     return shown.view.case
 
 
@@ -61,7 +61,7 @@ def _notes(run: Run, answers: bool) -> list[str]:
 
 
 def _truth(shown: Shown) -> list[float] | None:
-    """Simulated data's own coefficients. Those of its powers and products are 0."""
+    """Returns simulated data's own coefficients. Those of its powers and products are 0."""
     experiment, run = shown.view.experiment, shown.run
     if not isinstance(data := experiment.data, Simulation) or experiment.target != "y":
         return None

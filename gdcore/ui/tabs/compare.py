@@ -1,6 +1,7 @@
-"""Pinning runs, ready-made races, and the table of results."""
+"""The Compare tab: pinning runs, ready-made races, and the table of results."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from gdcore.page.view import MAX_PINS, Experiment, View
 from gdcore.run import Run
 from gdcore.ui import state
 from gdcore.ui.widgets import action, plain, row
+from gdcore.visit.snapshot import Snapshot
 from gdcore.wording import count, number
 
 
@@ -18,12 +20,14 @@ def show(shown: Shown) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Pin this run", key="pin", type="primary", on_click=action(_pin, shown))
         for label, preset in race.PRESETS.items():
-            st.button(label, on_click=action(_race, preset, shown))
-    if replaced := state.visit().replaced:
+            st.button(label, on_click=action(state.apply, partial(_race, preset, shown.run)))
+    if replaced := state.snapshot().replaced_race:
         with row("replaced"):
             pins = count(len(replaced.pins), "pinned run")
             st.caption(f"This race took the place of your {pins}.", width="content")
-            st.button("Bring back mine", on_click=action(_bring_back, replaced))
+            st.button(
+                "Bring back mine", on_click=action(state.apply, partial(_bring_back, replaced))
+            )
     if not shown.view.pins:
         st.caption("Pin this run and change anything, and the two race in the charts above.")
         return
@@ -63,7 +67,7 @@ def _passes_to_near(run: Run) -> str:
 
 
 def _unpin(label: str, *pins: Experiment) -> None:
-    """Keyed by its runs, so that a late click never reaches the one that has taken its number."""
+    """Draws a button, keyed by its runs so that a late click never reaches their successors."""
     st.button(label, key=f"{label} {hash(pins)}", on_click=action(state.act, actions.unpin, *pins))
 
 
@@ -71,21 +75,15 @@ def _pin(shown: Shown) -> None:
     state.act(lambda view: actions.pin(view, view.experiment, shown.aside))
 
 
-def _race(preset: race.Preset, shown: Shown) -> None:
-    visit = state.visit()
-
-    def start(view: View) -> View:
-        if view.pins and not view.lesson and not all(pin.auto for pin in view.pins):
-            visit.replaced = view
-        first, *others = preset(view.experiment, shown.run)
-        # On a linear axis they would all hug the floor.
-        return replace(view.showing(first, tuple(others[:MAX_PINS])), log_cost=True)
-
-    state.act(start)
+def _race(preset: race.Preset, run: Run, now: Snapshot) -> Snapshot:
+    view = now.view
+    if view.pins and not view.lesson and not all(pin.auto for pin in view.pins):
+        now = replace(now, replaced_race=view)
+    first, *others = preset(view.experiment, run)
+    # On a linear axis they would all hug the floor.
+    return now.with_view(replace(view.showing(first, tuple(others[:MAX_PINS])), log_cost=True))
 
 
-def _bring_back(mine: View) -> None:
-    state.visit().replaced = None
-    state.act(
-        lambda view: replace(view.showing(mine.experiment, mine.pins), log_cost=mine.log_cost)
-    )
+def _bring_back(own: View, now: Snapshot) -> Snapshot:
+    view = replace(now.view.showing(own.experiment, own.pins), log_cost=own.log_cost)
+    return replace(now.with_view(view), replaced_race=None)

@@ -1,4 +1,4 @@
-"""The table as it was read, each decision on the way, and the tools to read it otherwise."""
+"""The Data tab: the table as it was read, how that was decided, and tools to change it."""
 
 from itertools import compress
 
@@ -13,8 +13,8 @@ from gdcore.data.terms import present
 from gdcore.export import html_tables as markup
 from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown
-from gdcore.ui import answers, doubts, tools
-from gdcore.ui.changing import files, reread
+from gdcore.ui.uploads import answers, doubts, reading_controls
+from gdcore.ui.uploads.table_changes import reread, uploads
 from gdcore.ui.widgets import control, plain, row
 from gdcore.wording import count, listed
 
@@ -52,15 +52,15 @@ def show(shown: Shown) -> None:
 def _questions_and_answers(shown: Shown, given: Reading) -> None:
     every, pressing = doubts.every(shown), doubts.pressing(shown)
     above = pressing[: doubts.MOST_DOUBTS]
-    accepted = [doubt.message for doubt in every if doubt.message in files().accepted]
+    accepted = [doubt.message for doubt in every if doubt.message in uploads().accepted]
     others = [doubt for doubt in every if doubt.message not in accepted and doubt not in above]
     others.sort(key=lambda doubt: doubt not in pressing)
     with st.container(key="answers", gap="xxsmall"):
         if accepted or any(answers.in_words(given)):
             st.markdown("**Your answers**")
-        tools.given_answers(given)
+        reading_controls.given_answers(given)
         for index, message in enumerate(accepted):
-            tools.accepted_doubt(index, message)
+            reading_controls.accepted_doubt(index, message)
         if others:
             st.markdown("**Open questions**")
         for index, doubt in enumerate(others[:MOST_QUESTIONS]):
@@ -70,23 +70,23 @@ def _questions_and_answers(shown: Shown, given: Reading) -> None:
 
 
 def _tools(table: Table, given: Reading) -> None:
-    held = files()
+    held = uploads()
     part = control(
         st.pills, "Change how it is read", "tool", held.tool,
         lambda chosen: setattr(held, "tool", chosen), options=PARTS,
     )  # fmt: skip
     with st.container():  # always there, so that the table below is not drawn anew
         if part == "A column":
-            tools.column_controls(table, given)
+            reading_controls.column_controls(table, given)
         elif part == "Rows":
-            tools.row_control(table, given)
+            reading_controls.row_control(table, given)
         elif part == "The whole file":
-            tools.file_controls("reading", given, table.reading, reread)
+            reading_controls.file_controls("reading", given, table.reading, reread)
 
 
 def _rows(dataset: Dataset) -> None:
-    """Plain HTML, a page at a time: Streamlit's grid takes half a second to load and draw."""
-    frame, held = dataset.frame, files()
+    """Draws a page of rows as plain HTML: Streamlit's grid takes half a second to load."""
+    frame, held = dataset.frame, uploads()
     size = max(5, min(PAGE_ROWS, PAGE_CELLS // frame.shape[1]))
     first = min(held.first_row, len(frame)) if len(frame) > size else 1
     page = frame.iloc[first - 1 :][:size]
@@ -121,7 +121,7 @@ def _cells(column: pd.Series) -> list[object]:
 
 
 def _dropped(table: Table, model: Model, rows: Ints) -> None:
-    """Each dropped row's line in the file, and the chosen columns in which it has no value."""
+    """Lists each dropped row's line, and the chosen columns in which it has no value."""
     names, first = [model.target, *model.features], rows[:MOST_DROPPED]
     gaps = zip(*(~present(table.frame[name].iloc[first]) for name in names), strict=True)
     reasons = [f"No value in {listed(list(compress(names, gap)))}" for gap in gaps]

@@ -1,4 +1,4 @@
-"""Ways to take a run away. A file is made only when it is asked for."""
+"""The Download tab. A file is made only when it is asked for."""
 
 from collections.abc import Callable
 from functools import partial

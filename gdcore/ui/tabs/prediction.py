@@ -12,6 +12,7 @@ from gdcore.page.case import Box, Case, boxes_of, cautions, read_case
 from gdcore.page.evaluate import Shown
 from gdcore.ui import stage, state
 from gdcore.ui.widgets import plain
+from gdcore.visit.snapshot import Snapshot
 from gdcore.wording import number
 
 _EMPTY = "An empty box takes the mean, or the commonest level."
@@ -24,10 +25,9 @@ _STYLE = """<style>
 </style>"""
 
 
-def _model(shown: Shown) -> object:
-    """The boxes follow the model. The answer is live, and so follows the run by itself."""
-    experiment = shown.view.experiment
-    return experiment.data, experiment.target, experiment.features, experiment.settings.model_key
+def _model(now: Snapshot) -> object:
+    """Returns what the boxes are drawn from. The answer is live, and follows the run by itself."""
+    return now.view.experiment.columns, now.view.experiment.settings.model_key
 
 
 def show(shown: Shown) -> None:
@@ -35,7 +35,7 @@ def show(shown: Shown) -> None:
     place = st.expander("Predict a new case", key="prediction", type="compact", on_change="rerun")
     case: Case = ()
     if place.open:
-        state.watch(shown, _model)
+        state.watch(_model)
         st.html(_STYLE)
         with place, st.container(horizontal=True, key="case"):
             case = _ask(shown)

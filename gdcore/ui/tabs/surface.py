@@ -1,4 +1,4 @@
-"""The cost as a bowl that can be turned."""
+"""The Surface tab: the cost as a 3-D chart that can be turned."""
 
 from gdcore.charts.cost_surface import surface_panel
 from gdcore.page.evaluate import Shown

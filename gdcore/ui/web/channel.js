@@ -1,4 +1,4 @@
-// The browser's end of ui/channel.py. It keeps each action until the server has answered it.
+// The browser's end of server/channel.py. It keeps each action until the server has answered it.
 
 const MOST_DRAGS = 6; // unanswered; a few, so that a slow network does not slow the picture
 const SILENCE = 4000; // ms with an action unanswered, after which the connection is tried afresh
@@ -21,7 +21,7 @@ export class Channel {
   }
 
   connect() {
-    this.hangUp();
+    this.close();
     const address = new URL("gdcore-channel", location.href);
     address.protocol = address.protocol.replace("http", "ws");
     const socket = (this.socket = new WebSocket(address));
@@ -29,16 +29,16 @@ export class Channel {
       const hello = { token: this.token, link: this.link ?? location.search.slice(1), resumed: this.resumed };
       socket.send(JSON.stringify({ ...hello, actions: this.unanswered }));
     };
-    socket.onmessage = ({ data }) => this.hear(JSON.parse(data));
+    socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     socket.onclose = ({ code }) => {
-      this.hangUp();
+      this.close();
       this.timer = setTimeout(() => this.connect(), Math.min(3000, 100 * 2 ** this.tries++));
       if (code === NO_SUCH_VISIT) this.listener.lost();
       else this.listener.cut();
     };
   }
 
-  hangUp() {
+  close() {
     clearTimeout(this.timer);
     if (!this.socket) return;
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
@@ -59,17 +59,17 @@ export class Channel {
     this.unanswered.push(numbered);
     if (!open) return;
     this.socket.send(JSON.stringify(numbered));
-    if (this.unanswered.length === 1) this.expectWord();
+    if (this.unanswered.length === 1) this.expectReply();
   }
 
   // A connection can die without closing, as when a phone changes networks.
-  expectWord() {
+  expectReply() {
     clearTimeout(this.timer);
     if (!this.unanswered.length) return;
     this.timer = setTimeout(() => this.connect(), SILENCE * 2 ** this.tries++);
   }
 
-  hear(message) {
+  receive(message) {
     this.tries = 0;
     if ("working" in message) this.listener.working(message.working);
     else {
@@ -78,7 +78,7 @@ export class Channel {
       if (this.waiting) this.send(this.waiting);
       this.listener.answered(message);
     }
-    this.expectWord();
+    this.expectReply();
   }
 
   // The keys of a link that the server has yet to answer for.

@@ -6,7 +6,7 @@ import { Single } from "../../charts/web/single.js";
 import { savePicture, Slides } from "../../export/web/slides.js";
 import { Channel } from "./channel.js";
 
-const PATIENCE = 400; // ms before a wait is shown
+const WAIT_SHOWN_AFTER = 400; // ms
 const RERUN_AGAIN = 700; // ms before a rerun that has not begun is asked for again
 const FAILED = "These charts could not be drawn. Go back, or change a setting.";
 
@@ -61,7 +61,7 @@ class Page {
     return this.parts.get(key);
   }
 
-  // ui/animation.py has the other end.
+  // server/gif.py has the other end.
   async intoGif(frames) {
     const headers = { "Gdcore-Token": this.channel.token, "Gdcore-Frames": frames.map(([png, time]) => `${png.size}:${time}`).join() };
     const response = await fetch("gdcore-animation", { method: "PUT", headers, body: new Blob(frames.map(([png]) => png)) });
@@ -69,21 +69,38 @@ class Page {
     return response.blob();
   }
 
-  answered({ scene, live = {}, link = null, stale, drawn, failed }) {
+  // server/replies.py says what a reply holds.
+  answered(reply) {
     const { channel } = this;
-    [this.heard, this.failed] = [true, failed];
-    this.place.hidden = !drawn;
+    const { scene, live = {}, link = null, stale, hasCharts } = reply;
+    const playerChanged = hasCharts && (reply.n !== this.reply?.n || Object.keys(scene).length);
+    this.reply = reply;
+    this.place.hidden = !hasCharts;
     for (const [key, html] of Object.entries(live)) this.part("live", key).root.innerHTML = html;
     if (link !== null && !channel.pending.length) this.writeAddress(link);
     this.askForRerun(stale);
     if (!stale) this.setCut(false);
     this.showWait();
-    if (drawn) this.player.show(scene, this.theme, channel.pending);
-    if (drawn && this.wantsTab) this.showTab();
+    if (playerChanged) this.player.show(scene, this.theme, channel.pending);
+    if (hasCharts && this.wantsTab) this.showTab();
+  }
+
+  // The number of the View that the player has drawn, or null while anything is on its way to it.
+  get drawnInPlayer() {
+    const busy = this.isCut || this.channel.pending.length || this.player.busy;
+    return busy ? null : (this.reply?.view ?? null);
+  }
+
+  // The same number, once Streamlit's widgets, the tab's chart and the address bar agree with it too.
+  get drawn() {
+    const finished = `[data-test-script-state=notRunning] [data-gd-rerun="${this.reply?.rerun}"]`;
+    const busy = this.writing || this.parts.values().some((part) => part.chart?.busy);
+    return !busy && document.querySelector(finished) ? this.drawnInPlayer : null;
   }
 
   writeAddress(link) {
     clearTimeout(this.writing);
+    this.writing = null;
     const same = (query) => String(new URLSearchParams(query));
     if (same(link) === same(location.search)) return;
     try {
@@ -129,14 +146,14 @@ class Page {
   }
 
   showWait() {
-    const { sign, progress } = this;
+    const { sign, progress, reply } = this;
     const [words, bar] = sign.children;
-    const waiting = this.isCut || this.failed || progress || !this.heard || this.channel.unanswered.length;
-    clearTimeout(this.patience);
+    const waiting = this.isCut || !reply || reply.failed || progress || this.channel.unanswered.length;
+    clearTimeout(this.waitTimer);
     if (!waiting) sign.hidden = true;
     else if (progress) sign.hidden = false;
-    else this.patience = setTimeout(() => (sign.hidden = false), PATIENCE);
-    let text = progress?.text ?? (this.failed ? FAILED : "Working…");
+    else this.waitTimer = setTimeout(() => (sign.hidden = false), WAIT_SHOWN_AFTER);
+    let text = progress?.text ?? (reply?.failed ? FAILED : "Working…");
     if (this.isCut) text = "Reconnecting…";
     bar.hidden = text === FAILED;
     if (words.textContent !== text) words.textContent = text;
@@ -144,7 +161,7 @@ class Page {
     else bar.removeAttribute("value");
   }
 
-  // A link that names a tab brings it into view, while its contents arrive and until she moves.
+  // A link that names a tab brings it into view, while its contents arrive and until the visitor moves.
   showTab() {
     this.wantsTab = false;
     const scroll = () => document.querySelector(".stTabs")?.scrollIntoView({ block: "nearest" });

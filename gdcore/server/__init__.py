@@ -1,0 +1,1 @@
+"""What runs around Streamlit: the channel, host names, uploads and compression. No widgets."""

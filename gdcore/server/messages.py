@@ -1,0 +1,68 @@
+"""The browser's messages on the channel, each turned into an action on the Snapshot.
+
+First comes `{token, link, resumed, actions}`, and then numbered actions, each one of
+`{n, set, dragging}`, `{n, step}` and `{n, open}`.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from gdcore.errors import InputError
+from gdcore.page import actions, links
+from gdcore.visit.snapshot import PlayerAction, Snapshot
+
+
+class Garbled(Exception):
+    """A message that the page's own script would not send."""
+
+
+def field(message: Any, name: str, kind: type) -> Any:
+    """Returns `message[name]`, which must be of this kind."""
+    if not isinstance(message, dict) or not isinstance(message.get(name), kind):
+        raise Garbled
+    return message[name]
+
+
+def greet(hello: Any, now: Snapshot) -> Snapshot:
+    """Applies the first message. A new Visit takes the browser's link: Streamlit's may be older."""
+    link, resumed = field(hello, "link", str), bool(hello.get("resumed"))
+    now = replace(now, player_action=PlayerAction(now.player_action.number))
+    if now.first_link is not None:
+        if resumed or links.from_text(link) != links.from_text(now.first_link):
+            now = now.with_link(link)
+        now = replace(now, first_link=None, resumed=resumed)
+    for unanswered in field(hello, "actions", list):
+        now = act(unanswered, now)
+    return now
+
+
+def act(message: Any, now: Snapshot) -> Snapshot:
+    """Applies a numbered action, unless it is one that was sent again after a cut."""
+    number = field(message, "n", int)
+    if number <= now.player_action.number:
+        return now
+    now = replace(now, player_action=PlayerAction(number))
+    if "open" in message:
+        return now.with_link(field(message, "open", str))
+    if "step" in message:
+        step = max(0, min(field(message, "step", int), 2**62))
+        return now.with_view(replace(now.view, step=step))
+    return _set(field(message, "set", dict), bool(message.get("dragging")), now)
+
+
+def _set(keys: dict[str, Any], dragging: bool, now: Snapshot) -> Snapshot:
+    if not all(map(_is_text, keys.values())):
+        raise Garbled
+    action = replace(now.player_action, dragged=tuple(keys) if dragging else ())
+    try:
+        view = actions.set_keys(now.view, keys)
+        if list(keys) == ["start"] and now.shown.runs:
+            actions.check_start(view, now.shown.run.problem.n)
+    except InputError as error:
+        view, action = now.view, replace(action, refusal=str(error))
+    left = now.view if now.view.has_lesson and not view.has_lesson else now.left_lesson
+    return replace(now.with_view(view), player_action=action, faults=(), left_lesson=left)
+
+
+def _is_text(value: object) -> bool:
+    return all(isinstance(item, str) for item in (value if isinstance(value, list) else [value]))

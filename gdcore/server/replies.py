@@ -1,0 +1,116 @@
+"""The server's replies on the channel, each of which holds only what has changed.
+
+n          the last of the browser's actions that the reply takes in
+view       the number of the Snapshot that it shows
+link       for the address bar; null during a drag
+stale      whether Streamlit must rerun
+rerun      the finished rerun whose widgets are right for `view`, or null
+hasCharts  whether the player is shown
+scene      the parts of the player's scene that are new
+live       new HTML for the places that ui/components.py has made
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from gdcore.charts.scene import changes, refusal, scene_of
+from gdcore.page.evaluate import Shown
+from gdcore.solver.work import TooMuchWork
+from gdcore.visit.screen import Screen
+from gdcore.visit.snapshot import Snapshot
+from gdcore.visit.store import Visit
+
+_UNDRAGGED = frozendict[str, Any](alpha=None, iterations=None, start=None, ridge=0)
+
+
+class Replies:
+    """Makes one connection's replies, and remembers what it has been sent."""
+
+    def __init__(self, visit: Visit, least_rerun: int = 0) -> None:
+        self.visit = visit
+        self.least_rerun = least_rerun  # an earlier one is stale, whatever it drew
+        self.status: dict[str, Any] = {}
+        self.screen: Screen | None = None
+        self._forget_scene()
+
+    def _forget_scene(self) -> None:
+        self.scene: dict[str, Any] = {}
+        self.live: dict[str, str] = {}
+        # What each was last made from.
+        self.scene_source = self.undragged_source = self.live_source = object()
+
+    def is_due(self) -> bool:
+        """Whether anything has happened since the last reply."""
+        visit = self.visit
+        return (visit.snapshot.number, visit.screen) != (self.status.get("view"), self.screen)
+
+    def next(self, check: Callable[[], object]) -> str | None:
+        """Returns the next reply as JSON, or None if it would say nothing new."""
+        now = self.visit.evaluated(check)
+        dragging = bool(now.player_action.dragged)
+        scene = self.scene_changes(now)
+        self.screen = screen = self.visit.screen
+        live = {} if dragging else self.live_changes(now.shown, screen)
+        # After a newer action the widgets may be ahead of `now`, and another reply will follow.
+        settled = not dragging and now.number == self.visit.snapshot.number
+        stale = screen.rerun < self.least_rerun or (settled and screen.is_stale(now))
+        status = {
+            "n": now.player_action.number,
+            "view": now.number,
+            "link": None if dragging else now.link,
+            "stale": stale,
+            "rerun": screen.rerun if settled and not stale and screen.phase == "finished" else None,
+            "hasCharts": now.has_charts,
+        }
+        if status == self.status and not scene and not live:
+            return None
+        self.status = status
+        return json.dumps(status | {"scene": scene, "live": live}, allow_nan=False)
+
+    def scene_changes(self, now: Snapshot) -> dict[str, Any] | None:
+        """Returns the parts of the player's scene that are new, or None if there is no scene."""
+        if not now.has_charts:
+            self._forget_scene()  # which frees the table
+            return None
+        shown, view = now.shown, now.view
+        scene: dict[str, Any] = {
+            "notice": now.player_action.refusal,
+            "workedStep": view.step if view.tab == "arithmetic" else None,
+            "seek": now.seek and {"id": now.seek[0], "step": now.seek[1]},
+        }
+        # A dragged scene leaves out the rest, so it will not do if something else has changed too.
+        undragged = (view.experiment.but(**_UNDRAGGED), view.pins, view.axes, shown.model)
+        dragged = now.player_action.dragged if undragged == self.undragged_source else ()
+        source = (
+            *shown.runs, str(shown.fault), view.experiment, view.axes, view.log_cost, view.asking,
+            view.answers_hidden, view.case, *map(id, view.rivals), dragged,
+        )  # fmt: skip
+        if source != self.scene_source:
+            scene = _scene(shown, dragged) | scene
+        self.scene_source, self.undragged_source = source, undragged
+        changed: dict[str, Any] = changes(self.scene, scene)
+        self.scene |= changed
+        return changed
+
+    def live_changes(self, shown: Shown, screen: Screen) -> dict[str, str]:
+        """Returns the live HTML that is new, by its key."""
+        if not shown.runs or shown.view.asking or self.live_source == (shown, screen.live):
+            return {}
+        self.live_source = shown, screen.live
+        html = {key: render(shown) for key, render in screen.live.items()}
+        changed = {key: text for key, text in html.items() if text != self.live.get(key)}
+        self.live |= changed
+        return changed
+
+
+def _scene(shown: Shown, dragged: tuple[str, ...]) -> dict[str, Any]:
+    view = shown.view
+    if isinstance(shown.fault, TooMuchWork):
+        most = shown.fault.iterations
+        remedies = [(f"Run {most:,}", {"iterations": most})] if most else []
+        return refusal(str(shown.fault), remedies, view.experiment.settings)
+    return scene_of(
+        shown.runs, view.axes, view.log_cost, asking=view.asking, answers=not view.answers_hidden,
+        case=dict(view.case) or None, rivals=view.rivals, dragged=dragged,
+    )  # fmt: skip

@@ -1,0 +1,28 @@
+"""The files that the page adds to Streamlit's: the player, plotly.js and the end of the channel."""
+
+import gzip
+from functools import cache
+
+import plotly
+
+from gdcore.charts import assets
+from gdcore.charts.figure import identity
+
+
+@cache
+def _files() -> dict[str, str]:
+    return {"styles.css": assets.styles()} | assets.modules("charts", "export", "ui")
+
+
+@cache
+def folder() -> str:
+    """Returns the files' folder, named after its contents so that browsers may keep them."""
+    return f"gdcore-{identity(_files(), plotly.__version__):08x}"
+
+
+@cache
+def gzipped(path: str) -> bytes:
+    """Returns one of the files, or raises KeyError."""
+    if path == assets.PLOTLY:
+        return assets.plotly_gzipped()
+    return gzip.compress(_files()[path].encode())

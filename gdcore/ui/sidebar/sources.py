@@ -1,0 +1,104 @@
+"""The sidebar's choice of data, and of the target and features in it."""
+
+from functools import partial
+
+import streamlit as st
+
+from gdcore.data.datasets import SIMULATION_LIMITS, Simulation
+from gdcore.data.reading import Reading
+from gdcore.page import actions, links
+from gdcore.page.catalog import Dataset
+from gdcore.page.view import Experiment
+from gdcore.solver.settings import Settings
+from gdcore.ui import state
+from gdcore.ui.uploads import uploader
+from gdcore.ui.widgets import control
+from gdcore.visit.snapshot import Snapshot
+
+_SOURCE_LABELS = frozendict(upload="Upload", simulated="Simulated")
+_SIMULATION_CONTROLS = frozendict(
+    rows=("Rows", 1000),
+    columns=("Features", 1),
+    noise=("Noise (sd)", 0.5),
+    correlation=("Correlation", 0.1),
+    data_seed=("Seed", 1),
+)
+
+
+def data_controls() -> None:
+    experiment, sources = state.experiment(), list(links.sources())
+    picker = partial(
+        control, options=sources, format_func=lambda name: _SOURCE_LABELS.get(name, name)
+    )
+    if len(sources) > 3:  # with a class's own, they do not fit side by side
+        picker(st.selectbox, "Data", "data", experiment.source, _switch)
+    else:
+        side_by_side = {"required": True, "width": "stretch", "wrap": False}
+        picker(st.segmented_control, "Data", "data", experiment.source, _switch, **side_by_side)
+    with st.container():  # always there, so that the controls below keep their places
+        if isinstance(experiment.data, Reading):
+            uploader.show()
+        elif isinstance(experiment.data, Simulation):
+            _simulation_controls(experiment.data)
+
+
+def _switch(source: str) -> None:
+    """Shows this source as it was left."""
+
+    def switch(now: Snapshot) -> Snapshot:
+        now = now.with_source_kept()
+        experiment = now.earlier.get(source, Experiment(links.sources()[source]))
+        pins = () if now.view.lesson else None  # a lesson's pins are not the visitor's own
+        return now.with_view(now.view.showing(experiment, pins))
+
+    state.apply(switch)
+
+
+def _simulation_controls(simulation: Simulation) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, (label, step) in _SIMULATION_CONTROLS.items():
+            low, high = SIMULATION_LIMITS[name]
+            control(
+                st.number_input, label, name, type(low)(getattr(simulation, name)),
+                partial(_resimulate, name),
+                min_value=low, max_value=high, step=step, width=76,
+                format="%d" if isinstance(low, int) else "%g",
+            )  # fmt: skip
+
+
+def _resimulate(name: str, value: float) -> None:
+    state.act(actions.resimulate, **{name: value})
+
+
+def column_controls(dataset: Dataset) -> None:
+    experiment = state.experiment()
+    target = experiment.target if experiment.target in dataset.targets else None
+    options = [name for name in dataset.columns if name != target]
+    chosen = dict.fromkeys(dataset.named(experiment.features or ()))
+    features = [name for name in chosen if name in options]
+
+    def label(name: str) -> str:
+        # page.css cuts a long list of chosen features off within this gap.
+        return f"{name}\u2003\u2002{dataset.meanings[name]}" if dataset.meanings else name
+
+    def set_target(name: str) -> None:
+        # Choosing the only feature as the target swaps the two.
+        rest = [f for f in features if f != name] or ([target] if target and features else None)
+        loss = state.experiment().settings.loss
+        if loss == "logistic" and not dataset.two_valued(name):
+            loss = Settings.loss
+        state.change(target=name, features=rest, loss=loss)
+
+    def set_features(names: list[str]) -> None:
+        now = state.experiment().target  # which may have changed in the same rerun
+        now = now if now in dataset.targets else None
+        state.change(target=now, features=[name for name in names if name != now])
+
+    control(
+        st.selectbox, "Target", "target", target, set_target,
+        options=dataset.targets, format_func=label,
+    )  # fmt: skip
+    control(
+        st.multiselect, "Features", "features", features, set_features,
+        options=options, format_func=label,
+    )  # fmt: skip

@@ -1,0 +1,225 @@
+"""Carries the visitor's setup over to another file, another sheet or another way of reading.
+
+A model whose columns are gone waits, and comes back with the first table that has them.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from gdcore.data.reading import Reading
+from gdcore.errors import InputError
+from gdcore.page.view import Experiment
+from gdcore.ui import state
+from gdcore.ui.uploads import answers
+from gdcore.ui.uploads.files import Notice, Setup, Uploads
+from gdcore.ui.widgets import action, busy
+from gdcore.visit.file import File
+from gdcore.visit.snapshot import Snapshot
+from gdcore.wording import count, listed, quoted
+
+MOST_WAITING = 3
+
+
+def uploads() -> Uploads:
+    return state.session().uploads
+
+
+def use_file(file: File, given: Reading) -> None:
+    """Puts a new file to use. If it cannot be read, raises InputError and changes nothing."""
+    held, setup, reading = uploads(), None, given
+    with _reading_of(file):
+        for candidate in _candidates():
+            earlier = candidate.reading.but(**given.keywords())
+            if (fitting := answers.carried_over(earlier, file, candidate.experiment)) is not None:
+                setup, reading = candidate, _with_rows_checked(fitting, file, candidate.reading)
+                break
+        file.dataset(reading)
+    notice = _kept(setup, reading, file) if setup else None
+    held.incoming, held.sheets, held.readings, held.first_row = None, {}, set(), 1
+    if setup is None:
+        held.accepted.clear()
+    _show(file, setup, reading, notice)
+
+
+def open_sheet(sheet: str) -> None:
+    """Shows a sheet as it was left, or a new one with the answers that hold for it."""
+    file, now = state.snapshot().file, _setup()
+    if file is None:
+        return
+    with _reading_of(file):
+        if table := file.table(now.reading):
+            uploads().sheets[table.reading.sheet] = now.reading
+        reading, notice = uploads().sheets.get(sheet), None
+        if reading is None and file.table(Reading(sheet=sheet)):
+            wanted = replace(now.reading, sheet=sheet, leave_out=())
+            reading = answers.carried_over(wanted, file, now.experiment)
+            if reading is not None and any(answers.in_words(reading)):
+                notice = _kept(Setup(now.experiment.but(data=wanted)), reading, None)
+    read_as(reading or Reading(sheet=sheet), notice)
+
+
+def reread(**overrides: Any) -> None:
+    """Reads the file in use with these overrides added."""
+    try:
+        read_as(_setup().reading.but(**overrides))
+    except InputError as error:
+        state.report(str(error))
+
+
+def answering(overrides: dict[str, Any]) -> Callable[[], None]:
+    """Returns a button's `reread`, which edits a list as it is then: another click may be first."""
+    drawn = _setup().reading
+
+    def answer() -> None:
+        now, lists = _setup().reading, {}
+        for key in overrides.keys() & {"merge_levels", "leave_out"}:
+            before, wanted = getattr(drawn, key), overrides[key]
+            kept = [item for item in getattr(now, key) if item in wanted or item not in before]
+            lists[key] = [*kept, *(item for item in wanted if item not in before)]
+        reread(**overrides | lists)
+
+    return action(answer)
+
+
+def read_as(reading: Reading, notice: Notice | None = None) -> None:
+    file = state.snapshot().file
+    if file is None or state.experiment().source != "upload":
+        return
+    with _reading_of(file):
+        table = file.table(reading)
+    if table is None:  # the page says why, and the model stays for when that is undone
+        _show(file, _setup(), reading, None)
+        return
+    for setup in _candidates():
+        if answers.has_columns(table, setup.on(reading).experiment):
+            _show(file, setup, reading, notice)
+            return
+    _show(file, None, reading, None)
+
+
+def _reading_of(file: File) -> AbstractContextManager[None]:
+    return busy("Reading the file…", at_once=len(file.content) > 1e6)
+
+
+def _setup() -> Setup:
+    view = state.view()
+    return Setup(view.experiment, tuple(pin for pin in view.pins if pin.source == "upload"))
+
+
+def _is_chosen(setup: Setup) -> bool:
+    """Whether the visitor, or the link, has chosen anything in it."""
+    held, experiment = uploads(), setup.experiment
+    if experiment.target is None:  # part of a link, unless a table gave no model at all
+        return not held.had_file and experiment != Experiment(Reading())
+    return experiment != held.suggested or bool(setup.pins)
+
+
+def _candidates() -> list[Setup]:
+    """Returns the setups that could go on with another table, the most wanted first."""
+    now, waiting = _setup(), uploads().waiting
+    if _is_chosen(now):
+        return [now, *waiting]
+    return waiting if now.experiment.target is None else [*waiting, now]
+
+
+def _with_rows_checked(reading: Reading, file: File, earlier: Reading) -> Reading:
+    """Returns the reading with a line left out only if it holds the same in the new file."""
+    before = state.snapshot().file
+    if not reading.leave_out or not uploads().had_file:
+        return reading
+    old = before.table(replace(earlier, leave_out=())) if before else None
+    new = file.table(replace(reading, leave_out=()))
+    return replace(reading, leave_out=answers.same_rows(reading.leave_out, old, new))
+
+
+def _kept(setup: Setup, reading: Reading, file: File | None) -> Notice | None:
+    kept = [words for words, _ in answers.in_words(reading)]
+    lost = [words for words, _ in answers.in_words(setup.reading) if words not in kept]
+    sentences, choices = [], {}
+    if file and uploads().had_file and setup.experiment.target is not None:
+        sentences.append(f"Your model was kept for {quoted(file.name)}.")
+    if file and reading.sheet is not None:
+        sentences.append(f"The sheet is {quoted(reading.sheet)}, as before.")
+    if kept and any(answers.in_words(setup.reading)):
+        sentences.append(f"Carried over: {_in_a_sentence(kept)}.")
+        choices["Forget that"] = Reading(sheet=reading.sheet)
+    if lost:
+        sentences.append(f"Not carried over, as this table differs: {_in_a_sentence(lost)}.")
+        choices["Apply all the same"] = replace(setup.reading, sheet=reading.sheet)
+    return Notice(" ".join(sentences), choices) if sentences else None
+
+
+def _in_a_sentence(phrases: list[str]) -> str:
+    return "; ".join(phrase[0].lower() + phrase[1:] for phrase in phrases)
+
+
+def _show(file: File, setup: Setup | None, reading: Reading, notice: Notice | None) -> None:
+    """Shows this setup on the table as it is now read, or with None starts afresh."""
+    held, now = uploads(), _setup()
+    held.readings.add(reading)
+    if setup != now and _is_chosen(now):
+        held.waiting.insert(0, now)
+        if setup is None and now.experiment.target is not None:
+            notice = _waiting(now.experiment)
+    held.waiting = [each for each in held.waiting if each != setup][:MOST_WAITING]
+    untouched = setup is None or (setup == now and not _is_chosen(now) and setup.reading == reading)
+    setup = Setup(Experiment(reading)) if setup is None else setup.on(reading)
+    # A link's iterations go with its α, so the first table changes them only along with that.
+    as_linked = not held.had_file and "alpha" not in setup.experiment.auto
+    experiment = setup.experiment if as_linked else setup.experiment.reopened()
+    state.apply(partial(_with_table, file, experiment, setup.pins))
+    held.had_file, held.notice, held.suggested = True, notice, None
+    _drop_unfit_start()  # from here on it may be interrupted
+    settled = state.shown().view.experiment
+    held.suggested = settled if untouched else None
+    held.notice = notice and replace(notice, about=_subject(settled))
+
+
+def _with_table(
+    file: File, experiment: Experiment, pins: tuple[Experiment, ...], now: Snapshot
+) -> Snapshot:
+    """Changes the file and the View together, so that no evaluation mixes old and new."""
+    others = (pin for pin in now.view.pins if pin.source != "upload")
+    return replace(now.with_view(now.view.showing(experiment, (*pins, *others))), file=file)
+
+
+def _drop_unfit_start() -> None:
+    """Drops a start that no longer fits the terms, as when a column gains or loses a level."""
+    model, settings = state.shown().model, state.experiment().settings
+    if model is None or settings.start is None:
+        return
+    given, needed = len(settings.start), len(model.rows.names) + settings.intercept
+    if given != needed:
+        state.change(start=None)
+        state.report(
+            f"Your start has {count(given, 'number')}, but this model needs {needed}, "
+            "so descent starts from θ = 0."
+        )
+
+
+def _waiting(model: Experiment) -> Notice:
+    names = listed([model.target, *(model.features or ())])
+    return Notice(f"Your model needs {names}. It will come back with a table that has them.")
+
+
+def _subject(experiment: Experiment) -> object:
+    return experiment.data, experiment.target, experiment.features
+
+
+def notice() -> Notice | None:
+    """Returns the notice about the last change, until other columns or answers are chosen."""
+    latest, file, reading = uploads().notice, state.snapshot().file, _setup().reading
+    given = [words for words, _ in answers.in_words(reading)]
+    if given and file and reading not in uploads().readings:  # as after Back to an earlier file
+        text = f"Carried over to {quoted(file.name)} from another file: {_in_a_sentence(given)}."
+        return Notice(text, {"Forget that": Reading(sheet=reading.sheet)})
+    return latest if latest and latest.about in (None, _subject(state.experiment())) else None
+
+
+def accept_notice() -> None:
+    held = uploads()
+    held.notice = None
+    held.readings.add(_setup().reading)
