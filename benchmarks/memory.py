@@ -33,7 +33,7 @@ async def many_levels(url: str) -> list[str]:
 
 
 async def own_millions(url: str) -> list[str]:
-    """Each has her own file, runs stochastic descent on it, and opens the Learning rate tab."""
+    """Each visitor has a file, runs stochastic descent on it, and opens the Learning rate tab."""
     content, outcomes, everyone = csv_of(92), [], asyncio.Barrier(STUDENTS)
     link = f"data=upload&target=y&features={TEN}&batch_size=1&alpha=0.001&iterations=1"
 

@@ -50,7 +50,7 @@ PLAY = """async () => {
   while (gdcorePage.player.clock.playing);
   return 1000 * (times.length - 1) / (times.at(-1) - times[0]);
 }"""
-# Sends what a hand would at each frame, and counts the frames in which Plotly drew an answer.
+# Sends what a pointer would at each frame, and counts the frames in which Plotly drew an answer.
 DRAG = """async (key) => {
   const [{ player }, link] = [gdcorePage, location.search.slice(1)];
   const show = player.show;

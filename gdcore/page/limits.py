@@ -1,4 +1,4 @@
-"""What one server will do at once: bounds on memory in bytes, and turns for heavy work."""
+"""Bounds on the server's memory, in bytes, and the queues in which heavy work waits."""
 
 import os
 import threading
@@ -23,7 +23,7 @@ POLL_SECONDS = 0.02
 
 
 class NoRoom(InputError):
-    """Asking again later may succeed."""
+    """The server's memory is full. Asking again later may succeed."""
 
 
 @dataclass(eq=False)
@@ -40,6 +40,7 @@ _has_turn = ContextVar("has_turn", default=False)
 
 
 def held() -> int:
+    """Returns the bytes that all visitors hold."""
     return sum(list(_held.values()))  # copied first, since a finalizer may remove one at any time
 
 
@@ -57,6 +58,7 @@ def hold(owner: object, nbytes: int) -> Callable[[], object]:
 
 
 def check_visitor(nbytes: float) -> None:
+    """Raises InputError if this is more memory than one visitor may use."""
     if nbytes > VISITOR_BYTES:
         raise InputError(
             f"This needs {nbytes / 1e6:,.0f} MB of memory, and a visitor may use "
@@ -86,6 +88,7 @@ def turn(seconds: float, nbytes: float = 0) -> Iterator[None]:
 
 
 def _start(job: _Job) -> bool:
+    """Starts the job if it can run now, and returns whether it did."""
     with _lock:
         if held() + job.nbytes > SERVER_BYTES:
             raise _full()

@@ -1,21 +1,39 @@
 """Uses the page's controls as a visitor would."""
 
 import io
+from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
 from PIL import Image
 
-PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-LONGER_THAN_A_CLICK = 700  # a click waits, in case it is half of a double one
+from tests.browser.looking import PAINTED
 
-# Nothing is on its way, and nothing has been for a while that is longer than the proxy's delays.
-_SETTLED = """(quiet) => {
-  if (!window.gdcorePage?.heard) return false;
-  const { channel, asking, isCut } = gdcorePage;
-  const running = document.querySelector(".stApp").dataset.testScriptState !== "notRunning";
-  if (channel.pending.length || asking || isCut || running) window.busyAt = performance.now();
-  return performance.now() - window.busyAt > quiet;
-}"""
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+UPLOADER = "input[type=file]"
+
+
+def _wait_for_number(page, name, after):
+    page.evaluate(PAINTED)  # by when the page has heard of a resize or a scroll
+    number = f"(after) => window.gdcorePage?.{name} > after && gdcorePage.{name}"
+    return page.wait_for_function(number, arg=after, timeout=60_000).json_value()
+
+
+def wait_for_view(page, after=0):
+    """Returns the number of the View, once the whole page has drawn one above `after`."""
+    return _wait_for_number(page, "drawn", after)
+
+
+def wait_for_player(page, after=0):
+    """The same for the player alone, as during a drag."""
+    return _wait_for_number(page, "drawnInPlayer", after)
+
+
+@contextmanager
+def next_view(page):
+    """Surrounds the use of a Streamlit control, of which the page knows only from the server."""
+    before = wait_for_view(page)
+    yield
+    wait_for_view(page, before)
 
 
 def control(page, name):
@@ -26,15 +44,21 @@ def toggle_scaling(page):
     control(page, "scale").locator("label").first.click()
 
 
+def click(page, label):
+    with next_view(page):
+        page.get_by_role("button", name=label).first.click()
+
+
 def choose(page, name, option):
-    control(page, name).scroll_into_view_if_needed()
-    settle(page, quiet=200)  # scrolling, or a rerun that moves the box, closes its list
-    control(page, name).locator("input").click()
-    page.get_by_role("option", name=option).first.click()
+    control(page, name).scroll_into_view_if_needed()  # first, since scrolling closes a list
+    with next_view(page):
+        control(page, name).locator("input").click()
+        page.get_by_role("option", name=option).first.click()
 
 
 def upload(page, name, content):
-    page.set_input_files("input[type=file]", {"name": name, "mimeType": "", "buffer": content})
+    with next_view(page):
+        page.set_input_files(UPLOADER, {"name": name, "mimeType": "", "buffer": content})
 
 
 def download(page, button):
@@ -66,15 +90,10 @@ def swipe(page, *places):
     finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
-def settle(page, quiet=500):
-    page.evaluate("window.busyAt = performance.now()")
-    page.wait_for_function(_SETTLED, arg=quiet, polling=20, timeout=90_000)
-
-
 def address(page):
     return parse_qs(urlsplit(page.evaluate("location.href")).query, keep_blank_values=True)
 
 
 def unchanged(page):
-    settle(page, quiet=LONGER_THAN_A_CLICK)
+    wait_for_view(page)
     return not {"start", "alpha"} & address(page).keys()

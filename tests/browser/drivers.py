@@ -3,32 +3,25 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import tempfile
-import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
 
 from websockets.sync.client import connect
 
+from benchmarks.harness import free_port, wait_for_port, wait_until
 from tests.support import program
 
 
 @contextmanager
 def listening(command):
     """Runs `command(port)` until the block ends, and gives the port once that answers."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = subprocess.Popen(command(port), start_new_session=True, **quiet)
     try:
-        for _ in range(900):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
-                    break
-            time.sleep(0.1)
+        wait_for_port(port, process)
         yield port
     finally:
         os.killpg(process.pid, signal.SIGTERM)
@@ -37,11 +30,7 @@ def listening(command):
 
 class Driver:
     def until(self, expression):
-        for _ in range(900):
-            if value := self.evaluate(expression):
-                return value
-            time.sleep(0.1)
-        raise AssertionError(f"Never true: {expression}")
+        return wait_until(lambda: self.evaluate(expression))
 
     def mouse(self, *steps):
         """Each step is "pointerDown", "pointerUp", or an (x, y) to move to."""

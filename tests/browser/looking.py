@@ -5,6 +5,7 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
+from benchmarks.harness import wait_until
 from tests.support import CARS, arrays
 
 TICKS = """(figure, axis) => [...figure.querySelectorAll(`.${axis}tick text`)].map((tick) => {
@@ -123,6 +124,11 @@ def numbers(lines):
 
 def tool(panel, name):
     return panel.figure.get_by_role("button", name=name, exact=True)
+
+
+def camera(panel):
+    """Where a 3-D chart is seen from, once that has stopped gliding."""
+    return wait_until(lambda: (now := panel.read(CAMERA, None)) == panel.read(CAMERA, None) and now)
 
 
 def scrolled(page):

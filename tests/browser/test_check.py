@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
 
-from tests.ui.test_check import LINK, hers
+from tests.ui.test_check import LINK, pasted
 
 
-def test_a_student_pastes_sees_her_run_adopts_and_goes_back(visit):
+def test_a_student_pastes_sees_that_run_adopts_and_goes_back(visit):
     page = visit(LINK)
-    page.get_by_label("Your θ").fill(hers("scaling"))
+    page.get_by_label("Your θ").fill(pasted("scaling"))
     page.get_by_role("button", name="Check my numbers").click()
     expect(page.get_by_text("Your run")).to_be_visible()
 

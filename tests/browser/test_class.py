@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from benchmarks.cluster import NGINX, cluster
 from benchmarks.harness import ROOT
-from tests.browser.acting import address, settle, upload
+from tests.browser.acting import UPLOADER, address, hold, upload, wait_for_view
 from tests.browser.looking import along, type_into
 from tests.support import program
 
@@ -47,31 +47,29 @@ def server(browser, install):
         yield type(servers[0])(url.replace("127.0.0.1", NAME), servers[0].pid)
 
 
-def test_each_student_uploads_and_drags_on_a_server_of_her_own(visit):
-    # Without stickiness, a visit's two sockets and its upload would rarely meet on one server.
-    for slope in range(2, 6):
-        page = visit("data=upload&target=y&features=x&alpha=0.5", wait="input[type=file]")
-        rows = "".join(f"{x},{slope * x + 1}\n" for x in range(10)) * 20_000  # over nginx's 1 MB
-        upload(page, "own.csv", f"x,y\n{rows}".encode())
-        expect(page.locator(".gd-equation")).to_contain_text(f"+ {slope}.000·x")
-        page.mouse.move(*along(page, "Learning rate", 0.5))
-        page.mouse.down()
-        page.mouse.move(*along(page, "Learning rate", 0.99), steps=5)
-        expect(page.locator(".gd-verdict")).to_contain_text("Diverged")
-        page.mouse.up()
-        settle(page)
-        assert float(address(page)["alpha"][0]) > 2
-        assert urlsplit(page.url).path == "/gd/"
+# Without stickiness, a visit's two sockets and its upload would rarely meet on one server.
+@pytest.mark.parametrize("slope", range(2, 6))
+def test_each_student_uploads_and_drags_on_one_server(visit, slope):
+    page = visit("data=upload&target=y&features=x&alpha=0.5", wait=UPLOADER)
+    rows = "".join(f"{x},{slope * x + 1}\n" for x in range(10)) * 20_000  # over nginx's 1 MB
+    upload(page, "own.csv", f"x,y\n{rows}".encode())
+    expect(page.locator(".gd-equation")).to_contain_text(f"+ {slope}.000·x")
+    hold(page, along(page, "Learning rate", 0.5), along(page, "Learning rate", 0.99))
+    expect(page.locator(".gd-verdict")).to_contain_text("Diverged")
+    page.mouse.up()
+    wait_for_view(page)
+    assert float(address(page)["alpha"][0]) > 2
+    assert urlsplit(page.url).path == "/gd/"
 
 
 def test_homework_from_the_class_folder_outlasts_a_change_and_a_reload(visit):
     page = visit("lesson=find-the-limit")
     type_into(page, "alpha", "0.001")
-    settle(page)
+    wait_for_view(page)
     page.reload()
     expect(page.locator(".st-key-lesson")).to_contain_text("Homework. Find the largest α")
     expect(page.locator(".gd-equation")).to_contain_text("temperature")
-    settle(page)
+    wait_for_view(page)
     said = page.get_by_test_id("stMain").aria_snapshot()
     assert not any(word in said for word in ("limit", "least squares", "Slow", "Reveal"))
 
@@ -80,7 +78,7 @@ def test_a_typed_lesson_goes_from_the_projector_to_a_phone_as_text(visit, server
     question = "Is <b>J</b> **low** at $1? ![a](b.png)"
     page = visit("data=kiosk&target=sales&features=temperature&alpha=0.1&iterations=50")
     type_into(page, "alpha", "0.25")
-    settle(page)
+    wait_for_view(page)
     page.get_by_role("button", name="Share").click()
     page.get_by_text("Make it a lesson").click()
     for label, text in (("Answer", "Yes: {cost}"), ("Question", question)):
@@ -88,7 +86,7 @@ def test_a_typed_lesson_goes_from_the_projector_to_a_phone_as_text(visit, server
     page.get_by_role("button", name="Put it in the link").click()
     codes = page.get_by_role("dialog").locator("pre")
     expect(codes).to_have_count(2)
-    settle(page)
+    wait_for_view(page)
     link, entry = (text.strip() for text in codes.all_inner_texts())
     assert tomllib.loads(entry)["lessons"]["untitled"]["question"] == question
 
@@ -98,7 +96,7 @@ def test_a_typed_lesson_goes_from_the_projector_to_a_phone_as_text(visit, server
     assert link.startswith(f"{server.url}/?") and "alpha=0.25" in link
 
     page.keyboard.press("Escape")
-    settle(page)
+    expect(codes).to_have_count(0)
     page.get_by_role("button", name="Share").click()
     expect(codes.first).to_have_text(link)
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gdcore
-from tests.browser.acting import upload
+from tests.browser.acting import UPLOADER, upload
 from tests.browser.looking import Panel, go_to, near, numbers, said, textbook
 from tests.support import AWKWARD, CARS, awkward_table, cost
 
@@ -58,10 +58,11 @@ def test_each_dot_names_its_row_and_its_prediction(visit, iterations):
 def test_an_upload_plays_and_its_names_stay_text_in_a_hover(visit):
     frame = awkward_table().set_axis([f"<b>r{row}</b>%{{x}}" for row in range(40)])
     link = urlencode({"data": "upload", "target": AWKWARD[1], "features": AWKWARD[3]})
-    page = visit(link, wait="input[type=file]", reduced_motion="no-preference")
+    page = visit(link, wait=UPLOADER, motion=True)
     upload(page, "own.csv", frame.to_csv().encode())
     fit, frame = Panel(page, "fit"), frame.iloc[:, [3, 1]]
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    page.get_by_label("Speed").select_option("4")
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     row = frame.iloc[[frame[AWKWARD[1]].argmax()]]
     page.mouse.move(*fit.pixels(*row.to_numpy().T)[0])

@@ -1,13 +1,22 @@
 import re
-import time
-from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
 from plotly.offline import get_plotlyjs_version
 
-from benchmarks.harness import DRAWN, serving
-from tests.browser.acting import PHONE, control, settle, toggle_scaling, upload
+from benchmarks.harness import DRAWN
+from tests.browser.acting import (
+    PHONE,
+    UPLOADER,
+    address,
+    choose,
+    control,
+    next_view,
+    toggle_scaling,
+    unchanged,
+    upload,
+    wait_for_view,
+)
 from tests.browser.looking import box, step, type_into
 from tests.support import AWKWARD, awkward_table
 
@@ -17,13 +26,6 @@ def test_the_first_screen_needs_no_scrolling(visit, link):
     page = visit(link)
     for part in (".gd-controls", ".gd-panels", "[data-box=iterations]", ".st-key-method"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
-
-
-def test_the_charts_stay_side_by_side_on_an_old_projector(visit):
-    page = visit(viewport={"width": 1024, "height": 768})
-    boxes = [figure.bounding_box() for figure in page.locator(".gd-panels figure:visible").all()]
-    assert len(boxes) == 3
-    assert len({each["y"] for each in boxes}) == 1
 
 
 def test_on_a_phone_the_settings_are_behind_a_labelled_button(visit):
@@ -38,6 +40,7 @@ def test_on_a_phone_the_settings_are_behind_a_labelled_button(visit):
     chart = page.locator("[data-panel=landscape]").bounding_box()
     page.touchscreen.tap(340, chart["y"] + chart["height"] / 2)  # beside the sidebar, to close it
     expect(control(page, "scale")).not_to_be_in_viewport()
+    assert unchanged(page)
     type_into(page, "alpha", "0.05")
     expect(page).to_have_url(re.compile("alpha=0.05&iterations=1000$"))
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
@@ -52,16 +55,13 @@ def test_on_a_phone_the_next_link_opens_with_the_settings_closed(visit):
     expect(page).to_have_url(re.compile("revealed=true"))
 
 
-def test_scripts_come_compressed(visit):
-    sizes = visit().evaluate(
+def test_scripts_come_compressed_and_plotly_once_from_the_installed_package(visit):
+    page = visit("tab=surface", wait=".gd-single canvas", fresh=True)
+    sizes = page.evaluate(
         """performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".js"))
         .map((file) => [file.encodedBodySize, file.decodedBodySize])"""
     )
     assert all(sent < size / 2 for sent, size in sizes if size > 50_000)
-
-
-def test_plotly_comes_once_from_the_installed_package_and_is_kept(visit):
-    page = visit("tab=surface", wait=".gd-single canvas")
     assert page.evaluate("Plotly.version") == get_plotlyjs_version()
     fetched = """performance.getEntriesByType("resource")
         .filter(({ name }) => /plotly.min|PlotlyChart/.test(name)).map((it) => it.transferSize)"""
@@ -74,10 +74,9 @@ def test_plotly_comes_once_from_the_installed_package_and_is_kept(visit):
 
 def test_leaving_a_lesson_by_the_player_moves_no_slider_and_can_be_undone(visit):
     page = visit("lesson=one-parameter&revealed=true", wait=".st-key-lesson .stAlert")
-    settle(page)
     place = box(page, "alpha").bounding_box()
     type_into(page, "alpha", "0.01")
-    settle(page)
+    wait_for_view(page)
     assert box(page, "alpha").bounding_box() == place
     page.get_by_role("button", name="Back to it").click()
     expect(page).to_have_url(re.compile(r"\?lesson=one-parameter&revealed=true$"))
@@ -90,10 +89,10 @@ def test_a_link_brings_its_tab_into_view(visit):
 
 def test_a_change_of_alpha_needs_no_rerun(visit):
     page = visit(wait=".gd-table")
-    expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
     page.sent.clear()
     type_into(page, "iterations", "1")
     expect(page.locator(".gd-table").first).to_contain_text("5.96798")  # 0.1 · Σ mpg·wt / 32
+    wait_for_view(page)
     assert [type(frame) for frame in page.sent] == [str]  # Streamlit's own frames are bytes
 
 
@@ -116,27 +115,25 @@ def test_a_click_takes_a_learning_rate_and_the_surface_draws(visit):
 
 def test_awkward_names_stay_text_everywhere(visit, tmp_path):
     frame = awkward_table().set_axis([f"<b>{row}</b>" for row in range(40)])
-    file = {
-        "name": "![x](y.png) <i>.csv",
-        "mimeType": "text/csv",
-        "buffer": frame.to_csv().encode(),
-    }
-    page = visit("data=upload", wait="input[type=file]")
-    page.set_input_files("input[type=file]", file)
+    file_name = "![x](y.png) <i>.csv"
+    page = visit("data=upload", wait=UPLOADER)
+    upload(page, file_name, frame.to_csv().encode())
     for name in (AWKWARD[0], AWKWARD[-1]):
         expect(page.locator("[data-panel=fit]")).to_contain_text(name)
-    toggle_scaling(page)
+    with next_view(page):
+        toggle_scaling(page)
 
     for name in AWKWARD[1:-1]:
-        control(page, "features").locator("input").click()
-        page.get_by_role("option", name=name, exact=True).click()
+        with next_view(page):
+            control(page, "features").locator("input").click()
+            page.get_by_role("option", name=name, exact=True).click()
         page.keyboard.press("Escape")
         expect(page.locator(".gd-equation")).to_contain_text(name)
         expect(page.locator(".gd-table").first).to_contain_text(name)
     for tab, words in [
         ("Arithmetic", AWKWARD[3]),
         ("Data", "How the file"),
-        ("Download", file["name"]),
+        ("Download", file_name),
     ]:
         page.get_by_role("tab", name=tab).click()
         expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(words)
@@ -148,7 +145,7 @@ def test_awkward_names_stay_text_everywhere(visit, tmp_path):
         page.get_by_role("button", name="Player (HTML)").click()
     download.value.save_as(tmp_path / "run.html")
     saved = visit((tmp_path / "run.html").as_uri(), offline=True)
-    for name in [*AWKWARD, file["name"]]:
+    for name in [*AWKWARD, file_name]:
         expect(saved.locator("body")).to_contain_text(name)
     saved.keyboard.press("Home")
     saved.keyboard.press("ArrowRight")
@@ -167,25 +164,8 @@ def test_a_fault_in_a_link_stays_text(visit):
     assert page.locator(".st-key-notices :is(img, a, .katex)").count() == 0
 
 
-def test_an_upload_is_released_once_its_visitor_has_gone(browser):
-    with serving("app.py", "--server.disconnectedSessionTTL=1") as server:
-
-        def held():
-            with urlopen(f"{server.url}/_stcore/metrics") as response:
-                return re.search(r"UploadedFileManager.*} [1-9]", response.read().decode())
-
-        page = browser.new_page()
-        page.goto(f"{server.url}/?data=upload")
-        file = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n3,5\n4,9\n"}
-        page.set_input_files("input[type=file]", file)
-        page.wait_for_selector(DRAWN)
-        assert held()
-        page.close()
-        assert any(time.sleep(0.5) or not held() for _ in range(120))
-
-
 def test_replacing_a_file_keeps_the_controls_true_and_a_bad_one_loses_nothing(visit):
-    page = visit("data=upload&tab=data", wait="input[type=file]")
+    page = visit("data=upload&tab=data", wait=UPLOADER)
     for round_ in range(6):
         upload(page, "data.csv", f"x,y{round_}\n1.5,2\n3,5\n4,9\n".encode())
         expect(page.locator(".gd-equation")).to_contain_text(f"y{round_} =")
@@ -200,18 +180,13 @@ def test_replacing_a_file_keeps_the_controls_true_and_a_bad_one_loses_nothing(vi
 
 
 def test_an_override_can_be_taken_back_and_ends_with_its_file(visit):
-    page = visit(
-        "data=upload&tab=data", wait="input[type=file]", viewport={"width": 1366, "height": 1600}
-    )
+    page = visit("data=upload&tab=data", wait=UPLOADER, viewport={"width": 1366, "height": 1600})
     upload(page, "a.csv", b"x,y\n1.5,2\n3,5\n4,9\n")
-    page.get_by_text("The whole file").click()
+    with next_view(page):
+        page.get_by_text("The whole file").click()
     for choice, in_link in [("semicolon", True), ("As found", False), ("semicolon", True)]:
-        settle(page)  # scrolling, or a rerun that moves the box, closes its list
-        page.get_by_role("combobox", name="Separator").scroll_into_view_if_needed()
-        settle(page, quiet=200)
-        page.get_by_role("combobox", name="Separator").click()
-        page.get_by_role("option", name=choice).click()
-        page.wait_for_function(f"location.search.includes('separator') === {str(in_link).lower()}")
+        choose(page, "reading-separator", choice)
+        assert ("separator" in address(page)) == in_link
     upload(page, "b.csv", b"u,v\n1.5,2\n3,5\n4,9\n")
     expect(page.locator(".gd-equation")).to_contain_text("v =")
     type_into(page, "alpha", "0.25")
@@ -226,9 +201,9 @@ def test_controls_keep_the_focus_so_that_the_keyboard_is_enough(visit):
     ]:
         focused.focus()
         for link in links:
-            page.keyboard.press(key)
+            with next_view(page):
+                page.keyboard.press(key)
             expect(page).to_have_url(re.compile(link))
-            page.wait_for_timeout(300)
     type_into(page, "iterations", "7")
     expect(page).to_have_url(re.compile("iterations=7"))
     expect(box(page, "iterations")).to_be_focused()

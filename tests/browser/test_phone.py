@@ -6,18 +6,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acting import (
-    PHONE,
-    address,
-    settle,
-    swipe,
-    unchanged,
-)
+from benchmarks.harness import wait_until
+from tests.browser.acting import PHONE, address, swipe, unchanged, wait_for_view
 from tests.browser.looking import (
-    CAMERA,
     Panel,
     along,
     box,
+    camera,
     near,
     scrolled,
     textbook,
@@ -45,7 +40,6 @@ def test_no_dashed_line_crosses_a_label_of_the_learning_rate_chart(visit, link):
 @pytest.mark.parametrize("on", ["the α track", "the line", "the landscape"])
 def test_a_finger_that_scrolls_changes_nothing(visit, on):
     page = visit(**PHONE)
-    settle(page)
     if on == "the landscape":
         page.get_by_role("button", name="Landscape", exact=True).tap()
     x, y = {
@@ -55,32 +49,26 @@ def test_a_finger_that_scrolls_changes_nothing(visit, on):
     }[on]()
     swipe(page, *((x + step / 2, y - 8 * step) for step in range(9)))
     assert unchanged(page)
-    assert scrolled(page) > 20
+    assert wait_until(lambda: scrolled(page) > 20)
     expect(box(page, "alpha")).to_have_value("0.1")
 
 
 def test_a_finger_turns_the_surface_sideways_and_scrolls_over_it(visit):
     page = visit("tab=surface", wait=".gd-single canvas", **PHONE)
-    settle(page)
     surface, top = Panel(page), scrolled(page)
-    area, first = surface.figure.locator("canvas").bounding_box(), surface.read(CAMERA, None)
+    area, first = surface.figure.locator("canvas").bounding_box(), camera(surface)
     x, y = area["x"] + 100, area["y"] + 100
     swipe(page, *((x + 12 * step, y) for step in range(8)))
-    settle(page)
-    turned = surface.read(CAMERA, None)
-    assert (turned["eye"]["x"] != pytest.approx(first["eye"]["x"], abs=0.3), scrolled(page)) == (
-        True,
-        top,
-    )
+    turned = camera(surface)
+    assert turned["eye"]["x"] != pytest.approx(first["eye"]["x"], abs=0.3)
+    assert scrolled(page) == top
     swipe(page, *((x, y + 12 * step) for step in range(8)))
-    settle(page)
-    assert surface.read(CAMERA, None)["eye"] == pytest.approx(turned["eye"])
-    assert scrolled(page) < top - 20
+    assert camera(surface)["eye"] == pytest.approx(turned["eye"])
+    assert wait_until(lambda: scrolled(page) < top - 20)
 
 
 def test_a_finger_taps_to_read_zooms_by_the_mode_bar_and_still_drags(visit):
     page = visit("iterations=20", **PHONE)
-    settle(page)
     page.get_by_role("button", name="Landscape", exact=True).tap()
     landscape = Panel(page, "landscape")
     whole, corners = landscape.ticks(), landscape.pixels([0, 40], [0, 20])
@@ -104,10 +92,10 @@ def test_a_finger_taps_to_read_zooms_by_the_mode_bar_and_still_drags(visit):
     expect(page).to_have_url(re.compile(r"alpha=0\.0"))
     before = address(page)["start"]
     page.get_by_role("button", name="Fit", exact=True).tap()
-    settle(page)
+    wait_for_view(page)
     ring = page.get_by_role("button", name="The line's right end").bounding_box()
     swipe(page, *((ring["x"] + 9, ring["y"] + 9 + 8 * step) for step in range(5)))
-    settle(page)
+    wait_for_view(page)
     assert (address(page)["start"] != before, scrolled(page)) == (True, 0)
 
 

@@ -3,10 +3,9 @@ import pytest
 from playwright.sync_api import expect
 
 from gdcore.solver.shuffling import batches
+from tests.browser.acting import wait_for_view
 from tests.browser.looking import Panel, go_to, near, passes_through, step, textbook, type_into
 from tests.support import CARS, cost
-
-MOVING = {"reduced_motion": "no-preference"}
 
 
 def check_one_feature(page, scale, alpha, steps):
@@ -24,6 +23,7 @@ def check_one_feature(page, scale, alpha, steps):
 @pytest.mark.parametrize("scale", [False, True])
 def test_what_is_drawn_is_where_the_numbers_say(visit, scale):
     page = visit(f"scale={scale}&iterations=50")
+    assert step(page) == 50  # with reduced motion, the end is shown at once
     go_to(page, 10)
     check_one_feature(page, scale, 0.1, 10)
     expect(page.locator(".gd-j")).to_have_text("J = 30.61" if scale else "J = 49.77")  # from R
@@ -57,7 +57,7 @@ def test_runs_race_on_one_axis_of_passes(visit):
 
 
 def test_playback_runs_to_the_end_and_tells_the_server_nothing(visit):
-    page = visit(**MOVING)
+    page = visit(motion=True)
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     sent, requests = len(page.sent), len(page.requests)
     assert step(page) < 1000
@@ -69,7 +69,7 @@ def test_playback_runs_to_the_end_and_tells_the_server_nothing(visit):
 
 
 def test_a_pause_outlasts_a_new_alpha_theme_and_size(visit):
-    page = visit(**MOVING)
+    page = visit(motion=True)
     go_to(page, 10)
     type_into(page, "alpha", "0.05")
     expect(page.locator(".gd-j")).not_to_have_text("J = 49.77")
@@ -79,22 +79,19 @@ def test_a_pause_outlasts_a_new_alpha_theme_and_size(visit):
         "stroke", "rgb(86, 180, 233)"
     )
     expect(page.locator(".xtick text").first).to_have_css("fill", "rgb(232, 236, 241)")
-    page.wait_for_timeout(500)
+    wait_for_view(page)
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     assert step(page) == 10
     check_one_feature(page, False, 0.05, 10)
 
 
 def test_playback_carries_on_through_a_new_theme_and_size(visit):
-    page = visit("iterations=50", **MOVING)
+    page = visit("iterations=50", motion=True)
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 1100, "height": 900})
+    page.get_by_label("Speed").select_option("4")
     expect(page.locator(".gd-step")).to_have_text("Iteration 50 of 50")
     check_one_feature(page, False, 0.1, 50)
-
-
-def test_reduced_motion_shows_the_end_at_once(visit):
-    page = visit()
-    assert step(page) == 1000
 
 
 def test_the_arithmetic_and_the_player_follow_each_other(visit):

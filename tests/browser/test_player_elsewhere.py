@@ -19,7 +19,7 @@ class DrivenPanel(Panel):
         self.driver, self.selector = driver, f"[data-panel={name}]"
 
     def read(self, function, argument):
-        self.driver.until("gdcorePage.player.stage.used.every((chart) => !chart.request)")
+        self.driver.until("gdcorePage.drawnInPlayer")
         return self.driver.evaluate(f"({function})({find(self.selector)}, {json.dumps(argument)})")
 
 

@@ -8,7 +8,7 @@ import gdcore
 from gdcore.charts.coefficient_paths import coefficient_paths_panel
 from gdcore.charts.cost_surface import surface_panel
 from gdcore.charts.scene import refusal, scene_of
-from gdcore.ui import script
+from gdcore.ui import bundle
 from tests.browser.looking import PAINTED, Panel, box, go_to, near, passes_through
 from tests.support import AWKWARD, CARS, awkward_table, cars, fit_all
 
@@ -21,14 +21,18 @@ SHOW = """async ([shown, answered]) => {
 
 
 @pytest.fixture
-def show(browser, server):
-    page = browser.new_page(viewport={"width": 1200, "height": 800}, reduced_motion="reduce")
-    faults, address = [], f"{server.url}/{script.folder()}/0/alone.html"
-    page.on("pageerror", faults.append)
-    page.on("console", lambda said: said.type == "error" and faults.append(said.text))
-    body = "<!doctype html><link rel=icon href=data:,><link rel=stylesheet href=styles.css><body>"
-    page.route(address, lambda route: route.fulfill(body=body, content_type="text/html"))
-    page.goto(address)
+def show(open_tab, server):
+    page = open_tab(f"{server.url}/_stcore/health", viewport={"width": 1200, "height": 800})
+    errors = []
+    page.set_content(
+        f"<!doctype html><base href=/{bundle.folder()}/0/><link rel=icon href=data:,>"
+        "<link rel=stylesheet href=styles.css><body>"
+    )
+
+    def log(said):
+        errors.extend([said.text] if said.type == "error" else [])
+
+    page.on("console", log)
 
     def show(shown, answered=False):
         page.evaluate(SHOW, [shown, answered])
@@ -37,9 +41,9 @@ def show(browser, server):
         return page
 
     yield show
-    page.close()
+    page.remove_listener("console", log)
     # In a run that blows up, Plotly logs a bad transform for a dot that it does not show.
-    assert not [fault for fault in faults if "attribute transform" not in str(fault)]
+    assert not [error for error in errors if "attribute transform" not in error]
 
 
 def gearbox(features, **settings):

@@ -4,30 +4,30 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acting import settle
+from tests.browser.acting import PHONE, UPLOADER, upload, wait_for_player, wait_for_view
 from tests.browser.looking import box, step, type_into
 from tests.export.choices import mixed_table
 
-PHONE = {"width": 390, "height": 844}
 
-
-@pytest.mark.parametrize("pause", [0, 150])
 @pytest.mark.parametrize("by", ["the player's key", "the box's button"])
-def test_ten_quick_steps_end_on_step_ten(visit, by, pause):
+def test_ten_quick_steps_end_on_step_ten(visit, by):
     page = visit("tab=arithmetic")
     tab = page.get_by_role("tabpanel", name="Arithmetic")
     expect(tab).to_contain_text("From step 1,000 to")
-    page.keyboard.press("Home")
-    expect(tab).to_contain_text("From step 0 to")
-    for _ in range(10):
-        if by == "the player's key":
-            page.keyboard.press("ArrowRight")
-        else:
-            tab.get_by_test_id("stNumberInputStepUp").click()
-        page.wait_for_timeout(pause)
-    expect(tab).to_contain_text("From step 10 to step 11")
-    page.wait_for_timeout(600)  # for any late answer that would move it back
-    assert (step(page), box(page, "step").input_value()) == (10, "10")
+    for each_is_heard in (False, True):  # by the server, though Streamlit has yet to draw it
+        page.locator(".gd-play").press("Home")
+        expect(tab).to_contain_text("From step 0 to")
+        number = wait_for_view(page)
+        for _ in range(10):
+            if by == "the player's key":
+                page.keyboard.press("ArrowRight")
+            else:
+                tab.get_by_test_id("stNumberInputStepUp").click()
+            if each_is_heard:
+                number = wait_for_player(page, number)
+        expect(tab).to_contain_text("From step 10 to step 11")
+        wait_for_view(page)
+        assert (step(page), box(page, "step").input_value()) == (10, "10")
 
 
 def predict(page, name, text):
@@ -41,13 +41,12 @@ def test_a_new_case_is_drawn_follows_the_run_and_goes_when_closed(visit):
         page.locator("[data-panel=fit]"),
         page.get_by_role("region", name="The prediction"),
     )
-    settle(page)
     opener = page.get_by_text("Predict a new case")
     below_the_chart = opener.bounding_box()["y"] - fit.bounding_box()["y"]
     opener.click()
     predict(page, "wt", "2,5")
     expect(answer).to_contain_text("23.9239")  # R's lm
-    settle(page)  # until it has scrolled
+    wait_for_view(page)
     assert opener.bounding_box()["y"] - fit.bounding_box()["y"] == pytest.approx(
         below_the_chart, abs=2
     )
@@ -70,10 +69,8 @@ def test_a_new_case_is_drawn_follows_the_run_and_goes_when_closed(visit):
 
 
 def test_an_upload_is_predicted_from_a_level_and_a_date_and_its_script_runs(visit, tmp_path):
-    page = visit("data=upload&target=y&features=site&features=day", wait="input[type=file]")
-    content = mixed_table(3000).to_csv(index=False).encode()
-    file = {"name": "shop.csv", "mimeType": "text/csv", "buffer": content}
-    page.locator("input[type=file]").set_input_files(file)
+    page = visit("data=upload&target=y&features=site&features=day", wait=UPLOADER)
+    upload(page, "shop.csv", mixed_table(3000).to_csv(index=False).encode())
     page.get_by_text("Predict a new case").click()
     tab = page.get_by_role("tabpanel", name="Coefficients")
     predict(page, "day", "9 June 2024")
@@ -97,15 +94,15 @@ def test_an_upload_is_predicted_from_a_level_and_a_date_and_its_script_runs(visi
 
 def test_the_coefficients_fit_a_phone(visit):
     link = "target=am&features=wt,disp&loss=logistic&degree=2&ridge=1&holdout=0.25"
-    page = visit(link, wait=".gd-table", viewport=PHONE)
+    page = visit(link, wait=".gd-table", **PHONE)
     spill = "tables => tables.map((each) => each.scrollWidth - each.clientWidth)"
     assert page.locator(".gd-scroll").evaluate_all(spill) == [0, 0]
 
 
 def test_a_worked_update_of_adam_fits_a_phone(visit):
-    page = visit("rule=adam&scale=true&tab=arithmetic", wait=".katex", viewport=PHONE)
+    page = visit("rule=adam&scale=true&tab=arithmetic", wait=".katex", **PHONE)
     parts = page.locator(".st-key-worked .katex-html > *")
     expect(parts.first).to_be_attached()
     page.evaluate("document.fonts.ready")
     ends = parts.evaluate_all("parts => parts.map((part) => part.getBoundingClientRect().right)")
-    assert max(ends) <= PHONE["width"]
+    assert max(ends) <= PHONE["viewport"]["width"]

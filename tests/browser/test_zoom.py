@@ -7,17 +7,12 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.acting import (
-    hold,
-    settle,
-    toggle_scaling,
-    unchanged,
-    zoom,
-)
+from benchmarks.harness import wait_until
+from tests.browser.acting import hold, next_view, toggle_scaling, unchanged, wait_for_view, zoom
 from tests.browser.looking import (
-    CAMERA,
     Panel,
     along,
+    camera,
     near,
     numbers,
     said,
@@ -58,7 +53,9 @@ def test_a_box_zooms_a_drag_pans_and_a_double_click_returns(visit, name, across,
             tool(panel, "Reset the view").click()
         else:
             page.mouse.dblclick(*np.add(centre, (60, -120)), delay=90)
-        near(panel.pixels(across, up), whole, 3)  # Plotly's margins settle a little differently
+        near(
+            panel.pixels(across, up), whole, 3
+        )  # Plotly's margins wait_for_view a little differently
     assert unchanged(page)
 
 
@@ -78,21 +75,21 @@ def test_a_zoom_on_the_noise_lasts_through_playback_and_alpha_and_has_contours(v
     hold(page, along(page, "Learning rate", 0.3), along(page, "Learning rate", 0.99))
     expect(page.locator(".gd-verdict")).to_contain_text("Diverged")
     page.mouse.up()
-    settle(page)
+    wait_for_view(page)
     assert landscape.ticks() == ticks
     type_into(page, "alpha", "0.012")
-    settle(page)
+    wait_for_view(page)
     assert landscape.ticks() == ticks
     end = cars(batch_size=1, alpha=0.012, iterations=30).theta
     near(landscape.drawn("path now"), landscape.pixels(*end[:, None]))
 
-    toggle_scaling(page)  # θ is now another thing
-    settle(page)
+    with next_view(page):
+        toggle_scaling(page)  # θ is now another thing
     expect(landscape.figure.locator(".gd-start-handle")).to_be_visible()
 
 
 def test_a_box_can_be_dragged_while_it_plays_and_a_blow_up_leaves_it(visit):
-    page = visit(reduced_motion="no-preference")
+    page = visit(motion=True)
     page.get_by_label("Speed").select_option("0.1")
     costs = Panel(page, "cost")
     zoom(page, costs, (100, 500), (60, 2))
@@ -128,20 +125,15 @@ def test_a_pan_that_begins_on_the_line_is_a_pan(visit):
 
 def test_the_wheel_scrolls_the_page(visit):
     page = visit("tab=surface", wait=".gd-single canvas")
-    settle(page)
     for chart in (Panel(page), Panel(page, "landscape")):
         chart.figure.hover()
         before = scrolled(page)
         page.mouse.wheel(0, -40 if before else 40)
-        page.wait_for_function(
-            "(before) => document.querySelector('[data-testid=stMain]').scrollTop !== before",
-            arg=before,
-        )
+        assert wait_until(lambda before=before: scrolled(page) != before)
 
 
 def test_the_learning_rate_chart_zooms_without_taking_an_alpha(visit):
     page = visit("tab=learning-rate", wait=".gd-single .point")
-    settle(page)
     rates = Panel(page)
     whole, area = rates.ticks(), rates.figure.locator(".nsewdrag").bounding_box()
     corners = [(area["x"] + s * area["width"], area["y"] + s * area["height"]) for s in (0.6, 0.97)]
@@ -155,15 +147,13 @@ def test_the_learning_rate_chart_zooms_without_taking_an_alpha(visit):
 
 def test_the_surface_turns_zooms_answers_and_keeps_its_view(visit):
     page = visit("tab=surface&scale=true&iterations=20", wait=".gd-single canvas")
-    settle(page)
     surface = Panel(page)
     area = surface.figure.locator("canvas").bounding_box()
     centre = np.array([area["x"] + area["width"] / 2, area["y"] + area["height"] / 2])
 
     def eye():
-        settle(page, quiet=300)  # it glides
-        camera = surface.read(CAMERA, None)
-        return np.array([camera["eye"][a] - camera["center"][a] for a in "xyz"])
+        seen = camera(surface)
+        return np.array([seen["eye"][a] - seen["center"][a] for a in "xyz"])
 
     page.mouse.move(*np.add(centre, (60, -60)), steps=3)
     *theta, j = numbers(said(surface))
@@ -183,7 +173,7 @@ def test_the_surface_turns_zooms_answers_and_keeps_its_view(visit):
     assert abs(np.log(np.linalg.norm(zoomed) / np.linalg.norm(keyed))) > 0.1
     assert unchanged(page)
     type_into(page, "alpha", "0.3")
-    settle(page)
+    wait_for_view(page)
     near(eye(), zoomed, 1e-3)
     tool(surface, "Reset the view").click()
     near(eye(), first, 1e-3)

@@ -3,7 +3,6 @@
 import json
 import socket
 import threading
-import time
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from streamlit import net_util
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from benchmarks.harness import wait_until
 from gdcore.page import actions
 from gdcore.server import channel, routes
 from gdcore.visit.file import File
@@ -201,4 +201,4 @@ def test_the_channel_lets_go_of_a_visit_when_it_closes(tab):
     tab.answer()
     assert tab.visit.listener
     tab.connection.close()
-    assert any(time.sleep(0.02) or not tab.visit.listener for _ in range(500))
+    assert wait_until(lambda: tab.visit.listener is None)

@@ -1,13 +1,12 @@
 """Dragging, held against the pixels that a textbook descent would give."""
 
 import re
-from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acting import hold, settle, swipe
+from tests.browser.acting import PHONE, address, hold, swipe, wait_for_player, wait_for_view
 from tests.browser.looking import (
     Panel,
     along,
@@ -21,16 +20,10 @@ from tests.browser.looking import (
 )
 from tests.support import CARS, cost
 
-PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
-
 
 def linked(page, key):
     expect(page).to_have_url(re.compile(f"[?&]{key}="))
-    return [float(value) for value in parse_qs(urlsplit(page.url).query)[key][0].split(",")]
-
-
-def settled(page):
-    page.wait_for_function("gdcorePage.channel.pending.length === 0")
+    return [float(value) for value in address(page)[key][0].split(",")]
 
 
 def shown_cost(page):
@@ -42,7 +35,7 @@ def test_everything_follows_alpha_before_it_is_let_go(visit):
     fit, landscape = Panel(page, "fit"), Panel(page, "landscape")
     ticks = fit.ticks(), landscape.ticks()
     hold(page, along(page, "Learning rate", 0.5), along(page, "Learning rate", 0.7))
-    settled(page)
+    wait_for_player(page)
     x, y, thetas = textbook(["wt"], False, float(box(page, "alpha").input_value()), 20)
     passes_through(landscape.drawn("path"), landscape.pixels(*thetas.T))
     on_line = fit.pixels(CARS["wt"], x @ thetas[-1])
@@ -55,7 +48,7 @@ def test_everything_follows_alpha_before_it_is_let_go(visit):
         expect(page.locator(".gd-judgement")).to_have_attribute("data-tone", tone)
     assert (fit.ticks(), landscape.ticks()) == ticks
     page.mouse.up()
-    settled(page)
+    wait_for_player(page)
     assert linked(page, "alpha") == [float(box(page, "alpha").input_value())]
 
 
@@ -64,16 +57,16 @@ def test_the_sliders_work_by_keyboard_even_where_a_step_is_small(visit):
     page.get_by_role("slider", name="Iterations").focus()
     for _ in range(6):
         page.keyboard.press("ArrowRight")
-        settled(page)
+        wait_for_player(page)
     expect(page.locator(".gd-step")).to_have_text("Iteration 2 of 2")
 
 
-def test_the_start_follows_the_hand_and_clicks_do_not_zoom(visit):
+def test_the_start_follows_the_pointer_and_clicks_do_not_zoom(visit):
     page = visit("iterations=20")
     landscape = Panel(page, "landscape")
     ticks = landscape.ticks()
     hold(page, *landscape.pixels([0, 20], [0, 10]))
-    settled(page)
+    wait_for_player(page)
     near(landscape.drawn("path now"), landscape.pixels([20], [10]), 1.5)
     page.mouse.up()
     assert linked(page, "start") == pytest.approx([20, 10], abs=0.3)
@@ -88,17 +81,17 @@ def test_the_start_follows_the_hand_and_clicks_do_not_zoom(visit):
 
 
 @pytest.mark.parametrize("scale", [False, True])
-def test_the_line_is_fitted_by_hand_one_end_at_a_time(visit, scale):
+def test_the_line_is_dragged_one_end_at_a_time(visit, scale):
     page = visit(f"scale={scale}&iterations=20")
     go_to(page, 0)
     fit = Panel(page, "fit")
     for weight, mpg in ((2, 27), (5, 10)):
         height = np.interp(weight, *fit.values(fit.drawn("descent")).T)
         hold(page, *fit.pixels([weight, weight], [height, mpg]))
-        settled(page)
+        wait_for_player(page)
         expect(fit.figure.locator(".gd-tip")).to_have_text(page.locator(".gd-j").inner_text())
         page.mouse.up()
-        settled(page)
+        wait_for_player(page)
     assert step(page) == 0
     x, y, thetas = textbook(["wt"], scale, 0.1, 0, linked(page, "start"))
     line = np.polyfit(CARS["wt"], x @ thetas[0], 1)
@@ -112,7 +105,7 @@ def test_the_start_is_typed_nudged_and_undone(visit):
     type_into(page, "start", "20, -1.5")
     assert linked(page, "start") == [20, -1.5]
     page.get_by_role("button", name="The start.").press("ArrowUp")
-    settled(page)
+    wait_for_player(page)
     across, up = linked(page, "start")
     assert across == pytest.approx(20, abs=0.1)
     assert -1.5 < up < 0
@@ -126,7 +119,7 @@ def test_a_remedy_is_taken_once_and_space_then_plays(visit):
         "() => { window.n = 0; gdcorePage.player.send = (a) => (n++, gdcorePage.send(a)); }"
     )
     page.locator(".gd-remedies button").last.dblclick(delay=150)
-    settled(page)
+    wait_for_player(page)
     page.keyboard.press("Space")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     assert page.evaluate("n") == 1
@@ -139,7 +132,7 @@ def test_the_axis_pickers_swap_rather_than_clash(visit):
 
 
 def test_on_a_phone_a_finger_drags_with_the_chart_and_verdict_in_view(visit):
-    page = visit(**PHONE)
+    page = visit(**PHONE | {"viewport": {"width": 390, "height": 700}})
     for part in ("[data-key=alpha]", "[data-key=iterations]", "[data-panel=fit]", ".gd-verdict"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Landscape", exact=True).tap()
@@ -161,7 +154,7 @@ def test_the_charts_fill_any_screen_and_one_can_be_enlarged(visit):
     page.get_by_role("button", name="Enlarge this chart").nth(2).click()
     expect(frames).to_have_count(1)
     page.wait_for_function("gdcorePage.player.stage.charts.landscape.area.width > 1200")
-    settle(page)  # or the marker and the ticks are read at two sizes of the chart
+    wait_for_view(page)  # or the marker and the ticks are read at two sizes of the chart
     landscape = Panel(page, "landscape")
     near(
         landscape.drawn("path now"), landscape.pixels(*textbook(["wt"], False, 0.1, 1000)[2][-1:].T)
