@@ -48,9 +48,10 @@ def drop_expired_sessions() -> bool:
 
 
 def send_without_delay() -> None:
-    """Streamlit leaves Nagle's algorithm on, which holds a reply back by up to 40 ms.
+    """Turns off Nagle's algorithm, with which a quick second rerun takes 49 ms in place of 8.
 
-    It does not hand out its listening socket, whose options each connection inherits.
+    asyncio does that only for a socket made with IPPROTO_TCP, and Streamlit's is not. Nor does
+    Streamlit hand it out, so it is searched for, once. Each connection inherits its options.
     """
     for candidate in gc.get_objects():
         if type(candidate) is socket.socket:
@@ -65,7 +66,7 @@ def share_uploads_between_reruns() -> None:
 
 class _InMemory(SpooledTemporaryFile[bytes]):
     def read(self, size: int = -1, /) -> bytes:
-        """Copying 100 MB would stop every visitor's picture. `getvalue` hands it over instead."""
+        """Returns the whole without a copy, which for 100 MB stops every visitor for 80 ms."""
         buffer: Any = self._file
         if size >= 0 or buffer.tell():
             return super().read(size)
@@ -74,7 +75,7 @@ class _InMemory(SpooledTemporaryFile[bytes]):
 
 
 def keep_uploads_in_memory() -> None:
-    """Streamlit's parser would pass an upload of over 1 MB through the disk, and then copy it."""
+    """Stops Starlette from passing an upload of over 1 MB through the disk, and copying it."""
     formparsers.MultiPartParser.spool_max_size = sys.maxsize
     formparsers.SpooledTemporaryFile = _InMemory  # type: ignore[attr-defined, assignment]
 

@@ -1,13 +1,13 @@
 """The Share dialog: the present view's address, a QR code, or a lesson made from it."""
 
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import segno
 import streamlit as st
 
 from gdcore.data.reading import Reading
+from gdcore.markup import html
 from gdcore.page import sharing
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import View
@@ -81,12 +81,10 @@ def _entry(view: View, hidden: bool, title: str, question: str, answer: str) -> 
 
 def _qr_code(room: str, link: str) -> None:
     short = len(link) - len(room) <= MOST_TO_TYPE
-    to_type = escape((link if short else room).removeprefix("http://").rstrip("/"))
-    style = "margin: 0; text-align: center; font-weight: 600; overflow-wrap: anywhere"
-    st.html(f'<p style="{style}; font-size: clamp(1.2rem, 2.4vw, 2.4rem)">{to_type}</p>')
+    to_type = (link if short else room).removeprefix("http://").rstrip("/")
+    st.html(html(t"<p class=gd-address>{to_type}</p>"))
     if len(link) > MOST_IN_A_CODE:
         st.caption("This link is too long for a QR code. A lesson in `class.toml` has a short one.")
         return
-    picture = segno.make_qr(link).svg_data_uri(light="#fff", omitsize=True)
-    style = "display: block; margin: auto; width: min(100%, 66vh)"
-    st.html(f'<img src="{escape(picture)}" alt="A QR code for this view" style="{style}">')
+    image = segno.make_qr(link).svg_data_uri(light="#fff", omitsize=True)
+    st.html(html(t'<img class=gd-qr src="{image}" alt="A QR code for this view">'))

@@ -1,19 +1,19 @@
 """The Coefficients tab: descent's answer beside the exact one."""
 
-from html import escape
 from weakref import WeakKeyDictionary
 
 import streamlit as st
 
 from gdcore.data.datasets import Simulation
 from gdcore.export import html_tables as markup
+from gdcore.markup import Html, html
 from gdcore.page.evaluate import Shown
 from gdcore.run import Run
 from gdcore.ui import stage
 from gdcore.ui.tabs import prediction
 from gdcore.wording import count
 
-# The channel asks at every message, and an accuracy takes a pass over the rows.
+# A run outlasts many Views, and an accuracy takes a pass over the rows.
 _written: WeakKeyDictionary[Run, tuple[object, str]] = WeakKeyDictionary()
 
 
@@ -30,15 +30,14 @@ def show(shown: Shown) -> None:
 
 def _tables(shown: Shown) -> str:
     run, answers, racing = shown.run, not shown.withheld, len(shown.runs) > 1
-    written_for, html = _written.get(run, (None, ""))
+    written_for, text = _written.get(run, (None, ""))
     if written_for != (answers, racing):
         notes = " ".join([_which_step(run, racing), *_notes(run, answers)])
-        html = (
-            f"<div class=gd-tables>{markup.coefficients_table(run, _truth(shown), answers)}"
-            f"{markup.scores_table(run, answers)}<p>{escape(notes)}</p></div>"
-        )
-        _written[run] = ((answers, racing), html)
-    return html
+        coefficients = Html(markup.coefficients_table(run, _truth(shown), answers))
+        scores = Html(markup.scores_table(run, answers))
+        text = html(t"<div class=gd-tables>{coefficients}{scores}<p>{notes}</p></div>")
+        _written[run] = ((answers, racing), text)
+    return text
 
 
 def _which_step(run: Run, racing: bool) -> str:

@@ -1,13 +1,13 @@
 """A place above the coefficients to type a new case, and see what each fit predicts for it."""
 
 import math
-from html import escape
 
 import streamlit as st
 
 from gdcore.data.reading import Reading
 from gdcore.errors import InputError
 from gdcore.export import html_tables as markup
+from gdcore.markup import Html, html
 from gdcore.page.case import Box, Case, boxes_of, cautions, read_case
 from gdcore.page.evaluate import Shown
 from gdcore.ui import stage, state
@@ -16,13 +16,6 @@ from gdcore.visit.snapshot import Snapshot
 from gdcore.wording import number
 
 _EMPTY = "An empty box takes the mean, or the commonest level."
-
-_STYLE = """<style>
-.st-key-case > * { flex: 0 1 auto; }
-.st-key-case > :last-child { flex: 1 1 22rem; }
-.st-key-case .gd-tables { gap: 0.3rem; }
-.st-key-case .gd-tables p { margin: 0; }
-</style>"""
 
 
 def _model(now: Snapshot) -> object:
@@ -36,7 +29,6 @@ def show(shown: Shown) -> None:
     case: Case = ()
     if place.open:
         state.watch(_model)
-        st.html(_STYLE)
         with place, st.container(horizontal=True, key="case"):
             case = _ask(shown)
             stage.live("predicted", _answer)
@@ -72,7 +64,7 @@ def _box(box: Box, data_name: str) -> str:
 def _answer(shown: Shown) -> str:
     run, case = shown.run, shown.view.case
     if not case:
-        return f"<div class=gd-tables><p>Type a value and press Enter. {_EMPTY}</p></div>"
+        return html(t"<div class=gd-tables><p>Type a value and press Enter. {_EMPTY}</p></div>")
     model, headings = run.model, markup.fits(run, not shown.withheld)
     values = [float(run.predict(dict(case), exact=name != "Descent")[0]) for name in headings]
     rows: list[list[object]] = [
@@ -87,8 +79,6 @@ def _answer(shown: Shown) -> str:
     ]
     whose = "Run 1's" if len(shown.runs) > 1 else "Descent's"
     note = f"For {', '.join(named)}. {whose} answer is from its last step."
-    warnings = "".join(f"<br><b>{escape(caution)}</b>" for caution in cautions(model, case)[:3])
-    return (
-        f"<div class=gd-tables>{markup.table('The prediction', ['Predicted', *headings], rows)}"
-        f"<p role=status>{escape(note)}{warnings}</p></div>"
-    )
+    warnings = [t"<br><b>{caution}</b>" for caution in cautions(model, case)[:3]]
+    table = Html(markup.table("The prediction", ["Predicted", *headings], rows))
+    return html(t"<div class=gd-tables>{table}<p role=status>{note}{warnings}</p></div>")
