@@ -18,7 +18,7 @@ Frames = Iterator[tuple[Image.Image, int]]
 
 
 def picture(page: Page, pointer: Place | None = None) -> Image.Image:
-    page.wait_for_function("gdcorePage.channel.pending.length === 0")
+    page.wait_for_function("gdcorePage.drawnInPlayer")
     shot = page.screenshot()
     image = Image.open(io.BytesIO(shot)).convert("RGB")
     if pointer:  # a screenshot leaves the real one out

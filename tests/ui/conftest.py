@@ -1,8 +1,10 @@
 from dataclasses import replace
 from functools import partial
+from unittest.mock import Mock
 from urllib.parse import parse_qs
 
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from gdcore.page import actions, links
@@ -128,5 +130,7 @@ class Page:
 
 
 @pytest.fixture
-def page():
+def page(monkeypatch):
+    # Each AppTest would read every installed package's metadata, for half of these tests' time.
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", Mock())
     return Page
