@@ -13,7 +13,7 @@ PLOTLY = "charts/web/plotly.min.js"  # where web/plotly.js imports it from
 
 
 def modules(*layers: str) -> dict[str, str]:
-    """The JavaScript of these layers, by the paths through which the modules import each other."""
+    """Returns the JavaScript of these layers, by the paths through which it is imported."""
     paths = (path for layer in layers for path in sorted(PACKAGE.glob(f"{layer}/web/*.js")))
     return {path.relative_to(PACKAGE).as_posix(): path.read_text() for path in paths}
 

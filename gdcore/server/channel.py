@@ -81,7 +81,7 @@ class Channel:
     async def _listen(self) -> None:
         while True:
             self.visit.apply(partial(messages.act, await _receive(self.socket)))
-            self.changed.set()  # even if a newer connection is now the listener
+            self.changed.set()
 
     async def _reply(self, least_rerun: int) -> None:
         """Sends one reply at a time, always for the newest View: those between are never made."""

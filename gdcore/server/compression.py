@@ -16,7 +16,7 @@ _STATIC = re.compile(r"/static/(js|css)/[\w.-]+\.[\w-]{8}\.(js|css)$")
 
 
 class Compression:
-    """Middleware."""
+    """Middleware that keeps each script's compressed answer."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

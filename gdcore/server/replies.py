@@ -41,7 +41,7 @@ class Replies:
         self.scene_source = self.undragged_source = self.live_source = object()
 
     def is_due(self) -> bool:
-        """Whether anything has happened since the last reply."""
+        """Whether anything has happened since the last reply was made."""
         visit = self.visit
         return (visit.snapshot.number, visit.screen) != (self.status.get("view"), self.screen)
 
@@ -77,7 +77,7 @@ class Replies:
         scene: dict[str, Any] = {
             "notice": now.player_action.refusal,
             "workedStep": view.step if view.tab == "arithmetic" else None,
-            "seek": now.seek and {"id": now.seek[0], "step": now.seek[1]},
+            "seek": {"id": now.seeks, "step": view.step} if now.seeks else None,
         }
         # A dragged scene leaves out the rest, so it will not do if something else has changed too.
         undragged = (view.experiment.but(**_UNDRAGGED), view.pins, view.axes, shown.model)

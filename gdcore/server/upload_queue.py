@@ -12,7 +12,7 @@ STALLED_SECONDS = 30  # after which an upload no longer keeps others waiting
 
 
 class UploadQueue:
-    """Middleware. The network holds a waiting upload back, and its browser shows a slow bar."""
+    """Middleware that leaves an upload unread until there is room. Its browser shows a slow bar."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

@@ -52,6 +52,4 @@ def worked_step() -> int:
 
 def seek(step: int) -> None:
     """Pauses the player at this step."""
-    state.apply(
-        lambda now: replace(now, view=replace(now.view, step=step), seek=(now.number, step))
-    )
+    state.apply(lambda now: replace(now, view=replace(now.view, step=step), seeks=now.seeks + 1))

@@ -1,4 +1,4 @@
-"""A rerun's way to its Visit: the Snapshot that it draws, and short ways to act on it."""
+"""The Visit that this rerun serves: the Snapshot that it draws, and short ways to act on it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -56,7 +56,8 @@ def rerun(whole: bool = True) -> Iterator[None]:
     current.in_rerun = True
     try:
         record(rerun=number, phase="acting", **forgotten)
-        current.visit.notify()  # the browser asks for a rerun until it hears that one has begun
+        if whole:  # the browser asks for one until it hears that one has begun
+            current.visit.notify()
         yield
         st.html(f"<i data-gd-rerun={number}></i>")  # by which the browser sees that it has all
     finally:
@@ -66,10 +67,10 @@ def rerun(whole: bool = True) -> Iterator[None]:
 
 
 def begin_action(current: Session) -> None:
-    """Clears what the last action left to be said. A button's callback runs before `rerun`."""
+    """Clears the last action's warnings. A button's callback runs before `rerun`."""
     _session.set(current)
     record(phase="acting")
-    apply(partial(replace, faults=(), left_lesson=None))
+    _snapshot.set(current.visit.apply(partial(replace, faults=(), left_lesson=None)))
 
 
 def record(**changes: Any) -> None:
@@ -105,8 +106,10 @@ def experiment() -> Experiment:
 
 def apply(action: Action) -> None:
     """Acts on the Visit. Bad input is reported, and changes nothing."""
+    record(phase="acting")  # or the channel would end this rerun for what it changes itself
     try:
         _snapshot.set(session().visit.apply(action))
+        session().visit.notify()
     except InputError as error:
         report(str(error))
 

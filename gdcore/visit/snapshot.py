@@ -33,7 +33,7 @@ class Snapshot:
     faults: tuple[str, ...] = ()  # shown until the next action
     has_charts: bool = False  # whether the player has anything on it
     player_action: PlayerAction = PlayerAction()
-    seek: tuple[int, int] | None = None  # the number at which the player was sent to a step, and it
+    seeks: int = 0  # how often the player has been sent to the View's step
 
     # What the visitor can go back to.
     earlier: frozendict[str, Experiment] = frozendict(mtcars=OPENING)  # each source, as it was left

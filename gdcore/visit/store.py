@@ -52,9 +52,8 @@ class Visit:
     def apply(self, action: Action) -> Snapshot:
         """Returns the next Snapshot, which `action` makes of the present one."""
         with self._applying:
-            self.snapshot = after = replace(action(self.snapshot), number=self.snapshot.number + 1)
-        self.notify()
-        return after
+            self.snapshot = replace(action(self.snapshot), number=self.snapshot.number + 1)
+            return self.snapshot
 
     def notify(self) -> None:
         """Has the channel look for something new to send."""

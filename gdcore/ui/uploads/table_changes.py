@@ -175,7 +175,7 @@ def _show(file: File, setup: Setup | None, reading: Reading, notice: Notice | No
     _drop_unfit_start()  # from here on it may be interrupted
     settled = state.shown().view.experiment
     held.suggested = settled if untouched else None
-    held.notice = notice and replace(notice, about=_subject(settled))
+    held.notice = notice and replace(notice, about=settled.columns)
 
 
 def _with_table(
@@ -205,10 +205,6 @@ def _waiting(model: Experiment) -> Notice:
     return Notice(f"Your model needs {names}. It will come back with a table that has them.")
 
 
-def _subject(experiment: Experiment) -> object:
-    return experiment.data, experiment.target, experiment.features
-
-
 def notice() -> Notice | None:
     """Returns the notice about the last change, until other columns or answers are chosen."""
     latest, file, reading = uploads().notice, state.snapshot().file, _setup().reading
@@ -216,7 +212,7 @@ def notice() -> Notice | None:
     if given and file and reading not in uploads().readings:  # as after Back to an earlier file
         text = f"Carried over to {quoted(file.name)} from another file: {_in_a_sentence(given)}."
         return Notice(text, {"Forget that": Reading(sheet=reading.sheet)})
-    return latest if latest and latest.about in (None, _subject(state.experiment())) else None
+    return latest if latest and latest.about in (None, state.experiment().columns) else None
 
 
 def accept_notice() -> None:
