@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import gdcore
 from gdcore.explain import formulas
-from gdcore.explain.worked_step import update_after
+from gdcore.explain.worked_step import worked_step
 from gdcore.page import catalog
 from gdcore.page.view import Experiment, View
 from gdcore.solver.rules import RULES
@@ -61,7 +61,8 @@ def test_every_tab_and_download_works_for_every_choice(
         text += page.text
     run = page.shown.run
     assert number(run.coefficients.iloc[-1], 6) in text
-    assert ("Accuracy" in text, "RMSE" in text) == (run.problem.logistic, not run.problem.logistic)
+    classifies = chosen["loss"] == "logistic"
+    assert ("Accuracy" in text, "RMSE" in text) == (classifies, not classifies)
     assert f"def {chosen['rule']}(" in text
     assert any(name.endswith(".R") for name in files) != ("There is no script" in text)
     assert not re.search(r"\b(nan|inf)\b", text)
@@ -86,7 +87,7 @@ def value_of(tex):
 @given(choices(), st.integers(0, 9))
 def test_the_worked_numbers_add_up_to_the_runs_next_step(chosen, step):
     run = gdcore.fit(mixed_table(), **chosen, alpha=1e-3, iterations=10)
-    update = update_after(run, step)
+    update = worked_step(run, step)
     np.testing.assert_allclose(update.after["theta"], run.thetas[step + 1], rtol=1e-12)
     lines = formulas.worked_lines(run, update, step, range(run.problem.n))
     assert len(lines) >= run.problem.n * len(RULES[chosen["rule"]].formula)

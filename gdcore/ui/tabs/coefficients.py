@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 import streamlit as st
 
 from gdcore.data.datasets import Simulation
-from gdcore.export import html_tables as markup
-from gdcore.markup import Html, html
+from gdcore.export import html_tables
+from gdcore.markup import html
 from gdcore.page.evaluate import Shown
 from gdcore.run import Run
 from gdcore.ui import stage
@@ -33,8 +33,8 @@ def _tables(shown: Shown) -> str:
     written_for, text = _written.get(run, (None, ""))
     if written_for != (answers, racing):
         notes = " ".join([_which_step(run, racing), *_notes(run, answers)])
-        coefficients = Html(markup.coefficients_table(run, _truth(shown), answers))
-        scores = Html(markup.scores_table(run, answers))
+        coefficients = html_tables.coefficients_table(run, _truth(shown), answers)
+        scores = html_tables.scores_table(run, answers)
         text = html(t"<div class=gd-tables>{coefficients}{scores}<p>{notes}</p></div>")
         _written[run] = ((answers, racing), text)
     return text

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from gdcore.export import html_tables as markup
+from gdcore.export import html_tables
 from gdcore.page import actions, race
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import MAX_PINS, Experiment, View
@@ -57,7 +57,7 @@ def _results(shown: Shown) -> None:
         columns["Held-out cost"] = [*held]  # those that race share their rows, so all have one
     if not shown.withheld:
         columns["Status"] = [run.status for run in runs]
-    st.html(markup.table("Results", list(columns), zip(*columns.values(), strict=True)))
+    st.html(html_tables.table("Results", list(columns), zip(*columns.values(), strict=True)))
 
 
 def _passes_to_near(run: Run) -> str:

@@ -10,7 +10,7 @@ from gdcore.arrays import Ints
 from gdcore.data.model import Model
 from gdcore.data.reading import Reading, Table
 from gdcore.data.terms import present
-from gdcore.export import html_tables as markup
+from gdcore.export import html_tables
 from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown
 from gdcore.ui.uploads import answers, doubts, reading_controls
@@ -39,7 +39,7 @@ def show(shown: Shown) -> None:
         _tools(table, given)
     _rows(dataset)
     if dataset.meanings:
-        st.html(markup.table("Columns", ["Column", "Meaning"], dataset.meanings.items()))
+        st.html(html_tables.table("Columns", ["Column", "Meaning"], dataset.meanings.items()))
         st.caption("From the 1974 *Motor Trend* magazine, by way of Henderson and Velleman (1981).")
     if table is not None:
         st.markdown("**How the file was read**")
@@ -109,7 +109,7 @@ def _rows(dataset: Dataset) -> None:
     columns = labels or [("Row", list(range(first, first + len(page))))]
     columns += [(str(name), _cells(column)) for name, column in page.items()]
     header, cells = zip(*columns, strict=True)
-    st.html(markup.table("The table, as it was read", header, zip(*cells, strict=True)))
+    st.html(html_tables.table("The table, as it was read", header, zip(*cells, strict=True)))
 
 
 def _cells(column: pd.Series) -> list[object]:
@@ -128,4 +128,4 @@ def _dropped(table: Table, model: Model, rows: Ints) -> None:
     some = f" (the first {len(first):,} are listed)" if len(first) < len(rows) else ""
     st.markdown(f"**{count(len(rows), 'row')} dropped for this model**{some}")
     lines = zip(table.lines[first].tolist(), reasons, strict=True)
-    st.html(markup.table("The dropped rows", ["Line", "Reason"], lines))
+    st.html(html_tables.table("The dropped rows", ["Line", "Reason"], lines))

@@ -6,8 +6,8 @@ import streamlit as st
 
 from gdcore.data.reading import Reading
 from gdcore.errors import InputError
-from gdcore.export import html_tables as markup
-from gdcore.markup import Html, html
+from gdcore.export import html_tables
+from gdcore.markup import html
 from gdcore.page.case import Box, Case, boxes_of, cautions, read_case
 from gdcore.page.evaluate import Shown
 from gdcore.ui import stage, state
@@ -65,7 +65,7 @@ def _answer(shown: Shown) -> str:
     run, case = shown.run, shown.view.case
     if not case:
         return html(t"<div class=gd-tables><p>Type a value and press Enter. {_EMPTY}</p></div>")
-    model, headings = run.model, markup.fits(run, not shown.withheld)
+    model, headings = run.model, html_tables.fits(run, not shown.withheld)
     values = [float(run.predict(dict(case), exact=name != "Descent")[0]) for name in headings]
     rows: list[list[object]] = [
         [model.target, *(v if math.isfinite(v) else "too large" for v in values)]
@@ -80,5 +80,5 @@ def _answer(shown: Shown) -> str:
     whose = "Run 1's" if len(shown.runs) > 1 else "Descent's"
     note = f"For {', '.join(named)}. {whose} answer is from its last step."
     warnings = [t"<br><b>{caution}</b>" for caution in cautions(model, case)[:3]]
-    table = Html(markup.table("The prediction", ["Predicted", *headings], rows))
+    table = html_tables.table("The prediction", ["Predicted", *headings], rows)
     return html(t"<div class=gd-tables>{table}<p role=status>{note}{warnings}</p></div>")
