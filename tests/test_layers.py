@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -38,26 +39,45 @@ def notebook_imports(tree):
     ]
 
 
+def imports(path):
+    """The full name of all that a file imports, wherever in it."""
+    tree = ast.parse(path.read_text())
+    excused = notebook_imports(tree) if path.name == "run.py" else []
+    for node in set(ast.walk(tree)).difference(excused):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), "a relative import would go unchecked"
+            for alias in node.names:
+                yield f"{getattr(node, 'module', '')}.{alias.name}".strip(".")
+
+
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "gdcore").rglob("*.py")), ids=lambda path: path.stem
 )
 def test_imports_point_down(path):
     own = path.relative_to(ROOT / "gdcore").parts[0].removesuffix(".py")
-    tree = ast.parse(path.read_text())
-    excused = notebook_imports(tree) if own == "run" else []
-    for node in set(ast.walk(tree)).difference(excused):
-        if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
-            for alias in node.names:
-                package, *inner = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(
-                    "."
-                )
-                assert own in ONLY_IN.get(package, {own})
-                assert (own, package) != ("solver", "pandas")
-                assert own != "ui" or package not in ("asyncio", "socket", "threading")
-                assert package != "gdcore" or DEPTH[inner[0]] >= DEPTH[own]
+    for name in imports(path):
+        package, *inner = name.split(".")
+        assert own in ONLY_IN.get(package, {own})
+        assert (own, package) != ("solver", "pandas")
+        assert own != "ui" or package not in ("asyncio", "socket", "threading")
+        assert package != "gdcore" or DEPTH[inner[0]] >= DEPTH[own]
 
 
 def test_the_api_loads_neither_the_pages_libraries_nor_the_readers():
     unwanted = {"streamlit", "plotly", "chardet", "python_calamine", "pyarrow.csv"}
     code = f"import sys, gdcore; print(sorted({unwanted} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"
+
+
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+def test_no_import_cycle_even_within_a_folder_or_a_function():
+    paths = {module_name(path): path for path in (ROOT / "gdcore").rglob("*.py")}
+    graph = TopologicalSorter()
+    for name, path in paths.items():
+        for imported in imports(path):
+            graph.add(name, imported if imported in paths else imported.rpartition(".")[0])
+    order = list(graph.static_order())  # which names any cycle in its CycleError
+    assert order.index("gdcore.visit.store") < order.index("gdcore.server.channel")
