@@ -13,7 +13,7 @@ from tests.support import program
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
     program(*BROWSERS)
     with chromium() as browser:

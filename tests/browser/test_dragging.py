@@ -6,7 +6,15 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acting import PHONE, address, hold, swipe, wait_for_player, wait_for_view
+from tests.browser.acting import (
+    PHONE,
+    address,
+    hold,
+    next_view,
+    swipe,
+    wait_for_player,
+    wait_for_view,
+)
 from tests.browser.looking import (
     Panel,
     along,
@@ -71,9 +79,8 @@ def test_the_start_follows_the_pointer_and_clicks_do_not_zoom(visit):
     page.mouse.up()
     assert linked(page, "start") == pytest.approx([20, 10], abs=0.3)
     for place in ([30, -12], [10, 20], [33, 4], [45, 15]):
-        before = page.url
-        page.mouse.click(*landscape.pixels(*np.transpose([place]))[0])
-        expect(page).not_to_have_url(before)
+        with next_view(page):
+            page.mouse.click(*landscape.pixels(*np.transpose([place]))[0])
         assert landscape.ticks() == ticks
         assert linked(page, "start") == pytest.approx(place, abs=0.3)
     end = textbook(["wt"], False, 0.1, 20, linked(page, "start"))[2][-1:]

@@ -146,7 +146,7 @@ def test_a_control_whose_options_change_sends_nothing_stale(visit):
     assert agreed(page).experiment.features == ("qsec",)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("visit", "seed"), [(False, 0), (True, 1)], indirect=["visit"])
 def test_a_random_walk(visit, seed):
     dice, page = random.Random(seed), visit("features=wt,hp,qsec&alpha=0.1&iterations=100")
     for group, name in (("method", "rule"), ("model", "intercept")):

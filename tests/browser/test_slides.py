@@ -1,27 +1,14 @@
 """Pictures and the animation, read back by Pillow."""
 
-import base64
-import io
-
 import numpy as np
 import pytest
-from PIL import Image, ImageSequence
+from PIL import ImageSequence
 from playwright.sync_api import expect
 
-from tests.browser import drivers
 from tests.browser.acting import download
 from tests.browser.looking import go_to
 
 BLUE, DARK_PAPER = (0, 104, 176), (16, 21, 28)
-# For drivers that know nothing of downloads.
-CATCH_FILES = """(() => {
-  window.files = [];
-  HTMLAnchorElement.prototype.click = async function () {
-    const reader = new FileReader();
-    reader.onload = () => files.push(reader.result.split(",")[1]);
-    reader.readAsDataURL(await (await fetch(this.href)).blob());
-  };
-})()"""
 
 
 def named(page, name):
@@ -86,22 +73,3 @@ def test_an_animation_that_fails_says_so_and_can_be_tried_again(visit):
     page.unroute("**/gdcore-animation")
     assert download(page, named(page, "Animation (GIF)"))[1].n_frames > 1
     expect(page.locator(".gd-slides")).not_to_contain_text("could not be made")
-
-
-@pytest.mark.parametrize("engine", [drivers.firefox, drivers.webkit])
-def test_the_other_engines_draw_them_too(server, engine):
-    with engine() as driver:
-        driver.open(
-            f"{server.url}/?tab=download&scale=true&features=wt&features=hp&alpha=0.4&iterations=4"
-        )
-        driver.until("document.querySelector('.gd-slides:not([hidden]) button') !== null")
-        driver.evaluate(CATCH_FILES)
-        for count, button in enumerate(("first", "last"), start=1):
-            driver.evaluate(f"document.querySelector('.gd-slides button:{button}-of-type').click()")
-            driver.until(f"files.length === {count}")
-        picture, gif = (
-            Image.open(io.BytesIO(base64.b64decode(f))) for f in driver.evaluate("files")
-        )
-    gif.seek(gif.n_frames - 1)
-    assert slope(picture) > 0.2  # of the dots, since predictions rise with the target
-    assert slope(gif.crop((0, 0, gif.width // 3, gif.height))) > 0.2

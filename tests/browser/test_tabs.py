@@ -35,6 +35,12 @@ def predict(page, name, text):
     page.keyboard.press("Enter")
 
 
+def below_the_fit(locator):
+    """The distance from the top of the Fit chart, in pixels."""
+    fit = "document.querySelector('[data-panel=fit]').getBoundingClientRect().y"
+    return locator.evaluate(f"(it) => it.getBoundingClientRect().y - {fit}")
+
+
 def test_a_new_case_is_drawn_follows_the_run_and_goes_when_closed(visit):
     page = visit(wait=".gd-table")
     fit, answer = (
@@ -42,16 +48,15 @@ def test_a_new_case_is_drawn_follows_the_run_and_goes_when_closed(visit):
         page.get_by_role("region", name="The prediction"),
     )
     opener = page.get_by_text("Predict a new case")
-    below_the_chart = opener.bounding_box()["y"] - fit.bounding_box()["y"]
+    place = below_the_fit(opener)
     opener.click()
     predict(page, "wt", "2,5")
     expect(answer).to_contain_text("23.9239")  # R's lm
     wait_for_view(page)
-    assert opener.bounding_box()["y"] - fit.bounding_box()["y"] == pytest.approx(
-        below_the_chart, abs=2
-    )
+    page.wait_for_function("!document.getAnimations().length")  # of the expander, as it opens
+    assert below_the_fit(opener) == pytest.approx(place, abs=2)
     expect(fit).to_contain_text("new case: 23.92")
-    assert answer.bounding_box()["y"] + 100 - fit.bounding_box()["y"] < 768  # both on one screen
+    assert below_the_fit(answer) + 100 < 768  # both on one screen
     predict(page, "wt", "heavy")
     expect(page.get_by_role("alert")).to_contain_text("must be a number")
     expect(fit).not_to_contain_text("new case")
