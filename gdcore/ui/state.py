@@ -14,7 +14,7 @@ from gdcore.errors import InputError
 from gdcore.page import actions
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment, View
-from gdcore.ui.uploads.files import Uploads
+from gdcore.ui.upload_state import Uploads
 from gdcore.visit.screen import Aspect
 from gdcore.visit.snapshot import Action, Snapshot
 from gdcore.visit.store import Visit

@@ -13,8 +13,8 @@ from gdcore.data.reading import Reading
 from gdcore.errors import InputError
 from gdcore.page.view import Experiment
 from gdcore.ui import state
+from gdcore.ui.upload_state import Notice, Setup, Uploads
 from gdcore.ui.uploads import answers
-from gdcore.ui.uploads.files import Notice, Setup, Uploads
 from gdcore.ui.widgets import action, busy
 from gdcore.visit.file import File
 from gdcore.visit.snapshot import Snapshot
