@@ -6,7 +6,7 @@ Streamlit's controls rerun `page`. The player's go by gdcore/server/channel.py, 
 import streamlit as st
 
 from gdcore.server import routes, startup
-from gdcore.ui import notices, sidebar, stage, state, styles, tabs, widgets
+from gdcore.ui import components, notices, sidebar, state, styles, tabs, widgets
 
 
 def page() -> None:
@@ -15,7 +15,7 @@ def page() -> None:
         styles.set_up()
 
         above_player = st.container(key="notices", gap="xsmall")
-        stage.player()
+        components.player()
         shown = sidebar.show()
         with above_player:
             notices.show(shown)

@@ -36,7 +36,6 @@ _session: ContextVar[Session] = ContextVar("session")
 # It moves on only with the rerun's own actions, so the player cannot change it under a widget.
 _snapshot: ContextVar[Snapshot] = ContextVar("snapshot")
 session, snapshot = _session.get, _snapshot.get
-visit = session
 
 
 @contextmanager
@@ -122,6 +121,11 @@ def report(fault: str) -> None:
 def act(action: Callable[..., View], *arguments: Any, **keywords: Any) -> None:
     """Applies a function of the View, such as those in page/actions.py."""
     apply(lambda now: now.with_view(action(now.view, *arguments, **keywords)))
+
+
+def seek(step: int) -> None:
+    """Pauses the player at this step."""
+    apply(lambda now: replace(now, view=replace(now.view, step=step), seeks=now.seeks + 1))
 
 
 change = partial(act, actions.change)  # keywords of `fit`; what the page chose, it chooses again

@@ -160,7 +160,7 @@ def test_the_charts_fill_any_screen_and_one_can_be_enlarged(visit):
     )
     page.get_by_role("button", name="Enlarge this chart").nth(2).click()
     expect(frames).to_have_count(1)
-    page.wait_for_function("gdcorePage.player.stage.charts.landscape.area.width > 1200")
+    page.wait_for_function("gdcorePage.player.panels.charts.landscape.area.width > 1200")
     wait_for_view(page)  # or the marker and the ticks are read at two sizes of the chart
     landscape = Panel(page, "landscape")
     near(

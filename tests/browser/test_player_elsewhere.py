@@ -73,7 +73,7 @@ def test_playing_and_dragging(server, driver):
 
     corners = landscape.pixels([30, 38, 44], [-14, -18, -28])
     driver.mouse(corners[0], "pointerDown", *corners[1:], "pointerUp")
-    driver.until("gdcorePage.player.stage.charts.landscape.zoomed")
+    driver.until("gdcorePage.player.panels.charts.landscape.zoomed")
     assert 28 <= float(landscape.ticks()[0][0][0]) <= 35
     assert parse_qs(driver.evaluate("location.search")[1:]) == link
 

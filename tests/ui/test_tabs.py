@@ -15,7 +15,7 @@ from gdcore.explain.worked_step import worked_step
 from gdcore.page import catalog
 from gdcore.page.view import Experiment, View
 from gdcore.solver.rules import RULES
-from gdcore.ui import stage
+from gdcore.ui import components
 from gdcore.ui.tabs import download
 from gdcore.wording import number
 from tests.export.choices import choices, mixed_table
@@ -40,8 +40,10 @@ def files(monkeypatch):
 
 @pytest.fixture
 def panels(monkeypatch):
-    drawn, chart = [], stage.chart
-    monkeypatch.setattr(stage, "chart", lambda key, panel: drawn.append(panel) or chart(key, panel))
+    drawn, chart = [], components.chart
+    monkeypatch.setattr(
+        components, "chart", lambda key, panel: drawn.append(panel) or chart(key, panel)
+    )
     return drawn
 
 

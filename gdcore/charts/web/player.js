@@ -7,7 +7,7 @@ import { LineDrag, StartDrag } from "./dragging.js";
 import MARKUP from "./markup.js";
 import { Playback } from "./playback.js";
 import { growWithWindow, sizeToWindow } from "./sizing.js";
-import { CHARTS, Stage } from "./stage.js";
+import { CHARTS, Panels } from "./panels.js";
 import { filling, frameOf, historyOf } from "./traces.js";
 
 const NO_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
@@ -41,8 +41,8 @@ export class Player {
     for (const part of root.querySelectorAll("[class]")) parts[part.classList[0].slice("gd-".length)] = part;
     Object.assign(this, { scene: {}, runs: [], pending: [] });
 
-    this.stage = new Stage(root);
-    const { fit, cost, landscape } = this.stage.charts;
+    this.panels = new Panels(root);
+    const { fit, cost, landscape } = this.panels.charts;
     cost.title.after(parts.log);
     landscape.caption.prepend(parts.pickers, parts.hint, parts.typing);
     fit.caption.append(parts.grip);
@@ -61,13 +61,13 @@ export class Player {
     };
     fit.onDraw = () => this.drags.fit.show(this.movable && this.scene.grip);
     landscape.onDraw = () => this.drags.landscape.show(this.movable && this.scene.start, this.runs[0], this.pending.includes("start"));
-    for (const chart of Object.values(this.stage.charts)) chart.onPicture = (click) => onPicture(click, chart, this);
+    for (const chart of Object.values(this.panels.charts)) chart.onPicture = (click) => onPicture(click, chart, this);
 
     this.clock = new Clock(() => this.render(), () => this.reportStep());
     this.playback = new Playback(root, parts, this.clock);
     growWithWindow(root, () => {
       this.verdict.fit();
-      for (const chart of this.stage.used) chart.measure();
+      for (const chart of this.panels.used) chart.measure();
     });
   }
 
@@ -177,7 +177,7 @@ export class Player {
     let held = CHARTS.filter((name) => this.placed && this.drags[name] === this.placed.drag);
     if (this.dragged) held = CHARTS.filter((name) => name !== "cost" || this.placing || this.resting);
     if (this.dragged && !this.resting) this.resting = setTimeout(() => this.followCost(), AXES_REST);
-    this.stage.show(this.scene, this.log.checked, held);
+    this.panels.show(this.scene, this.log.checked, held);
     this.render();
   }
 
@@ -188,7 +188,7 @@ export class Player {
 
   // Whether it has yet to draw or to send something. Playback itself does not count.
   get busy() {
-    return !this.clock.playing && (Boolean(this.reporting) || this.stage.used.some((chart) => chart.busy));
+    return !this.clock.playing && (Boolean(this.reporting) || this.panels.used.some((chart) => chart.busy));
   }
 
   get movable() {
@@ -198,7 +198,7 @@ export class Player {
   render() {
     const { scene, clock, runs } = this;
     const fill = filling(scene, runs, clock, clock.playing || this.dragged);
-    for (const chart of this.stage.used) Object.assign(chart, { fill }).update();
+    for (const chart of this.panels.used) Object.assign(chart, { fill }).update();
     this.playback.show(runs[0], frameOf(runs[0], clock), scene.equation);
     for (const drag of this.placing ? Object.values(this.drags) : []) drag.showTip(`J = ${number(runs[0].costs[0])}`);
   }

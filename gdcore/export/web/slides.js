@@ -54,7 +54,7 @@ export function savePicture(click, chart, player) {
 
 // Gives the animation's frames as [PNG, milliseconds]. `onProgress` is told the share that is done.
 async function animationFrames(player, onProgress) {
-  const [charts, shown, clock] = [player.stage.used.map(snapshot), { ...player }, clockAt(player, 0, true)];
+  const [charts, shown, clock] = [player.panels.used.map(snapshot), { ...player }, clockAt(player, 0, true)];
   const [frames, last] = [[], Math.ceil((1000 * clock.seconds) / FRAME_TIME)];
   let before = null;
   for (let frame = 0; frame <= last; frame++) {
@@ -73,7 +73,7 @@ export class Slides {
   constructor(player, intoGif) {
     const root = (this.root = Object.assign(document.createElement("div"), { className: "gd gd-slides" }));
     add(root, "span", {}, "For slides:");
-    const pictures = Object.values(player.stage.charts).map((chart) => {
+    const pictures = Object.values(player.panels.charts).map((chart) => {
       const button = add(root, "button", { type: "button" });
       button.onclick = (click) => savePicture(click, chart, player);
       return [button, chart];

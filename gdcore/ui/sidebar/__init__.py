@@ -8,8 +8,8 @@ from gdcore.page import catalog
 from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import TABS
-from gdcore.ui import controls, lesson, state, widgets
-from gdcore.ui.sidebar import share, sources
+from gdcore.ui import lesson, state, widgets
+from gdcore.ui.sidebar import controls, share, sources
 from gdcore.visit.screen import Aspect
 from gdcore.visit.snapshot import Snapshot
 

@@ -22,7 +22,7 @@ from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import SETTINGS
-from gdcore.ui import stage
+from gdcore.ui import components, state
 from gdcore.ui.widgets import busy, control, plain
 from gdcore.wording import number, subscript
 
@@ -53,20 +53,22 @@ def show(shown: Shown) -> None:
                 _unscaling(run, update)
     _code(run)
     if len(run.problem.rows.names) > 1:
-        stage.chart("courses", coefficient_paths_panel(run, answers=not shown.withheld))
+        components.chart(
+            "coefficient-paths", coefficient_paths_panel(run, answers=not shown.withheld)
+        )
 
 
 def _step_control(run: Run) -> int:
     """Draws the box that moves the player, and returns its step: always one that the player has."""
     steps = run.steps[frames(run)]
-    step = int(steps[steps.searchsorted(stage.worked_step(), side="right") - 1])
+    step = int(steps[steps.searchsorted(state.view().step, side="right") - 1])
 
     def go(wanted: int) -> None:
         if wanted > step:
             index = min(int(steps.searchsorted(wanted)), len(steps) - 1)
         else:
             index = int(steps.searchsorted(wanted, side="right")) - 1
-        stage.seek(int(steps[index]))
+        state.seek(int(steps[index]))
 
     control(
         st.number_input, "Pause the player at step", "step", step, go,

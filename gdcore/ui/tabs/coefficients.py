@@ -9,7 +9,7 @@ from gdcore.export import html_tables
 from gdcore.markup import html
 from gdcore.page.evaluate import Shown
 from gdcore.run import Run
-from gdcore.ui import stage
+from gdcore.ui import components
 from gdcore.ui.tabs import prediction
 from gdcore.wording import count
 
@@ -25,7 +25,7 @@ def depends_on(shown: Shown) -> object:
 def show(shown: Shown) -> None:
     with st.container():  # one element, open or closed, so that the tables keep their place
         prediction.show(shown)  # first, so that the Fit chart is in view with it
-    stage.live("coefficients", _tables)
+    components.live("coefficients", _tables)
 
 
 def _tables(shown: Shown) -> str:

@@ -12,12 +12,12 @@ from gdcore.export.languages import LANGUAGES
 from gdcore.export.standalone import abilities, contents, standalone_html
 from gdcore.page import limits, race
 from gdcore.page.evaluate import Shown
-from gdcore.ui import stage
+from gdcore.ui import components
 from gdcore.ui.widgets import plain
 
 
 def show(shown: Shown) -> None:
-    stage.slides()
+    components.slides()
     _whole_page(shown)
     _one_run(shown, _chosen_run(shown))
 

@@ -12,7 +12,7 @@ from gdcore.solver import work
 from gdcore.solver.problem import Problem
 from gdcore.solver.settings import Settings
 from gdcore.solver.sweep import RUNS, sweep
-from gdcore.ui import stage
+from gdcore.ui import components
 from gdcore.ui.widgets import busy, plain
 
 MOST_KEPT = 32  # sweeps for each problem, which a whole class may share
@@ -25,7 +25,7 @@ def show(shown: Shown) -> None:
     except InputError as error:
         st.info(plain(f"This chart is not drawn: {error}"))
     else:
-        stage.chart("rates", rates_panel(run, alphas, excess))
+        components.chart("rates", rates_panel(run, alphas, excess))
 
 
 @cached(MOST_KEPT)

@@ -10,7 +10,7 @@ from gdcore.export import html_tables
 from gdcore.markup import html
 from gdcore.page.case import Box, Case, boxes_of, cautions, read_case
 from gdcore.page.evaluate import Shown
-from gdcore.ui import stage, state
+from gdcore.ui import components, state
 from gdcore.ui.widgets import plain
 from gdcore.visit.snapshot import Snapshot
 from gdcore.wording import number
@@ -31,7 +31,7 @@ def show(shown: Shown) -> None:
         state.watch(_model)
         with place, st.container(horizontal=True, key="case"):
             case = _ask(shown)
-            stage.live("predicted", _answer)
+            components.live("predicted", _answer)
     if case != state.view().case:
         state.change_view(case=case)
 

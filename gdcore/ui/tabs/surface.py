@@ -2,8 +2,8 @@
 
 from gdcore.charts.cost_surface import surface_panel
 from gdcore.page.evaluate import Shown
-from gdcore.ui import stage
+from gdcore.ui import components
 
 
 def show(shown: Shown) -> None:
-    stage.chart("surface", surface_panel(shown.runs, shown.axes, answers=not shown.withheld))
+    components.chart("surface", surface_panel(shown.runs, shown.axes, answers=not shown.withheld))

@@ -1,4 +1,4 @@
-// Streamlit calls this for each place that ui/stage.py makes. It fetches the modules that fill it.
+// Streamlit calls this for each place that ui/components.py makes. It fetches the modules that fill it.
 export default function ({ data, parentElement, setTriggerValue }) {
   const content = JSON.parse(new TextDecoder().decode(data));
   const load = async (attempt) => {

@@ -46,11 +46,11 @@ def setting_control(name: str, value: object = None, key: str = "", **options: A
 
 def descent_controls(dataset: Dataset) -> None:
     settings = state.experiment().settings
-    visit = state.visit()
-    visit.scaling = settings.scale or visit.scaling
+    session = state.session()
+    session.scaling = settings.scale or session.scaling
     control(
         st.toggle, "Scale the features", "scale", bool(settings.scale),
-        lambda on: state.change(scale=visit.scaling if on else False),
+        lambda on: state.change(scale=session.scaling if on else False),
         help="Subtract each feature's mean, and divide by its standard deviation. "
         "Model has other ways.",
     )  # fmt: skip

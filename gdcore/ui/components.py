@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -43,13 +42,3 @@ def live(key: str, html: Callable[[Shown], str]) -> None:
     """Places HTML that follows the run with no rerun. `html` must call no Streamlit."""
     state.record(live=state.session().visit.screen.live | {key: html})
     _mount("live", key, {})
-
-
-def worked_step() -> int:
-    """Returns the step at which the player last rested while the Arithmetic tab was open."""
-    return state.view().step
-
-
-def seek(step: int) -> None:
-    """Pauses the player at this step."""
-    state.apply(lambda now: replace(now, view=replace(now.view, step=step), seeks=now.seeks + 1))

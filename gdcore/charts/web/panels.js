@@ -5,7 +5,7 @@ import { Chart } from "./chart.js";
 
 export const CHARTS = ["fit", "cost", "landscape", "beside"]; // "beside" is the landscape of the other scaling
 
-export class Stage {
+export class Panels {
   constructor(root) {
     this.root = root;
     this.charts = {};
