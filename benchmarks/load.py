@@ -66,6 +66,14 @@ async def long_run(url: str, start: float) -> int:
         return visitor.errors
 
 
+async def wide_model(url: str, start: float) -> int:
+    link = "data=simulated&rows=500000&columns=18&alpha=0.01&iterations=100"
+    async with visiting(url, link) as visitor:
+        await asyncio.sleep(start + 1 - time.monotonic())
+        await visitor.set(degree=2)  # 189 terms
+        return visitor.errors
+
+
 def csv_of(megabytes: float) -> bytes:
     header, _, rows = gdcore.simulate(10_000, 10).round(5).to_csv(index=False).partition("\n")
     return f"{header}\n".encode() + rows.encode() * round(megabytes * 1e6 / len(rows))
@@ -114,6 +122,8 @@ def lectures(server: Server) -> Iterator[Sequence[object]]:
     yield f"{DRAGGERS} of them dragging", *asyncio.run(lecture(server, DRAGGERS))
     yield "beside a 100 MB upload", *asyncio.run(lecture(server, guests=[uploader(csv_of(100))]))
     yield "beside a long run", *asyncio.run(lecture(server, guests=[long_run]))
+    yield "10 of them, beside a wide model", *asyncio.run(lecture(server, 0, [wide_model], 10))
+    yield "beside a wide model", *asyncio.run(lecture(server, guests=[wide_model]))
 
 
 def main() -> None:

@@ -1,9 +1,9 @@
-"""What `fit` returns: a descent's record, with the names of its data and a verdict."""
+"""A descent's record, with the names of its data and a verdict. api.py adds its charts."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -30,7 +30,7 @@ class Quality(NamedTuple):
     accuracy: float | None = None
 
 
-class Run(Record):
+class BaseRun(Record):
     """A finished descent on a model. docs/api.md describes each attribute."""
 
     def __init__(self, model: Model, optimizer: Optimizer, alpha: float, iterations: int) -> None:
@@ -38,15 +38,15 @@ class Run(Record):
         self.model = model
 
     @classmethod
-    def of(cls, model: Model, settings: Settings) -> Run:
+    def of(cls, model: Model, settings: Settings) -> Self:
         return solve(model.problem(settings), settings, partial(cls, model))
 
-    def refit(self, features: Iterable[Hashable] | None = None, **keywords: Any) -> Run:
+    def refit(self, features: Iterable[Hashable] | None = None, **keywords: Any) -> Self:
         """The same run with these keywords of `fit` changed, such as a remedy's `changes`."""
         model, settings = self.model, self.settings.but(**keywords)
         if features is not None or settings.model_key != self.settings.model_key:
             model = model.but(features, settings)
-        return Run.of(model, settings)
+        return self.of(model, settings)
 
     @property
     def terms(self) -> list[str]:
@@ -159,18 +159,6 @@ class Run(Record):
     def method(self) -> str:
         """The settings in words."""
         return summary.method(self)
-
-    def plot(self, axes: Sequence[int] = (0, 1), log_cost: bool = False) -> Any:
-        """The page's three charts, as a Plotly Figure."""
-        from gdcore.export import notebook  # only now, since it loads Plotly
-
-        return notebook.plot(self, axes, log_cost)
-
-    def play(self, axes: Sequence[int] = (0, 1), log_cost: bool = False) -> object:
-        """The page's player, for a notebook to show."""
-        from gdcore.export import notebook
-
-        return notebook.play(self, axes, log_cost)
 
     def _coefficient_table(self) -> pd.DataFrame:
         exact = [self.exact] if self.problem.has_optimum else []

@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -13,10 +14,11 @@ LAYERS = [
     ["server"],
     ["ui"],
     ["visit"],
+    ["__init__"],
+    ["api"],
     ["export"],
     ["charts"],
     ["page"],
-    ["__init__"],
     ["run"],
     ["check"],
     ["explain"],
@@ -28,22 +30,9 @@ DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 ONLY_IN = {"streamlit": {"server", "ui", "__main__"}, "starlette": {"server"}, "numba": {"solver"}}
 
 
-def notebook_imports(tree):
-    """The one way up: `Run.plot` and `Run.play` import what draws, when they are called."""
-    return [
-        line
-        for method in ast.walk(tree)
-        if isinstance(method, ast.FunctionDef) and method.name in ("plot", "play")
-        for line in method.body
-        if ast.unparse(line) == "from gdcore.export import notebook"
-    ]
-
-
 def imports(path):
     """The full name of all that a file imports, wherever in it."""
-    tree = ast.parse(path.read_text())
-    excused = notebook_imports(tree) if path.name == "run.py" else []
-    for node in set(ast.walk(tree)).difference(excused):
+    for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import | ast.ImportFrom):
             assert not getattr(node, "level", 0), "a relative import would go unchecked"
             for alias in node.names:
@@ -59,6 +48,7 @@ def test_imports_point_down(path):
         package, *inner = name.split(".")
         assert own in ONLY_IN.get(package, {own})
         assert (own, package) != ("solver", "pandas")
+        assert "speed" in path.parts or not re.match(r"gdcore\.solver\.speed\.\w+\.", name)
         assert own != "ui" or package not in ("asyncio", "socket", "threading")
         assert package != "gdcore" or DEPTH[inner[0]] >= DEPTH[own]
 

@@ -5,13 +5,13 @@ import numpy as np
 from gdcore.charts import figure
 from gdcore.charts.figure import Spec, literal
 from gdcore.charts.frames import records_shown
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.wording import listed
 
 MOST_PATHS = 12
 
 
-def coefficient_paths_panel(run: Run, answers: bool = True) -> Spec:
+def coefficient_paths_panel(run: BaseRun, answers: bool = True) -> Spec:
     """The slopes at each step, per standard deviation of their feature, so as to share an axis."""
     problem, names = run.problem, run.problem.rows.names
     exact = answers and problem.has_optimum

@@ -9,7 +9,7 @@ from gdcore.charts import figure, traces
 from gdcore.charts.figure import Spec, sentences
 from gdcore.charts.frames import records_shown
 from gdcore.charts.history import History
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.wording import count, number
 
 DECADES = 16  # of J − least cost: below that lies only rounding
@@ -17,12 +17,12 @@ UNKNOWN_DECADES = 6  # shown while a lesson asks how far J will fall
 ROOM = 1.5  # the axes grow by this factor at a time, so that they seldom move during a drag
 
 
-def excess_floor(runs: Sequence[Run]) -> float:
+def excess_floor(runs: Sequence[BaseRun]) -> float:
     return max(runs[0].problem.typical_cost * 10.0**-DECADES, 1e-300)
 
 
 def cost_panels(
-    runs: Sequence[Run], histories: Sequence[History], asking: bool, answers: bool
+    runs: Sequence[BaseRun], histories: Sequence[History], asking: bool, answers: bool
 ) -> tuple[Spec, Spec]:
     """The charts of J and of J − least cost."""
     run, floor = runs[0], excess_floor(runs)
@@ -104,7 +104,7 @@ def _held_out_curve(meta: Spec, history: History, racing: bool) -> list[Spec]:
     return traces.trail("held out", meta, history, line, {"mode": "markers", "marker": ring}, said)
 
 
-def _reach(runs: Sequence[Run], rivals: Sequence[History], start: float) -> tuple[float, float]:
+def _reach(runs: Sequence[BaseRun], rivals: Sequence[History], start: float) -> tuple[float, float]:
     """The passes and the cost that the axes must reach. Calm runs come before diverging ones."""
     calm = [run for run in runs if run.status != "diverged"]
     end, peak = 0.0, start * (3 if 0 < len(calm) < len(runs) else 1)
@@ -122,7 +122,7 @@ def _reach(runs: Sequence[Run], rivals: Sequence[History], start: float) -> tupl
     return end or 1.0, _in_steps(peak, start)
 
 
-def _best(runs: Sequence[Run]) -> float:
+def _best(runs: Sequence[BaseRun]) -> float:
     """About the lowest that the curves get: a power of two, so that the axis seldom moves."""
     curves = [curve for run in runs for curve in (run.costs, run.held_out_costs)]
     lowest = min(float(curve.min()) for curve in curves if curve is not None)
@@ -134,7 +134,7 @@ def _in_steps(value: float, first: float) -> float:
     return first * ROOM**steps if steps < 100 else value
 
 
-def _turning_point(run: Run) -> Spec:
+def _turning_point(run: BaseRun) -> Spec:
     assert run.held_out_costs is not None
     best = [int(run.held_out_costs.argmin())]
     hover = f"least held-out cost, %{{y:.4~g}}, at {run.pass_name} %{{x:.4~g}}<extra></extra>"
@@ -142,12 +142,12 @@ def _turning_point(run: Run) -> Spec:
     return figure.markers(x, y, figure.MINIMUM, hovertemplate=hover)
 
 
-def _held_out_note(runs: Sequence[Run], turned: bool) -> str:
+def _held_out_note(runs: Sequence[BaseRun], turned: bool) -> str:
     look = "Orange" if len(runs) == 1 else "Dotted"
     return f"{look}: the held-out rows, least at ×." if turned else f"{look}: the held-out rows."
 
 
-def _log_note(runs: Sequence[Run], across: Spec) -> str:
+def _log_note(runs: Sequence[BaseRun], across: Spec) -> str:
     note = "Each gridline down divides the gap by the same factor."
     if across["type"] == "linear":
         note = "Where it is straight, the gap shrinks by a fixed factor at each step."
@@ -160,7 +160,7 @@ def _decades(low: float, high: float) -> list[float]:
     return [math.floor(math.log10(low)) - 0.2, math.ceil(2 * math.log10(high)) / 2 + 0.2]
 
 
-def _passes_axis(runs: Sequence[Run], end: float) -> Spec:
+def _passes_axis(runs: Sequence[BaseRun], end: float) -> Spec:
     per_pass = max(run.steps_per_pass for run in runs)
     title = runs[0].pass_name if len(runs) == 1 or per_pass == 1 else "passes over the data"
     # Most of it happens in the first pass; or held-out rows do best long before the end.

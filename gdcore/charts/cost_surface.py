@@ -11,7 +11,7 @@ from gdcore.charts.figure import Spec, packed
 from gdcore.charts.frames import frames, records_near
 from gdcore.charts.history import history
 from gdcore.charts.slices import Axes, slice_of
-from gdcore.run import Run
+from gdcore.run import BaseRun
 
 BANDS = 14
 MOST_STEPS, DOTTED_STEPS = 600, 30
@@ -24,7 +24,7 @@ AXIS = {"gridcolor": figure.GRID, "zeroline": False, "showspikes": False, "ntick
 AXIS |= {"exponentformat": "e", "minexponent": 5}
 
 
-def surface_panel(runs: Sequence[Run], axes: Axes, answers: bool = True) -> Spec:
+def surface_panel(runs: Sequence[BaseRun], axes: Axes, answers: bool = True) -> Spec:
     run = runs[0]
     if run.problem.n == 1:
         note = "With one parameter, J is a curve and not a surface."

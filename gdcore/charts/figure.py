@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdcore.run import Run
+from gdcore.run import BaseRun
 
 Spec = dict[str, Any]
 
@@ -95,7 +95,7 @@ def identity(*parts: object) -> int:
     return zlib.crc32(ascii(parts).encode())
 
 
-def space(run: Run, *parts: object) -> int:
+def space(run: BaseRun, *parts: object) -> int:
     """What a chart's axes measure. A zoom lasts for as long as this stays the same."""
     return identity(run.model.formula, run.problem.rows.variance, *parts)
 

@@ -13,7 +13,7 @@ from gdcore.charts.history import History
 from gdcore.charts.points import SMALL, Points, points_of
 from gdcore.charts.shapes import basis, kind_of, predictions, shares_chart
 from gdcore.data.model import Model
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.wording import number
 
 CASE_REACH = 5  # times the data's range: making room for a case any further would squash them
@@ -39,7 +39,7 @@ def _positive(model: Model) -> str:
 
 
 def drawing(
-    runs: Sequence[Run],
+    runs: Sequence[BaseRun],
     histories: Sequence[History],
     asking: bool,
     answers: bool,
@@ -72,7 +72,9 @@ def drawing(
 
 
 class FitChart:
-    def __init__(self, run: Run, asking: bool, exact: bool, case: Mapping[str, Any] | None) -> None:
+    def __init__(
+        self, run: BaseRun, asking: bool, exact: bool, case: Mapping[str, Any] | None
+    ) -> None:
         self.run, self.kind, self.asking = run, kind_of(run), asking
         self.classifies, self.groups = run.problem.loss.classifies, points_of(run.model)
         self.coefficients = run.problem.scaling.coefficients

@@ -12,7 +12,7 @@ from gdcore.charts.figure import Spec, compact, packed
 from gdcore.charts.frames import MOST_FRAMES
 from gdcore.charts.points import SMALL
 from gdcore.charts.slices import Axes
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver.shuffling import batches
 from gdcore.wording import subscript
 
@@ -41,7 +41,7 @@ class History:
     """
 
     def __init__(
-        self, run: Run, steps: Ints, thetas: Floats | None, excess: Floats, least: float,
+        self, run: BaseRun, steps: Ints, thetas: Floats | None, excess: Floats, least: float,
         axes: Axes | None, fitted: bool,
     ) -> None:  # fmt: skip
         # The player works these two out for itself.
@@ -67,7 +67,7 @@ class History:
         self.series[name] = values
         self.sent[name] = packed(values, dtype) if dtype else compact(values)
 
-    def _add_thetas(self, run: Run, thetas: Floats, axes: Axes) -> None:
+    def _add_thetas(self, run: BaseRun, thetas: Floats, axes: Axes) -> None:
         """Adds θ for the hover. Those of the path keep all their digits, for zooming far in."""
         n, hover = run.problem.n, self.sent["hover"]
         for j in sorted(list(dict.fromkeys([*axes, *range(n)]))[:MOST_THETAS]):
@@ -78,7 +78,7 @@ class History:
         if n > MOST_THETAS:
             self.theta_hover += f"<br>and {n - MOST_THETAS} more"
 
-    def _add_path(self, run: Run, thetas: Floats, axes: Axes) -> None:
+    def _add_path(self, run: BaseRun, thetas: Floats, axes: Axes) -> None:
         self.path = f"theta{axes[0]}", f"theta{axes[1]}" if len(axes) == 2 else "heights"
         if len(axes) == 1:
             cut = slices.slice_of(run, axes)
@@ -95,7 +95,9 @@ class History:
         return np.column_stack([self.series[name] for name in self.sent["hover"]])
 
 
-def history(run: Run, records: Ints, axes: Axes | None, fitted: bool, homework: bool) -> History:
+def history(
+    run: BaseRun, records: Ints, axes: Axes | None, fitted: bool, homework: bool
+) -> History:
     """These records of a run. For `homework` they do not hold the least cost."""
     steps, settings = run.steps[records], run.settings
     excess, least = (run.costs, 0) if homework else (run.excess, run.least_cost)
@@ -110,7 +112,7 @@ def history(run: Run, records: Ints, axes: Axes | None, fitted: bool, homework: 
     return frames
 
 
-def rival_history(rival: Rival, run: Run, axes: Axes, fitted: bool) -> History | None:
+def rival_history(rival: Rival, run: BaseRun, axes: Axes, fitted: bool) -> History | None:
     """As much of a rival as can be drawn, if any."""
     kept = np.arange(len(rival.steps))
     if len(kept) > MOST_FRAMES:

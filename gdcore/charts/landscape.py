@@ -13,7 +13,7 @@ from gdcore.charts.frames import records_near
 from gdcore.charts.history import History
 from gdcore.charts.slices import MOST_ROWS, Axes, Slice, slice_of
 from gdcore.charts.traces import moving
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver.scalings import SCALINGS
 from gdcore.wording import number, subscript
 
@@ -24,15 +24,15 @@ FLATTEST = 8  # the longest shape, length to width, that equal axes still show w
 CONTOUR = {"color": figure.CONTOUR, "width": 1.2, "simplify": False}
 
 
-def _cost_key(run: Run) -> tuple[object, ...]:
+def _cost_key(run: BaseRun) -> tuple[object, ...]:
     return run.terms, run.settings.cost_key
 
 
-def shares_landscape(run: Run, other: Run) -> bool:
+def shares_landscape(run: BaseRun, other: BaseRun) -> bool:
     return _cost_key(run) == _cost_key(other) and run.settings.scale == other.settings.scale
 
 
-def other_scaling(runs: Sequence[Run]) -> Run | None:
+def other_scaling(runs: Sequence[BaseRun]) -> BaseRun | None:
     """The first run that descends the same J under another scaling, which gets a chart beside."""
     main = runs[0]
     return next(
@@ -45,26 +45,26 @@ def other_scaling(runs: Sequence[Run]) -> Run | None:
     )
 
 
-def is_drawn(runs: Sequence[Run], run: Run) -> bool:
+def is_drawn(runs: Sequence[BaseRun], run: BaseRun) -> bool:
     """Whether `run` lies on the first run's landscape, or on the one beside it."""
     return any(one and shares_landscape(one, run) for one in (runs[0], other_scaling(runs)))
 
 
-def theta_name(run: Run, index: int) -> str:
+def theta_name(run: BaseRun, index: int) -> str:
     intercept = run.problem.intercept
     if intercept and index == 0:
         return "θ₀: intercept"
     return f"θ{subscript(index if intercept else index + 1)}: {run.terms[index]}"
 
 
-def axis_title(run: Run, index: int) -> str:
+def axis_title(run: BaseRun, index: int) -> str:
     name = theta_name(run, index)
     if run.settings.scale and not (run.problem.intercept and index == 0):
         name = name.replace(": ", ": scaled ", 1)
     return literal(name)
 
 
-def reference_radius(run: Run, cut: Slice) -> float:
+def reference_radius(run: BaseRun, cut: Slice) -> float:
     """The radius of the contour through θ = 0, so that moving the start changes nothing."""
     at_zero, at_start = cut.radii(np.array([np.zeros(len(cut.pair)), run.thetas[0, cut.pair]]))
     typical = math.sqrt(2 * run.problem.typical_cost)
@@ -75,7 +75,7 @@ def reference_radius(run: Run, cut: Slice) -> float:
 
 
 def landscape_panels(
-    runs: Sequence[Run], histories: Sequence[History], axes: Axes, asking: bool, answers: bool
+    runs: Sequence[BaseRun], histories: Sequence[History], axes: Axes, asking: bool, answers: bool
 ) -> Spec:
     """The first run's landscape, and the one beside it, if there is one."""
     main, beside = runs[0], other_scaling(runs)
@@ -115,7 +115,7 @@ def _paths(histories: Mapping[int, History], racing: bool, panel: Spec) -> list[
 
 
 def landscape_panel(
-    runs: Sequence[Run], run: Run, axes: Axes, asking: bool = False, answers: bool = True
+    runs: Sequence[BaseRun], run: BaseRun, axes: Axes, asking: bool = False, answers: bool = True
 ) -> Spec:
     """The landscape of `run`, with room for the paths of those `runs` that share it."""
     cut = slice_of(run, axes)
@@ -147,7 +147,7 @@ def landscape_panel(
     return panel | {"space": figure.space(run, run.terms, run.settings.scale, axes)}
 
 
-def slice_notes(run: Run, cut: Slice) -> list[str]:
+def slice_notes(run: BaseRun, cut: Slice) -> list[str]:
     notes = [f"J is estimated from {MOST_ROWS:,} rows."] if cut.sampled else []
     if run.problem.n > 2:
         where = "at their best" if cut.at_minimum else "where the run ends"
@@ -159,7 +159,7 @@ def _in_words(point: Floats) -> str:
     return f"({', '.join(number(value) for value in point)})"
 
 
-def _curve(run: Run, cut: Slice, low: Floats, high: Floats) -> tuple[list[Spec], Spec]:
+def _curve(run: BaseRun, cut: Slice, low: Floats, high: Floats) -> tuple[list[Spec], Spec]:
     reach = max(cut.centre[0] - low[0], high[0] - cut.centre[0])  # both walls, for an overshoot
     thetas = cut.centre + np.linspace(-reach, reach, 161)[:, None]
     heights = cut.heights(thetas)
@@ -173,7 +173,7 @@ def _curve(run: Run, cut: Slice, low: Floats, high: Floats) -> tuple[list[Spec],
 
 
 def _contours(
-    run: Run, cut: Slice, radius: float, low: Floats, high: Floats
+    run: BaseRun, cut: Slice, radius: float, low: Floats, high: Floats
 ) -> tuple[list[Spec], Spec]:
     across, up = (
         figure.axis(axis_title(run, index), [float(start), float(end)], showgrid=False)

@@ -8,13 +8,13 @@ from gdcore.arrays import Floats
 from gdcore.charts import figure
 from gdcore.charts.cost import excess_floor
 from gdcore.charts.figure import Spec
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.wording import count, number
 
 LABEL_HEIGHT = 0.09  # of the chart's
 
 
-def rates_panel(run: Run, alphas: Floats, excess: Floats) -> Spec:
+def rates_panel(run: BaseRun, alphas: Floats, excess: Floats) -> Spec:
     floor, now, limit = excess_floor([run]), run.alpha, run.limit
     ceiling = 10 * max(float(run.excess[0]), run.problem.typical_cost)
     heights = np.clip(excess, floor, ceiling)

@@ -12,7 +12,7 @@ from gdcore.charts.history import History, Rival, history, rival_history
 from gdcore.charts.slices import Axes
 from gdcore.explain.summary import method
 from gdcore.page import links, race
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver.settings import Settings
 from gdcore.wording import capitalised
 
@@ -21,7 +21,7 @@ PANELS = ("fit", "cost", "excess", "landscape", "beside")
 
 
 def scene_of(
-    runs: Sequence[Run],
+    runs: Sequence[BaseRun],
     axes: Axes = (0, 1),
     log_cost: bool = False,
     *,
@@ -107,11 +107,11 @@ def refusal(text: str, remedies: Remedies = (), settings: Settings | None = None
 
 
 @cached()  # a pinned run outlives many scenes
-def _history(run: Run, most: int, axes: Axes | None, fitted: bool, homework: bool) -> History:
+def _history(run: BaseRun, most: int, axes: Axes | None, fitted: bool, homework: bool) -> History:
     return history(run, frames(run, most), axes, fitted, homework)
 
 
-def _verdict(runs: Sequence[Run]) -> Spec:
+def _verdict(runs: Sequence[BaseRun]) -> Spec:
     verdict = runs[0].verdict
     text = f"Run 1. {verdict.text}" if len(runs) > 1 else verdict.text
     remedies = [(remedy.label, remedy.changes) for remedy in verdict.remedies]
@@ -130,20 +130,20 @@ def _link_value(key: str, value: Any) -> str | list[str]:
     return list(value) if key == "features" else links.spelt(value)
 
 
-def _start(run: Run, axes: Axes) -> Spec:
+def _start(run: BaseRun, axes: Axes) -> Spec:
     theta = run.thetas[0].tolist()
     text = ", ".join(map(sliders.typed, theta))
     return {"theta": theta, "text": text, "axes": axes, "chosen": run.settings.start is not None}
 
 
-def _axes(run: Run, axes: Axes) -> Spec | None:
+def _axes(run: BaseRun, axes: Axes) -> Spec | None:
     if run.problem.n <= 2:
         return None
     options = [landscape.theta_name(run, index) for index in range(run.problem.n)]
     return {"options": options, "chosen": axes}
 
 
-def _equation(run: Run) -> Spec:
+def _equation(run: BaseRun) -> Spec:
     """The words round the coefficients, which the player fills in for each frame."""
     terms = [f"[{name}]" if " = " in name else name for name in run.problem.rows.names]
     terms = ["", *terms] if run.problem.intercept else terms

@@ -15,7 +15,7 @@ from gdcore.charts.figure import Spec, compact, literal, packed
 from gdcore.charts.history import History
 from gdcore.charts.points import SMALL, Points, points_of
 from gdcore.charts.traces import NOTHING, faint, moving
-from gdcore.run import Run
+from gdcore.run import BaseRun
 
 Kind = Literal["curve", "boundary", "dots"]
 Span = list[float]
@@ -26,7 +26,7 @@ GRIPS = (0.85, 0.15)  # where along the chart the line has its handles
 FAN = 20  # the overshoots that are drawn of a diverging curve
 
 
-def kind_of(run: Run) -> Kind:
+def kind_of(run: BaseRun) -> Kind:
     """A curve over one column, the boundary between classes over two, or a dot for each row."""
     columns = len(run.model.terms.names) - len(run.model.terms.products)
     if columns == 1:
@@ -34,39 +34,39 @@ def kind_of(run: Run) -> Kind:
     return "boundary" if columns == 2 and run.problem.loss.classifies else "dots"
 
 
-def is_line(run: Run) -> bool:
+def is_line(run: BaseRun) -> bool:
     return len(run.model.terms.names) == 1 and not run.problem.loss.classifies
 
 
-def shares_chart(run: Run, other: Run) -> bool:
+def shares_chart(run: BaseRun, other: BaseRun) -> bool:
     """Curves over the same columns can share the chart. Clouds of dots would hide each other."""
     one, two = ((each.model.features, each.problem.loss.classifies) for each in (run, other))
     return other is run or (one == two and kind_of(run) != "dots")
 
 
-def basis(run: Run, x: Floats) -> Floats:
+def basis(run: BaseRun, x: Floats) -> Floats:
     return np.column_stack([np.ones(len(x)), x]) if run.problem.intercept else x
 
 
-def _basis_at(run: Run, *columns: Floats) -> Floats:
+def _basis_at(run: BaseRun, *columns: Floats) -> Floats:
     """The terms at places that are given by the values of their one or two columns."""
     x = np.column_stack(columns)
     products = [x[:, factors].prod(axis=1) for factors in run.model.terms.products]
     return basis(run, np.column_stack([x, *products]))
 
 
-def predictions(run: Run, weights: Floats, coefficients: Floats) -> Floats:
+def predictions(run: BaseRun, weights: Floats, coefficients: Floats) -> Floats:
     with np.errstate(all="ignore"):
         predicted: Floats = run.problem.loss.prediction(weights @ coefficients)
     return predicted
 
 
-def prediction_hover(run: Run, value: str = "y", name: str = "") -> str:
+def prediction_hover(run: BaseRun, value: str = "y", name: str = "") -> str:
     own, form = ("P", ".3f") if run.problem.loss.classifies else ("ŷ", ",.5~g")
     return f"{name or f'{own} ='} %{{{value}:{form}}}"
 
 
-def places(run: Run, points: Points) -> tuple[Floats, Floats]:
+def places(run: BaseRun, points: Points) -> tuple[Floats, Floats]:
     """Where rows lie on the chart. Dots of one class are spread out, so that each shows."""
     if kind_of(run) == "curve":
         return points.x[:, 0], points.y
@@ -84,7 +84,7 @@ class Shape(NamedTuple):
     up: Floats | None = None
     basis_up: Floats | None = None
 
-    def data(self, run: Run, coefficients: Floats) -> Spec:
+    def data(self, run: BaseRun, coefficients: Floats) -> Spec:
         """A trace's x and y and, for a boundary, its z."""
         if self.basis_up is None:
             return {"x": self.across, "y": predictions(run, self.basis, coefficients)}
@@ -93,7 +93,7 @@ class Shape(NamedTuple):
         return {"x": self.across, "y": self.up, "z": z}
 
 
-def shape_of(run: Run, across: Span, up: Span) -> Shape:
+def shape_of(run: BaseRun, across: Span, up: Span) -> Shape:
     if kind_of(run) == "dots":
         points = points_of(run.model)[0]
         return Shape(places(run, points)[0], basis(run, points.x))
@@ -105,7 +105,7 @@ def shape_of(run: Run, across: Span, up: Span) -> Shape:
     return Shape(x, _basis_at(run, x, ones), y, _basis_at(run, ones, y))
 
 
-def for_player(run: Run, shape: Shape) -> Spec:
+def for_player(run: BaseRun, shape: Shape) -> Spec:
     sent: Spec = {"across": packed(shape.across), "basis": packed(shape.basis), "fan": FAN}
     if shape.up is not None and shape.basis_up is not None:
         return sent | {"up": packed(shape.up), "basisUp": packed(shape.basis_up)}
@@ -118,7 +118,7 @@ def for_player(run: Run, shape: Shape) -> Spec:
 
 
 def fit_traces(
-    run: Run, shape: Shape, history: History, index: int, racing: bool, exact: Floats | None
+    run: BaseRun, shape: Shape, history: History, index: int, racing: bool, exact: Floats | None
 ) -> list[Spec]:
     """The line, curve, boundary or dots, and where they will end or how they will overshoot."""
     frames, colour = history.series["coefficients"], figure.colour(index)
@@ -145,7 +145,7 @@ def fit_traces(
     ]
 
 
-def _dots(run: Run, shape: Shape, value: str, exact: Floats | None) -> Spec:
+def _dots(run: BaseRun, shape: Shape, value: str, exact: Floats | None) -> Spec:
     """The style of descent's dots. Their hover gives the exact fit too, as they cover its rings."""
     actual = "" if run.problem.loss.classifies else f"<br>{literal(run.model.target)} = %{{x}}"
     dots: Spec = {"mode": "markers", "text": points_of(run.model)[0].names}
@@ -156,7 +156,7 @@ def _dots(run: Run, shape: Shape, value: str, exact: Floats | None) -> Spec:
     return dots | {"hovertemplate": f"%{{text}}{actual}<br>{value}<extra></extra>"}
 
 
-def predicting(points: Spec, run: Run, history: History) -> Spec:
+def predicting(points: Spec, run: BaseRun, history: History) -> Spec:
     """The fitted rows' trace, whose hover now gives descent's prediction too."""
     weights = basis(run, points_of(run.model)[0].x)
     said = f"<br>{prediction_hover(run, 'customdata')}<extra>"
@@ -168,7 +168,7 @@ def predicting(points: Spec, run: Run, history: History) -> Spec:
     }
 
 
-def row_traces(run: Run, history: History) -> tuple[list[Spec], Spec]:
+def row_traces(run: BaseRun, history: History) -> tuple[list[Spec], Spec]:
     """The residuals and the circles round the next update's rows; and the rows, for the player."""
     kind, points = kind_of(run), points_of(run.model)[0]
     (across, up), weights = places(run, points), basis(run, points.x)
@@ -188,7 +188,7 @@ def row_traces(run: Run, history: History) -> tuple[list[Spec], Spec]:
     return traces, {"kind": kind, "across": packed(across), "up": packed(up)} | own
 
 
-def grip(run: Run, across: Span) -> Spec | None:
+def grip(run: BaseRun, across: Span) -> Spec | None:
     """Where a straight line can be held, and how θ follows from its heights there."""
     if not is_line(run):
         return None

@@ -8,7 +8,7 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.cache import cached
 from gdcore.charts.points import sample
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver.losses import RowFunction
 from gdcore.solver.problem import Problem
 
@@ -125,7 +125,7 @@ class SearchedSlice(Slice):
         return points.T.reshape(2, len(radii), -1)
 
 
-def slice_of(run: Run, axes: Axes) -> Slice:
+def slice_of(run: BaseRun, axes: Axes) -> Slice:
     """The slice through the minimum or, if there is none or it is far, through the run's best θ."""
     problem = run.problem
     if problem.has_optimum:

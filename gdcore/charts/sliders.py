@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore.charts.figure import Spec
 from gdcore.page.view import MAX_ITERATIONS
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver.rules import RULES
 from gdcore.wording import number
 
@@ -31,7 +31,7 @@ def _slider(name: str, label: str, value: float, knots: object, **more: object) 
     } | more
 
 
-def alpha_slider(run: Run, answers: bool) -> Spec:
+def alpha_slider(run: BaseRun, answers: bool) -> Spec:
     knots: tuple[tuple[int, float], ...]
     if not answers:
         knots = NO_HINT
@@ -49,13 +49,13 @@ def alpha_slider(run: Run, answers: bool) -> Spec:
     return _slider("Learning rate", "Learning rate α", run.alpha, knots, limit=limit)
 
 
-def iterations_slider(run: Run) -> Spec:
+def iterations_slider(run: BaseRun) -> Spec:
     knots = ((0, 1), (18, 10), (82, 10_000), (100, MAX_ITERATIONS))
     label = f"{run.pass_name.capitalize()}s"
     return _slider("Iterations", label, run.iterations, knots, whole=True)
 
 
-def ridge_slider(run: Run) -> Spec | None:
+def ridge_slider(run: BaseRun) -> Spec | None:
     if not run.settings.ridge:
         return None
     rows = run.problem.rows

@@ -6,12 +6,12 @@ from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.page.catalog import Dataset
 from gdcore.page.view import Data
-from gdcore.run import Run
+from gdcore.run import BaseRun
 
 WIDTH = 88
 
 
-def fit_call(run: Run, data: Data, dataset: Dataset, answers: bool = True) -> str:
+def fit_call(run: BaseRun, data: Data, dataset: Dataset, answers: bool = True) -> str:
     model = ["data", repr(run.model.target), repr(run.model.features)]
     fitting = _call("run = gdcore.fit", model, run.settings.changed())
     printed = "run" if answers else "run.coefficients"

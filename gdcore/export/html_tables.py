@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gdcore.arrays import Floats
 from gdcore.markup import Html, html
-from gdcore.run import Quality, Run
+from gdcore.run import BaseRun, Quality
 from gdcore.wording import number
 
 TABLE_STYLE = """
@@ -36,7 +36,7 @@ def _row(values: Sequence[object]) -> Html:
     return html(t'<tr><th scope="row">{name}</th>{[t"<td>{cell}</td>" for cell in cells]}</tr>')
 
 
-def fits(run: Run, answers: bool) -> dict[str, Floats]:
+def fits(run: BaseRun, answers: bool) -> dict[str, Floats]:
     """Returns θ by column heading: descent's, then the optimum if it exists and may be shown."""
     thetas = {"Descent": run.theta}
     if answers and run.problem.has_optimum:
@@ -45,7 +45,7 @@ def fits(run: Run, answers: bool) -> dict[str, Floats]:
 
 
 def coefficients_table(
-    run: Run, truth: Sequence[float] | None = None, answers: bool = True
+    run: BaseRun, truth: Sequence[float] | None = None, answers: bool = True
 ) -> Html:
     columns: dict[str, Iterable[object]] = {"Term": run.terms}
     for heading, theta in fits(run, answers).items():
@@ -56,7 +56,7 @@ def coefficients_table(
     return table("Coefficients", list(columns), zip(*columns.values(), strict=True))
 
 
-def scores_table(run: Run, answers: bool = True) -> Html:
+def scores_table(run: BaseRun, answers: bool = True) -> Html:
     thetas = fits(run, answers)
     costs = (run.cost, run.least_cost) if len(thetas) > 1 else (run.cost,)
     columns = [_scores(run, *pair) for pair in zip(thetas.values(), costs, strict=True)]
@@ -64,7 +64,7 @@ def scores_table(run: Run, answers: bool = True) -> Html:
     return table("Quality of the fit", ["Measure", *thetas], rows)
 
 
-def _scores(run: Run, theta: Floats, cost: float) -> dict[str, object]:
+def _scores(run: BaseRun, theta: Floats, cost: float) -> dict[str, object]:
     def named(quality: Quality, suffix: str) -> dict[str, object]:
         accuracy = None if quality.accuracy is None else f"{number(100 * quality.accuracy)}%"
         scores = {"R²": quality.r_squared, "RMSE": quality.rmse, "Accuracy": accuracy}

@@ -16,7 +16,7 @@ from gdcore.charts.scene import scene_of
 from gdcore.errors import InputError
 from gdcore.export.document import document
 from gdcore.markup import Html, html
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver.setting import Whole
 
 DOMAINS = ((0, 0.27), (0.365, 0.635), (0.73, 1))  # of the figure's width, for each chart
@@ -48,12 +48,12 @@ class Player:
         )
 
 
-def play(run: Run, axes: Sequence[int], log_cost: bool) -> Player:
+def play(run: BaseRun, axes: Sequence[int], log_cost: bool) -> Player:
     scene = _scene(run, axes, log_cost) | {"method": run.method}  # no sliders show α or the rest
     return Player(document(run.model.formula, _FRAMED, Html(), "openInFrame", scene))
 
 
-def plot(run: Run, axes: Sequence[int], log_cost: bool) -> go.Figure:
+def plot(run: BaseRun, axes: Sequence[int], log_cost: bool) -> go.Figure:
     """Returns the page's three charts as they stand when playback has ended."""
     scene = _scene(run, axes, log_cost, filled=True)
     panels = [scene[name] for name in ("fit", "excess" if log_cost else "cost", "landscape")]
@@ -81,7 +81,7 @@ def _static_traces(chart: Spec) -> Iterator[Spec]:
             yield trace | {a: np.maximum(trace[a], lowest[a]) for a in logs} | {"meta": None}
 
 
-def _scene(run: Run, axes: Sequence[int], log_cost: bool, filled: bool = False) -> Spec:
+def _scene(run: BaseRun, axes: Sequence[int], log_cost: bool, filled: bool = False) -> Spec:
     last = max(1, run.problem.n - 1)
     pair = tuple(Whole(0, last)("Each of axes", j) for j in axes) if np.iterable(axes) else ()
     if len(pair) != 2 or pair[0] == pair[1]:
@@ -103,7 +103,7 @@ def _for_plotly(part: Any) -> Any:
     return COLOURS[variable[1]][0] if variable and variable[1] in COLOURS else part
 
 
-def _layout(run: Run) -> Spec:
+def _layout(run: BaseRun) -> Spec:
     title = {"text": literal(run.model.formula), "subtitle": {"text": _wrapped(run.method, 200)}}
     return {
         "template": "none",

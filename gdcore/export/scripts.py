@@ -10,14 +10,14 @@ from gdcore.arrays import Floats
 from gdcore.explain import notation
 from gdcore.export import script_data
 from gdcore.export.languages import Language
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.wording import spelt_out
 
 
-def why_no_script(run: Run) -> str | None:
+def why_no_script(run: BaseRun) -> str | None:
     if run.stochastic and run.settings.shuffle:
         return (
             "There is no script for shuffled rows, since NumPy and R would put them in another "
@@ -26,7 +26,7 @@ def why_no_script(run: Run) -> str | None:
     return None
 
 
-def script(run: Run, language: Language, data_file: str, title: str = "") -> str:
+def script(run: BaseRun, language: Language, data_file: str, title: str = "") -> str:
     """The script's text. It stops where the run's history does, should that overflow."""
     writer = _Writer(run, language)
     paragraphs = [
@@ -49,7 +49,7 @@ def _numbers(values: Floats) -> str:
 class _Writer:
     """Writes a script. Each public method gives the lines of one paragraph."""
 
-    def __init__(self, run: Run, language: Language) -> None:
+    def __init__(self, run: BaseRun, language: Language) -> None:
         self.run, self.language = run, language
         self.model, self.problem, self.settings = run.model, run.problem, run.settings
         self.rule, self.loss = RULES[run.settings.rule], run.problem.loss

@@ -11,7 +11,7 @@ from gdcore.export import html_tables, variants
 from gdcore.export.document import document
 from gdcore.markup import Html, html
 from gdcore.page import limits, typed_numbers
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver import work
 from gdcore.wording import capitalised, listed, quoted
 
@@ -26,7 +26,7 @@ main { --gd-above: 40px; }
 """
 
 
-def contents(run: Run, data_name: str) -> str:
+def contents(run: BaseRun, data_name: str) -> str:
     """Returns a sentence that says which of the user's data the file holds."""
     drawn = sum(len(points.y) for points in points_of(run.model))
     used = run.rows_used + len(run.held_out)
@@ -36,7 +36,7 @@ def contents(run: Run, data_name: str) -> str:
     return f"This file contains {columns} for {rows} from {quoted(data_name)}{names}."
 
 
-def abilities(runs: Sequence[Run]) -> str:
+def abilities(runs: Sequence[BaseRun]) -> str:
     """Returns sentences that say what the file holds of a race, and what it lets one change."""
     race = f"It holds the race's {len(runs)} runs. " if len(runs) > 1 else ""
     if not variants.most_runs(runs[0]):
@@ -46,13 +46,13 @@ def abilities(runs: Sequence[Run]) -> str:
 
 
 def standalone_html(
-    runs: Sequence[Run], data_name: str, axes: Axes, log_cost: bool, answers: bool = True
+    runs: Sequence[BaseRun], data_name: str, axes: Axes, log_cost: bool, answers: bool = True
 ) -> str:
     """Returns the saved player's HTML. Without `answers` it has no verdict, limit or exact fit."""
     run, shared = runs[0], variants.SharedParts()
     brief = 0  # how many of the runs have fewer frames
 
-    def stored(first: Run) -> Spec:
+    def stored(first: BaseRun) -> Spec:
         racers = [first, *runs[1:]]
         scene = scene_of(
             racers, axes, log_cost, answers=answers, brief=max(brief, first is not run)
@@ -92,7 +92,7 @@ def standalone_html(
     return document(title, _STYLE + html_tables.TABLE_STYLE, html(body), "openSaved", content)
 
 
-def _settings(run: Run, with_verdict: bool) -> Html:
+def _settings(run: BaseRun, with_verdict: bool) -> Html:
     words = f"{run.model.formula}: {run.method}. {run.verdict if with_verdict else ''}"
     keywords = ", ".join(f"{key}={value!r}" for key, value in run.settings.changed().items())
     return html(t"{words} <code>{keywords}</code>")

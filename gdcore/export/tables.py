@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable
 
 from gdcore.export.html_tables import fits
-from gdcore.run import Run
+from gdcore.run import BaseRun
 
 
 def inert(text: str) -> str:
@@ -14,11 +14,11 @@ def inert(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
 
 
-def history_csv(run: Run) -> bytes:
+def history_csv(run: BaseRun) -> bytes:
     return run.history.to_csv(index=False).encode()
 
 
-def coefficients_csv(run: Run, answers: bool = True) -> bytes:
+def coefficients_csv(run: BaseRun, answers: bool = True) -> bytes:
     columns: dict[str, Iterable[object]] = {"term": map(inert, run.terms)}
     for heading, theta in fits(run, answers).items():
         name = "coefficient" if heading == "Descent" else heading.lower().replace(" ", "_")

@@ -11,7 +11,7 @@ import numpy as np
 
 from gdcore.charts import sliders
 from gdcore.explain import trials
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver import work
 from gdcore.solver.settings import Settings
 
@@ -25,7 +25,7 @@ SHORTEST_SHARED = 80  # characters of JSON: a shorter part is not worth a refere
 type Choice = tuple[bool, float]  # whether it is scaled, and α
 
 
-def seconds_each(run: Run) -> float:
+def seconds_each(run: BaseRun) -> float:
     """Returns the estimated time for one more run like this, with its verdict and its scene."""
     problem, descent = run.problem, work.seconds(run.problem, run.settings)
     records = len(work.kept_steps(run.last_step, work.most_costs(problem, run.iterations)))
@@ -35,23 +35,23 @@ def seconds_each(run: Run) -> float:
     return 0.003 + 2e-4 * problem.n + descent + costs + verdict
 
 
-def most_runs(run: Run) -> int:
+def most_runs(run: BaseRun) -> int:
     most = min(MOST_RUNS, int(MOST_SECONDS / seconds_each(run)))
     return most if most >= FEWEST_RUNS else 0
 
 
-def settings_at(run: Run, choice: Choice) -> Settings:
+def settings_at(run: BaseRun, choice: Choice) -> Settings:
     scaled, alpha = choice
     if scaled == bool(run.settings.scale):
         return run.settings.but(alpha=alpha)
     return run.settings.but(alpha=alpha, scale=scaled, start=None)  # θ lies in another space
 
 
-def choice_of(run: Run) -> Choice:
+def choice_of(run: BaseRun) -> Choice:
     return bool(run.settings.scale), run.alpha
 
 
-def remedies(run: Run, variant: Run) -> dict[str, Choice]:
+def remedies(run: BaseRun, variant: BaseRun) -> dict[str, Choice]:
     """Returns, by label, those of a variant's remedies that lead to another variant of `run`."""
     found = {}
     for remedy in variant.verdict.remedies:
@@ -64,15 +64,15 @@ def remedies(run: Run, variant: Run) -> dict[str, Choice]:
     return found
 
 
-def variants(run: Run, answers: bool, has_room: Callable[[], bool]) -> Iterator[Run]:
+def variants(run: BaseRun, answers: bool, has_room: Callable[[], bool]) -> Iterator[BaseRun]:
     """Yields the other runs, in an order that covers the slider wherever the budget ends."""
     most, made = most_runs(run), {choice_of(run)}
     if not most:
         return
 
-    def make(choice: Choice) -> Run:
+    def make(choice: Choice) -> BaseRun:
         made.add(choice)
-        return Run.of(run.model, settings_at(run, choice))
+        return BaseRun.of(run.model, settings_at(run, choice))
 
     other = make((not run.settings.scale, run.alpha))
     yield other
@@ -90,7 +90,7 @@ def variants(run: Run, answers: bool, has_room: Callable[[], bool]) -> Iterator[
                 waiting.extendleft(remedies(run, variant).values())
 
 
-def _slider_choices(run: Run, answers: bool) -> Iterator[Choice]:
+def _slider_choices(run: BaseRun, answers: bool) -> Iterator[Choice]:
     """Yields round values of α on the slider: its middle, its quarters and so on, then its ends."""
     places, values = np.transpose(sliders.alpha_slider(run, answers)["knots"])
 

@@ -11,7 +11,7 @@ from gdcore.errors import InputError
 from gdcore.page.catalog import Dataset
 from gdcore.page.runner import Runner
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, Experiment, View
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver.losses import LOSSES
 from gdcore.wording import count, listed, quoted
 
@@ -30,13 +30,15 @@ class Shown:
     dataset: Dataset | None
     model: Model | None = None
     fault: InputError | None = None
-    runs: list[Run] = field(default_factory=list)  # the one in the controls, then the pinned ones
+    runs: list[BaseRun] = field(
+        default_factory=list
+    )  # the one in the controls, then the pinned ones
     racers: list[Experiment] = field(default_factory=list)  # the experiment of each run
     aside: dict[Experiment, str] = field(default_factory=dict)  # pins that cannot race, and why
     notes: list[str] = field(default_factory=list)  # about what was left out
 
     @property
-    def run(self) -> Run:
+    def run(self) -> BaseRun:
         return self.runs[0]
 
     @property
@@ -116,7 +118,7 @@ def _with_suitable_loss(experiment: Experiment, data: Dataset) -> Experiment:
 
 def _settle(
     experiment: Experiment, model: Model, runner: Runner, first_look: bool = False
-) -> tuple[Experiment, Run]:
+) -> tuple[Experiment, BaseRun]:
     """The run, and the experiment with the α and the iterations that it was given."""
     settings = experiment.settings
     left_open = [name for name in CHOOSABLE if getattr(settings, name) is None]
@@ -157,7 +159,7 @@ def _same_rows(one: Model, other: Model) -> bool:
     return one is other or np.array_equal(one.positions, other.positions)
 
 
-def _identical(one: Run, other: Run) -> bool:
+def _identical(one: BaseRun, other: BaseRun) -> bool:
     """Whether two runs are the same at every step, as batch runs with different seeds are."""
     same_model = one.model is other.model and one.cost == other.cost
     return same_model and np.array_equal(one.thetas, other.thetas)

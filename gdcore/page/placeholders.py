@@ -12,7 +12,7 @@ import numpy as np
 
 from gdcore.errors import InputError
 from gdcore.page.evaluate import Shown
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.wording import listed, number, quoted, roughly
 
 _INSIDE = r"(?:pin(?P<pin>[1-9])\.)?(?P<name>[a-z_]{3,})(?::(?P<term>[^{}]+))?"
@@ -31,20 +31,20 @@ def _count(amount: float | None) -> str | None:
     return None if amount is None else roughly(round(amount))
 
 
-def _above_least(run: Run) -> float | None:
+def _above_least(run: BaseRun) -> float | None:
     return run.excess[-1] / run.least_cost if run.least_cost else None
 
 
-def _held_out(run: Run, pick: Callable[[Any], float]) -> float | None:
+def _held_out(run: BaseRun, pick: Callable[[Any], float]) -> float | None:
     return None if run.held_out_costs is None else pick(run.held_out_costs)
 
 
-def _after_first_step(run: Run, index: int) -> float | None:
+def _after_first_step(run: BaseRun, index: int) -> float | None:
     recorded = len(run.steps) > 1 and run.steps[1] == 1
     return run.problem.scaling.coefficients(run.thetas[1])[index] if recorded else None
 
 
-OF_A_RUN = frozendict[str, Callable[[Run], str | None]](
+OF_A_RUN = frozendict[str, Callable[[BaseRun], str | None]](
     cost=lambda run: _number(run.cost, 3),
     least_cost=lambda run: _number(run.least_cost, 3),
     above_least=lambda run: _percent(_above_least(run)),
@@ -58,7 +58,7 @@ OF_A_RUN = frozendict[str, Callable[[Run], str | None]](
     best_iteration=lambda run: _number(_held_out(run, lambda j: run.passes[j.argmin()]), 7),
     accuracy=lambda run: _percent(run.accuracy),
 )
-OF_A_TERM = frozendict[str, Callable[[Run, int], float | None]](
+OF_A_TERM = frozendict[str, Callable[[BaseRun, int], float | None]](
     coefficient=lambda run, index: run.coefficients.iloc[index],
     exact=lambda run, index: run.exact.iloc[index],
     first_step=_after_first_step,
@@ -84,14 +84,14 @@ def escaped(text: str) -> str:
     return re.sub(rf"\{{{_INSIDE}\}}", r"{\g<0>}", text)
 
 
-def _run(shown: Shown, place: int) -> Run:
+def _run(shown: Shown, place: int) -> BaseRun:
     experiments = [shown.view.experiment, *shown.view.pins]
     if place >= len(experiments) or experiments[place] not in shown.racers:
         raise InputError("there is no such run. Add it to the link, or remove the placeholder.")
     return shown.runs[shown.racers.index(experiments[place])]
 
 
-def _value(run: Run, name: str, term: str | None) -> str:
+def _value(run: BaseRun, name: str, term: str | None) -> str:
     if term is None and name in OF_A_RUN:
         text = OF_A_RUN[name](run)
     elif term is not None and name in OF_A_TERM:

@@ -6,7 +6,7 @@ from typing import Any
 
 from gdcore.explain.summary import batch_name, loss_name
 from gdcore.page.view import Experiment
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver import work
 from gdcore.solver.rules import HYPERPARAMETERS, RULES
 from gdcore.solver.scalings import SCALINGS
@@ -27,7 +27,7 @@ _METHOD = (
     "seed",
 )
 
-Preset = Callable[[Experiment, Run], list[Experiment]]
+Preset = Callable[[Experiment, BaseRun], list[Experiment]]
 
 
 def usual_batch_sizes(rows: int) -> tuple[None, int, int]:
@@ -35,7 +35,9 @@ def usual_batch_sizes(rows: int) -> tuple[None, int, int]:
     return None, max(2, min(32, rows // 4)), 1
 
 
-def _afresh(experiment: Experiment, run: Run, variants: list[dict[str, Any]]) -> list[Experiment]:
+def _afresh(
+    experiment: Experiment, run: BaseRun, variants: list[dict[str, Any]]
+) -> list[Experiment]:
     """The variants of this model, for one number of passes, each at an α still to be chosen."""
     model = experiment.settings.but(
         **{key: SETTINGS[key].default for key in (*_METHOD, *HYPERPARAMETERS)}
@@ -50,16 +52,16 @@ def _afresh(experiment: Experiment, run: Run, variants: list[dict[str, Any]]) ->
     return [racer.but(iterations=passes) for racer in racers]
 
 
-def _scalings(experiment: Experiment, run: Run) -> list[Experiment]:
+def _scalings(experiment: Experiment, run: BaseRun) -> list[Experiment]:
     return _afresh(experiment, run, [{}, {"scale": not experiment.settings.scale}])
 
 
-def _batch_sizes(experiment: Experiment, run: Run) -> list[Experiment]:
+def _batch_sizes(experiment: Experiment, run: BaseRun) -> list[Experiment]:
     sizes = usual_batch_sizes(run.rows_used)
     return _afresh(experiment, run, [{"batch_size": size} for size in sizes])
 
 
-def _rules(experiment: Experiment, run: Run) -> list[Experiment]:
+def _rules(experiment: Experiment, run: BaseRun) -> list[Experiment]:
     size = experiment.settings.batch_size
     return _afresh(experiment, run, [{"batch_size": size, "rule": rule} for rule in RULES])
 
@@ -73,7 +75,7 @@ PRESETS: frozendict[str, Preset] = frozendict(
 )
 
 
-def _traits(run: Run) -> dict[str, str]:
+def _traits(run: BaseRun) -> dict[str, str]:
     """Each thing in which runs can differ, in words. What does not affect this run is left out."""
     settings = run.settings
     start = ", ".join(number(value, 3) for value in settings.start or ())
@@ -102,7 +104,7 @@ def _traits(run: Run) -> dict[str, str]:
     return traits
 
 
-def labels(runs: Sequence[Run]) -> list[str]:
+def labels(runs: Sequence[BaseRun]) -> list[str]:
     """Each run named by what sets it apart from the others."""
     traits = [_traits(run) for run in runs]
 

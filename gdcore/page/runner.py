@@ -5,7 +5,7 @@ from weakref import WeakSet
 from gdcore.data.model import Model
 from gdcore.explain.trials import SECONDS_IN_ALL
 from gdcore.page import limits
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver import work
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.problem import Problem
@@ -18,11 +18,11 @@ _counted: WeakSet[Problem] = WeakSet()
 
 
 class Runner:
-    def __init__(self, known: list[Run]) -> None:
+    def __init__(self, known: list[BaseRun]) -> None:
         self.known = known  # these are not made again
         self.parts: dict[object, int] = {}  # the bytes of all that this page holds
 
-    def run(self, model: Model, settings: Settings) -> Run:
+    def run(self, model: Model, settings: Settings) -> BaseRun:
         for run in self.known:
             if run.model is model and run.settings == settings:
                 break
@@ -31,7 +31,7 @@ class Runner:
         self.parts |= {run.problem: run.problem.nbytes, run: _bytes_of(run)}
         return run
 
-    def judge(self, run: Run) -> None:
+    def judge(self, run: BaseRun) -> None:
         """Finds the verdict now, in its turn, since its trials are runs too."""
         if run not in self.known:
             problem, settings = run.problem, run.settings
@@ -39,7 +39,7 @@ class Runner:
             with limits.turn(seconds, work.bytes_needed(problem, settings)):
                 _ = run.verdict
 
-    def _make(self, model: Model, settings: Settings) -> Run:
+    def _make(self, model: Model, settings: Settings) -> BaseRun:
         # Only a quadratic has a reduction. Any other problem holds a copy of the rows.
         rows = 0 if LOSSES[settings.loss].quadratic else model.rows.m
         copy = 8 * rows * (len(model.rows.names) + 2)
@@ -56,7 +56,7 @@ class Runner:
         nbytes = work.bytes_needed(problem, settings)
         limits.check_visitor(held + copy + nbytes)
         with limits.turn(seconds, nbytes):
-            run = Run.of(model, settings)
+            run = BaseRun.of(model, settings)
             _ = (
                 run.status
             )  # found on first use, and heavy work where the optimum must be searched for
@@ -64,5 +64,5 @@ class Runner:
         return run
 
 
-def _bytes_of(run: Run) -> int:
+def _bytes_of(run: BaseRun) -> int:
     return run.thetas.nbytes + 4 * run.steps.nbytes  # with its costs, in several forms

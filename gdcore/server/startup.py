@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from gdcore.charts import assets
 from gdcore.errors import InputError
@@ -22,6 +23,7 @@ from gdcore.page.catalog import mtcars
 from gdcore.page.evaluate import evaluate
 from gdcore.page.view import OPENING, View
 from gdcore.server import patches
+from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
 
 TIDY_SECONDS = 10
@@ -49,8 +51,8 @@ def _warm_up() -> None:
     assets.plotly_gzipped()
     evaluate(View(), mtcars())
     time.sleep(FIRST_PAGE_SECONDS)
-    two_classes = OPENING.but(target="am", loss="logistic")
-    for model, rule, size in product((OPENING, two_classes), RULES, (None, 1)):
+    for (name, loss), rule, size in product(LOSSES.items(), RULES, (None, 1)):
+        model = OPENING.but(target="am" if loss.classifies else "mpg", loss=name)
         evaluate(View(model.but(alpha=0.01, iterations=1, rule=rule, batch_size=size)), mtcars())
 
 
@@ -69,6 +71,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     patches.share_uploads_between_reruns()
     patches.send_without_delay()
     patches.open_browser()
+    threadpool_limits(1, "blas")  # or one visitor's wide model would take every core
     gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
     threading.Thread(target=_warm_up, daemon=True).start()
     tidying = asyncio.create_task(_tidy_up())

@@ -5,14 +5,10 @@ import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from gdcore.errors import InputError
-from gdcore.page import actions
-from gdcore.page.view import View
 from gdcore.ui import state
 
 # What Streamlit's Markdown could turn into a link, an image, an emoji, TeX or another symbol.
@@ -61,11 +57,11 @@ def control(
     label: Any,
     name: str,
     value: object,
-    changed: Callable[[Any], object] | None = None,
+    changed: Callable[[Any], object],
     /,
     **options: Any,
 ) -> Any:
-    """Draws a widget that shows `value`. Without `changed`, it sets `fit`'s keyword `name`.
+    """Draws a widget that shows `value`. It calls `changed` with a new one.
 
     With each rerun a browser sends back whatever its widgets hold, however old. So when the value
     or the choices were changed from elsewhere, the widget is made anew, under a new key, and what
@@ -73,12 +69,11 @@ def control(
     """
     choices = [widget.__name__, label, options.get("min_value"), options.get("max_value")]
     choices += map(options.get("format_func", str), options.get("options", ()))
-    on_change = changed or partial(_set_keyword, name, label)
     known = _controls().get(name)
     if known is None or (known.value, known.choices) != (value, choices):
-        known = _Control(f"{name}--{secrets.token_hex(4)}", value, value, choices, on_change)
+        known = _Control(f"{name}--{secrets.token_hex(4)}", value, value, choices, changed)
         _controls()[name] = known
-    known.changed = on_change
+    known.changed = changed
 
     # The default is what a widget falls back on if the browser rebuilds it.
     if widget in (st.selectbox, st.radio):
@@ -89,16 +84,6 @@ def control(
         takes_default = widget in (st.multiselect, st.segmented_control, st.pills)
         options.setdefault("default" if takes_default else "value", value)
     return widget(label, key=known.key, **options)
-
-
-def _set_keyword(keyword: str, label: str, value: object) -> None:
-    def change(view: View) -> View:
-        try:
-            return actions.change(view, **{keyword: value})
-        except InputError as error:  # which should call the value by its label on the page
-            raise InputError(str(error).replace(f"{keyword} must", f"{label} must", 1)) from None
-
-    state.act(change)
 
 
 def apply_controls() -> None:

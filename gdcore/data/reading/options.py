@@ -11,20 +11,24 @@ from gdcore.errors import InputError
 from gdcore.wording import listed, quoted
 
 # In order of preference: the rarer a character is inside a cell, the earlier it comes.
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "aligned spaces"}
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "cp1252": "Windows Western",
-    "cp1250": "Windows Central European",
-    "cp1251": "Windows Cyrillic",
-    "cp1253": "Windows Greek",
-    "cp1254": "Windows Turkish",
-    "cp949": "Windows Korean",
-    "cp950": "Big5",
-    "gb18030": "GBK",
-    "cp932": "Shift-JIS",
-}
+SEPARATORS = frozendict(
+    {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "aligned spaces"}
+)
+ENCODINGS = frozendict(
+    {
+        "utf_8": "UTF-8",
+        "utf_16": "UTF-16",
+        "cp1252": "Windows Western",
+        "cp1250": "Windows Central European",
+        "cp1251": "Windows Cyrillic",
+        "cp1253": "Windows Greek",
+        "cp1254": "Windows Turkish",
+        "cp949": "Windows Korean",
+        "cp950": "Big5",
+        "gb18030": "GBK",
+        "cp932": "Shift-JIS",
+    }
+)
 TYPES = ("number", "category", "date")
 _SIGNS = tuple("\t !#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
 _LINK_WORDS = frozendict(true=True, false=False, none=None, auto=None)

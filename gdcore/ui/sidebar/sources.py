@@ -9,6 +9,7 @@ from gdcore.data.reading import Reading
 from gdcore.page import actions, links
 from gdcore.page.catalog import Dataset
 from gdcore.page.view import Experiment
+from gdcore.solver.losses import LOSSES
 from gdcore.solver.settings import Settings
 from gdcore.ui import state
 from gdcore.ui.uploads import uploader
@@ -22,6 +23,7 @@ _SIMULATION_CONTROLS = frozendict(
     noise=("Noise (sd)", 0.5),
     correlation=("Correlation", 0.1),
     data_seed=("Seed", 1),
+    outlier=("Outlier", 10.0),
 )
 
 
@@ -85,7 +87,7 @@ def column_controls(dataset: Dataset) -> None:
         # Choosing the only feature as the target swaps the two.
         rest = [f for f in features if f != name] or ([target] if target and features else None)
         loss = state.experiment().settings.loss
-        if loss == "logistic" and not dataset.two_valued(name):
+        if LOSSES[loss].classifies and not dataset.two_valued(name):
             loss = Settings.loss
         state.change(target=name, features=rest, loss=loss)
 

@@ -16,7 +16,7 @@ from gdcore.explain.worked_step import WorkedStep, worked_step
 from gdcore.export import html_tables
 from gdcore.page import limits
 from gdcore.page.evaluate import Shown
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver import descent, work
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
@@ -58,7 +58,7 @@ def show(shown: Shown) -> None:
         )
 
 
-def _step_control(run: Run) -> int:
+def _step_control(run: BaseRun) -> int:
     """Draws the box that moves the player, and returns its step: always one that the player has."""
     steps = run.steps[frames(run)]
     step = int(steps[steps.searchsorted(state.view().step, side="right") - 1])
@@ -77,7 +77,7 @@ def _step_control(run: Run) -> int:
     return step
 
 
-def _update_after(run: Run, step: int) -> WorkedStep:
+def _update_after(run: BaseRun, step: int) -> WorkedStep:
     problem, settings = run.problem, run.settings
     passes = step / run.steps_per_pass + 1
     seconds = passes * work.seconds_per_pass(problem, settings) + 1e-8 * problem.m * problem.n
@@ -121,7 +121,7 @@ def _update(shown: Shown, update: WorkedStep, step: int) -> None:
     st.html(html_tables.table("The update", list(columns), zip(*columns.values(), strict=True)))
 
 
-def _errors(run: Run, update: WorkedStep) -> None:
+def _errors(run: BaseRun, update: WorkedStep) -> None:
     problem = run.problem
     size = problem.m if update.used is None else len(update.used)
     if size > MOST_ROWS or size * 2 * problem.n > MOST_CELLS:
@@ -154,7 +154,7 @@ def _errors(run: Run, update: WorkedStep) -> None:
     st.html(html_tables.table("The rows' errors", header, [*totals, *body]))
 
 
-def _unscaling(run: Run, update: WorkedStep) -> None:
+def _unscaling(run: BaseRun, update: WorkedStep) -> None:
     theta, scaling, first = update.before["theta"], run.problem.scaling, run.problem.first_slope
     b = scaling.coefficients(theta)
     convention = SCALINGS[run.settings.scale]
@@ -185,7 +185,7 @@ def _unscaling(run: Run, update: WorkedStep) -> None:
     )
 
 
-def _code(run: Run) -> None:
+def _code(run: BaseRun) -> None:
     settings, loss = run.settings, run.problem.loss
     chosen: list[Callable[..., Any]] = [loss.probability] if loss.probability else []
     chosen += [loss.derivative, RULES[settings.rule].update]

@@ -13,7 +13,7 @@ from gdcore.errors import InputError
 from gdcore.page import limits
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment, View
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.solver.scalings import SCALINGS
 from gdcore.ui import state
 from gdcore.ui.widgets import action, busy, control, plain
@@ -63,7 +63,7 @@ def show(shown: Shown) -> None:
         warm_up(shown.run)  # while the student is still pasting
 
 
-def _find(sheet: _Sheet, run: Run) -> None:
+def _find(sheet: _Sheet, run: BaseRun) -> None:
     given = {name: text for name, text in sheet.texts.items() if text.strip()}
     question = (weakref.ref(run), given) if given else None
     if question == sheet.question:

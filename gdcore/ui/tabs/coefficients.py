@@ -8,13 +8,13 @@ from gdcore.data.datasets import Simulation
 from gdcore.export import html_tables
 from gdcore.markup import html
 from gdcore.page.evaluate import Shown
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.ui import components
 from gdcore.ui.tabs import prediction
 from gdcore.wording import count
 
 # A run outlasts many Views, and an accuracy takes a pass over the rows.
-_written: WeakKeyDictionary[Run, tuple[object, str]] = WeakKeyDictionary()
+_written: WeakKeyDictionary[BaseRun, tuple[object, str]] = WeakKeyDictionary()
 
 
 def depends_on(shown: Shown) -> object:
@@ -40,7 +40,7 @@ def _tables(shown: Shown) -> str:
     return text
 
 
-def _which_step(run: Run, racing: bool) -> str:
+def _which_step(run: BaseRun, racing: bool) -> str:
     who, step = "Run 1" if racing else "Descent", f"step {run.steps[-1]:,}"
     if run.overflowed:
         return f"{who} is shown at {step}, the last before its numbers overflow."
@@ -48,7 +48,7 @@ def _which_step(run: Run, racing: bool) -> str:
     return f"{who} is shown at its end: {step}{epochs}."
 
 
-def _notes(run: Run, answers: bool) -> list[str]:
+def _notes(run: BaseRun, answers: bool) -> list[str]:
     notes = ["Coefficients are in the data's own units; θ is what was descended."]
     if answers and not run.problem.has_optimum:
         notes.append("The classes are separable, so there is no exact fit.")

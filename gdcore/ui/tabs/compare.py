@@ -9,7 +9,7 @@ from gdcore.export import html_tables
 from gdcore.page import actions, race
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import MAX_PINS, Experiment, View
-from gdcore.run import Run
+from gdcore.run import BaseRun
 from gdcore.ui import state
 from gdcore.ui.widgets import action, plain, row
 from gdcore.visit.snapshot import Snapshot
@@ -60,7 +60,7 @@ def _results(shown: Shown) -> None:
     st.html(html_tables.table("Results", list(columns), zip(*columns.values(), strict=True)))
 
 
-def _passes_to_near(run: Run) -> str:
+def _passes_to_near(run: BaseRun) -> str:
     if run.passes_to_near is not None:
         return number(run.passes_to_near)
     return "not for good" if run.excess.min() <= run.problem.near_enough else "not reached"
@@ -75,7 +75,7 @@ def _pin(shown: Shown) -> None:
     state.act(lambda view: actions.pin(view, view.experiment, shown.aside))
 
 
-def _race(preset: race.Preset, run: Run, now: Snapshot) -> Snapshot:
+def _race(preset: race.Preset, run: BaseRun, now: Snapshot) -> Snapshot:
     view = now.view
     if view.pins and not view.lesson and not all(pin.auto for pin in view.pins):
         now = replace(now, replaced_race=view)

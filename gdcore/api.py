@@ -1,0 +1,48 @@
+"""`fit`, and the Run that it returns."""
+
+import inspect
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+from gdcore.data.dataframes import table_for
+from gdcore.data.model import Model
+from gdcore.run import BaseRun
+from gdcore.solver.settings import Settings
+lazy from gdcore.export import notebook  # which loads Plotly
+
+
+class Run(BaseRun):
+    """A finished descent. docs/api.md describes each attribute."""
+
+    def plot(self, axes: Sequence[int] = (0, 1), log_cost: bool = False) -> Any:
+        """The page's three charts, as a Plotly Figure."""
+        return notebook.plot(self, axes, log_cost)
+
+    def play(self, axes: Sequence[int] = (0, 1), log_cost: bool = False) -> object:
+        """The page's player, for a notebook to show."""
+        return notebook.play(self, axes, log_cost)
+
+
+def fit(
+    data: Any,
+    target: Any,
+    features: Iterable[Hashable] | None = None,
+    **keywords: Any,
+) -> Run:
+    """Fit `target` to `features` by gradient descent: by default on J(θ) = ‖Xθ − y‖² / 2m.
+
+    Give a table and column names, or arrays as `fit(X, y)`. `alpha=None` picks a learning rate
+    that works, and `iterations=None` runs until the fit has settled. `batch_size` is the rows per
+    update: None for all, 1 for stochastic descent. Bad input raises InputError; divergence is a
+    result. docs/api.md has every keyword.
+    """
+    settings = Settings(**keywords)
+    return Run.of(Model(*table_for(data, target, features), settings), settings)
+
+
+# So that help() and a notebook's completion show each keyword, with its default.
+_own = list(inspect.signature(fit).parameters.values())[:-1]
+_keywords = [
+    each.replace(kind=each.KEYWORD_ONLY) for each in inspect.signature(Settings).parameters.values()
+]
+vars(fit)["__signature__"] = inspect.Signature([*_own, *_keywords], return_annotation=Run)
