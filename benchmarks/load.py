@@ -122,7 +122,6 @@ def lectures(server: Server) -> Iterator[Sequence[object]]:
     yield f"{DRAGGERS} of them dragging", *asyncio.run(lecture(server, DRAGGERS))
     yield "beside a 100 MB upload", *asyncio.run(lecture(server, guests=[uploader(csv_of(100))]))
     yield "beside a long run", *asyncio.run(lecture(server, guests=[long_run]))
-    yield "10 of them, beside a wide model", *asyncio.run(lecture(server, 0, [wide_model], 10))
     yield "beside a wide model", *asyncio.run(lecture(server, guests=[wide_model]))
 
 

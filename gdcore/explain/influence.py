@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.cache import cached
 from gdcore.data.model import Model
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rows import Rows
@@ -49,6 +50,7 @@ class _Line:
         return centred, centred[-1] - self.slopes @ centred[:-1], leverages
 
 
+@cached(key=lambda settings: (settings.loss, settings.intercept))
 def deciding_row(model: Model, settings: Settings) -> DecidingRow | None:
     """The row that decides a least-squares line or plane. Powers always bend to outer rows."""
     rows = model.rows

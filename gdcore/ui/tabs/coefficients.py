@@ -1,9 +1,8 @@
 """The Coefficients tab: descent's answer beside the exact one."""
 
-from weakref import WeakKeyDictionary
-
 import streamlit as st
 
+from gdcore.cache import cached
 from gdcore.data.datasets import Simulation
 from gdcore.export import html_tables
 from gdcore.markup import html
@@ -12,9 +11,6 @@ from gdcore.run import BaseRun
 from gdcore.ui import components
 from gdcore.ui.tabs import prediction
 from gdcore.wording import count
-
-# A run outlasts many Views, and an accuracy takes a pass over the rows.
-_written: WeakKeyDictionary[BaseRun, tuple[object, str]] = WeakKeyDictionary()
 
 
 def depends_on(shown: Shown) -> object:
@@ -29,15 +25,15 @@ def show(shown: Shown) -> None:
 
 
 def _tables(shown: Shown) -> str:
-    run, answers, racing = shown.run, not shown.withheld, len(shown.runs) > 1
-    written_for, text = _written.get(run, (None, ""))
-    if written_for != (answers, racing):
-        notes = " ".join([_which_step(run, racing), *_notes(run, answers)])
-        coefficients = html_tables.coefficients_table(run, _truth(shown), answers)
-        scores = html_tables.scores_table(run, answers)
-        text = html(t"<div class=gd-tables>{coefficients}{scores}<p>{notes}</p></div>")
-        _written[run] = ((answers, racing), text)
-    return text
+    return _tables_of(shown.run, shown, not shown.withheld, len(shown.runs) > 1)
+
+
+@cached(key=lambda shown, *rest: rest)  # an accuracy takes a pass over the rows
+def _tables_of(run: BaseRun, shown: Shown, answers: bool, racing: bool) -> str:
+    notes = " ".join([_which_step(run, racing), *_notes(run, answers)])
+    coefficients = html_tables.coefficients_table(run, _truth(shown), answers)
+    scores = html_tables.scores_table(run, answers)
+    return html(t"<div class=gd-tables>{coefficients}{scores}<p>{notes}</p></div>")
 
 
 def _which_step(run: BaseRun, racing: bool) -> str:

@@ -1,20 +1,16 @@
 """Questions about the data, above the charts that depend on the answers."""
 
-from weakref import WeakKeyDictionary
-
 import streamlit as st
 
 from gdcore.data.model import Model
 from gdcore.data.reading import Doubt, Reading, Table
-from gdcore.explain.influence import DecidingRow, deciding_row
+from gdcore.explain.influence import deciding_row
 from gdcore.page.evaluate import Shown
 from gdcore.ui.uploads.table_changes import answering, uploads
 from gdcore.ui.widgets import action, plain, row
 from gdcore.wording import count, listed, number, quoted
 
 MOST_DOUBTS = 2
-
-_deciding_rows: WeakKeyDictionary[Model, DecidingRow | None] = WeakKeyDictionary()
 
 
 def every(shown: Shown) -> list[Doubt]:
@@ -90,9 +86,7 @@ def buttons(key: str, group: list[Doubt], may_accept: bool) -> None:
 def _about_a_row(shown: Shown, table: Table, given: Reading) -> list[Doubt]:
     if (model := shown.model) is None or shown.withheld:
         return []
-    if model not in _deciding_rows:
-        _deciding_rows[model] = deciding_row(model, shown.view.experiment.settings)
-    if (found := _deciding_rows[model]) is None:
+    if (found := deciding_row(model, shown.view.experiment.settings)) is None:
         return []
     line = int(table.lines[found.position])
     message = (
