@@ -1,10 +1,16 @@
 """The manual's recipes, each added to a copy of the package as a reader would add it."""
 
 import re
+import runpy
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
+import pytest
+
+from gdcore.solver.losses import LOSSES
+from gdcore.solver.setting import POSITIVE, Setting
 from tests.support import ROOT
 
 EVERYWHERE = """
@@ -77,3 +83,10 @@ def test_each_recipe_works_as_the_manual_says(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "--tb=short", *tests, "-k", chosen]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
+
+
+def test_a_setting_cannot_take_the_name_of_another():
+    twin = replace(LOSSES["huber"], parameters={"delta": Setting(2.0, POSITIVE)})
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(TypeError, match="named delta"):
+        patch.setitem(LOSSES, "twin", twin)
+        runpy.run_path(ROOT / "gdcore" / "solver" / "settings.py")

@@ -53,7 +53,10 @@ def _tex(node: ast.expr, symbols: Mapping[str, str], place: int, inline: bool = 
             above, below = part(left, inline=True), part(right, inline=True)
             text, binds = rf"\frac{{{above}}}{{{below}}}", _FRACTION
         case ast.BinOp(left, ast.Pow(), right):
-            text, binds = f"{{{part(left, _ATOM)}}}^{{{part(right, inline=True)}}}", _POWER
+            text, binds = (
+                f"{{{part(left, _ATOM, inline=True)}}}^{{{part(right, inline=True)}}}",
+                _POWER,
+            )
         case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
             after = _SUM if isinstance(node, ast.Compare) else _PRODUCT
             text, binds = f"{part(left)} {_SIGNS[type(sign)]} {part(right, after)}", _SUM

@@ -8,6 +8,8 @@ rerun      the finished rerun whose widgets are right for `view`, or null
 hasCharts  whether the player is shown
 scene      the parts of the player's scene that are new
 live       new HTML for the places that ui/components.py has made
+
+channel.py also sends `{n, failed}` if a reply could not be made, and `{working}` for progress.
 """
 
 import json

@@ -34,10 +34,11 @@ class ConvexProblem(Problem):
     def _check_resolution(self) -> None:
         y = np.hypot(self.rows.means[-1:], self.rows.spreads[-1:])
         if not self.per_row(self.loss.curvature, y * (1 + RESOLUTION), y)[0] > 0:
-            symbols = "".join(f", or {SETTINGS[name].symbol}" for name in self.loss.parameters)
             raise InputError(
-                f"The values of {quoted(self.rows.target)} are too large for the {self.loss.name} "
-                f"loss to work with. Change their unit{symbols}."
+                f"The {self.loss.name} loss bends too sharply for a computer to follow, beside "
+                f"values as large as those of {quoted(self.rows.target)}. Change "
+                f"{''.join(f'{SETTINGS[name].symbol}, or ' for name in self.loss.parameters)}"
+                "their unit."
             )
 
     @property

@@ -33,10 +33,14 @@ def declared(*arguments: Any, **keywords: Any) -> Any:
 
 def _with_parameters[Class: type](cls: Class) -> Class:
     """Adds a field for each setting that the rules or a loss declare, such as `momentum`."""
+    added: dict[str, Setting] = {}
     for parameters in (HYPERPARAMETERS, *(loss.parameters for loss in LOSSES.values())):
         for name, setting in parameters.items():
-            cls.__annotations__ |= {name: float}
-            setattr(cls, name, declared(**vars(setting)))
+            if name in cls.__annotations__ or added.setdefault(name, setting) != setting:
+                raise TypeError(f"two different settings are named {name}: rename one")
+    cls.__annotations__ |= dict.fromkeys(added, float)
+    for name, setting in added.items():
+        setattr(cls, name, declared(**vars(setting)))
     return cls
 
 

@@ -5,10 +5,14 @@ import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from gdcore.page import links
+from gdcore.page.typed_numbers import read_number
+from gdcore.page.view import View
 from gdcore.ui import state
 
 # What Streamlit's Markdown could turn into a link, an image, an emoji, TeX or another symbol.
@@ -84,6 +88,22 @@ def control(
         takes_default = widget in (st.multiselect, st.segmented_control, st.pills)
         options.setdefault("default" if takes_default else "value", value)
     return widget(label, key=known.key, **options)
+
+
+def number_box(
+    label: str, name: str, value: float | None, change: Callable[[View, Any], View], **options: Any
+) -> None:
+    """Draws a box for a number with a fraction. Streamlit's own would read 0,5 as 5.
+
+    `change` gets the number, or the text if it is none, and gives the next View.
+    """
+
+    def typed(view: View, text: str) -> View:
+        number = read_number(text)
+        return change(view, text.strip() if number is None else number)
+
+    text = "" if value is None else links.spelt(value)
+    control(st.text_input, label, name, text, partial(state.act, typed), max_chars=40, **options)
 
 
 def apply_controls() -> None:

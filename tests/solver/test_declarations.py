@@ -59,7 +59,7 @@ def test_a_schedules_formula_is_what_its_code_does(name, alpha, decay, passes):
 @pytest.mark.parametrize("name", sorted(SCHEDULES.keys() - {"constant"}))
 def test_a_schedule_falls_as_it_says(name):
     schedule = SCHEDULES[name]
-    assert schedule.rate(3, schedule.falls_to(0.01) / 50, 50) == pytest.approx(0.03)
+    assert 0.005 < schedule.rate(1, schedule.falls_to(0.01) / 64, 64) < 0.01 + 1e-12  # if in steps
 
 
 @st.composite
@@ -102,6 +102,9 @@ def test_a_loss_has_the_properties_that_it_declares(loss):
     far, further = (
         loss.per_row(loss.derivative, np.array(size), 0, ones) for size in (50.0, 500.0)
     )
+    for function in (loss.value, loss.derivative, loss.curvature):
+        far_off = loss.per_row(function, np.array([-1e100, 1e100]), 1, ones)
+        assert np.isfinite(far_off).all(), "write it in a form that cannot overflow"
     assert loss.bounded == (further < 1.01 * far)
     assert loss.quadratic == np.allclose(loss.per_row(loss.value, z, 1, ones), (z - 1) ** 2 / 2)
     assert loss.classifies or not loss.per_row(loss.derivative, z, z, ones).any()

@@ -62,7 +62,9 @@ def test_a_run_has_converged_anywhere_on_a_flat_bottom(start):
 
 
 def test_a_delta_that_is_lost_in_the_targets_rounding_is_refused():
-    with pytest.raises(gdcore.InputError, match=r"too large for the Huber loss.* or δ"):
+    with pytest.raises(
+        gdcore.InputError, match=r"Huber loss bends too sharply.* Change δ, or their unit"
+    ):
         cars(loss="huber", delta=1e-14)
 
 

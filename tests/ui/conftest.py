@@ -10,8 +10,12 @@ from streamlit.testing.v1 import AppTest
 from gdcore.page import actions, links
 from gdcore.server import messages
 from gdcore.server.replies import Replies
+from gdcore.solver.setting import Number
+from gdcore.solver.settings import SETTINGS
 
 IN_THE_PLAYER = ("alpha", "iterations", "start", "axes", "cost")
+NUMBER_BOXES = {name for name, each in SETTINGS.items() if isinstance(each.check, Number)}
+NUMBER_BOXES |= {"noise", "correlation", "outlier"}
 TEXTS = ("success", "warning", "error", "info", "caption", "markdown", "text", "latex", "code")
 
 
@@ -61,6 +65,8 @@ class Page:
         if name in IN_THE_PLAYER:
             number = self.visit.snapshot.player_action.number + 1
             return self.apply(partial(messages.act, {"n": number, "set": {name: str(value)}}))
+        if name in NUMBER_BOXES:
+            value = "" if value is None else str(value)
         self.widget(name).set_value(value)
         return self.run()
 
@@ -87,7 +93,8 @@ class Page:
     def __getitem__(self, name):
         if name in IN_THE_PLAYER:
             return getattr(self.view.experiment.settings, name)
-        return self.widget(name).value
+        value = self.widget(name).value
+        return (float(value) if value else None) if name in NUMBER_BOXES else value
 
     @property
     def view(self):

@@ -212,3 +212,12 @@ def test_a_race_with_held_out_rows_compares_their_cost(page):
 
 def test_back_from_the_empty_uploader_redraws_the_sidebar(page):
     assert page().set("data", "upload").go_to("")["data"] == "mtcars"
+
+
+def test_the_sidebar_reads_a_number_as_the_player_does(page):
+    page = page("data=simulated").set("loss", "huber").set("delta", "0,5").set("noise", "2,5")
+    assert (page.shown.run.settings.delta, page.view.experiment.data.noise) == (0.5, 2.5)
+    assert "could be 1.5 or 1500" in page.set("ridge", "1,500").text
+    assert "Huber's δ must be a number" in page.set("delta", "wide").text
+    assert (page["ridge"], page["delta"]) == (0, 0.5)
+    assert page.set("delta", "")["delta"] == 1

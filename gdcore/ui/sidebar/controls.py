@@ -15,33 +15,32 @@ from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.setting import Choice, Number, Whole
 from gdcore.solver.settings import SETTINGS, Settings
 from gdcore.ui import state
-from gdcore.ui.widgets import action, control, plain
+from gdcore.ui.widgets import action, control, number_box, plain
 
 _BATCHES = ("batch", "mini-batch", "stochastic")
-_ANY_NUMBER = frozendict(format="%.10g", step=1e-300)  # so that nothing is rounded
 
 
-def setting_control(name: str, value: object = None, key: str = "", **options: Any) -> None:
+def setting_control(name: str, value: Any = None, key: str = "", **options: Any) -> None:
     """Draws the control that a setting's declaration calls for. `value` stands for an open one."""
     setting, given = SETTINGS[name], getattr(state.experiment().settings, name)
-    widget: Callable[..., object] = st.number_input
+    value, options = value if given is None else given, {"help": setting.help} | options
+
+    def change(view: View, new: object) -> View:
+        checked = setting.default if new == "" else setting.check(setting.label, new)
+        return actions.change(view, **{name: checked})
+
+    widget: Callable[..., object] = st.toggle
     match setting.check:
+        case Number():
+            number_box(setting.label, name, value, change, **options)
+            return
         case Choice(table):
             widget = st.selectbox
             options |= {"options": list(table), "format_func": lambda each: table[each].label}
         case Whole(low, high):
+            widget = st.number_input
             options |= {"min_value": low, "max_value": high}
-        case Number():
-            options |= _ANY_NUMBER
-        case _:
-            widget = st.toggle
-
-    def changed(view: View, new: object) -> View:
-        checked = None if new is None else setting.check(setting.label, new)  # refused by its label
-        return actions.change(view, **{name: checked})
-
-    shown, options = value if given is None else given, {"help": setting.help} | options
-    control(widget, setting.label, key or name, shown, partial(state.act, changed), **options)
+    control(widget, setting.label, key or name, value, partial(state.act, change), **options)
 
 
 def descent_controls(dataset: Dataset) -> None:

@@ -8,22 +8,22 @@ from gdcore.data.datasets import SIMULATION_LIMITS, Simulation
 from gdcore.data.reading import Reading
 from gdcore.page import actions, links
 from gdcore.page.catalog import Dataset
-from gdcore.page.view import Experiment
+from gdcore.page.view import Experiment, View
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.settings import Settings
 from gdcore.ui import state
 from gdcore.ui.uploads import uploader
-from gdcore.ui.widgets import control
+from gdcore.ui.widgets import control, number_box
 from gdcore.visit.snapshot import Snapshot
 
 _SOURCE_LABELS = frozendict(upload="Upload", simulated="Simulated")
-_SIMULATION_CONTROLS = frozendict(
-    rows=("Rows", 1000),
-    columns=("Features", 1),
-    noise=("Noise (sd)", 0.5),
-    correlation=("Correlation", 0.1),
-    data_seed=("Seed", 1),
-    outlier=("Outlier", 10.0),
+_SIMULATION_LABELS = frozendict(
+    rows="Rows",
+    columns="Features",
+    noise="Noise (sd)",
+    correlation="Correlation",
+    data_seed="Seed",
+    outlier="Outlier",
 )
 
 
@@ -57,19 +57,21 @@ def _switch(source: str) -> None:
 
 
 def _simulation_controls(simulation: Simulation) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
-        for name, (label, step) in _SIMULATION_CONTROLS.items():
-            low, high = SIMULATION_LIMITS[name]
-            control(
-                st.number_input, label, name, type(low)(getattr(simulation, name)),
-                partial(_resimulate, name),
-                min_value=low, max_value=high, step=step, width=76,
-                format="%d" if isinstance(low, int) else "%g",
-            )  # fmt: skip
+    with st.container(horizontal=True, gap="xsmall", key="simulation"):
+        for name, label in _SIMULATION_LABELS.items():
+            value, change = getattr(simulation, name), partial(_resimulate, name)
+            if isinstance(value, float):
+                number_box(label, name, value, change)
+            else:
+                low, high = SIMULATION_LIMITS[name]
+                control(
+                    st.number_input, label, name, value, partial(state.act, change),
+                    min_value=low, max_value=high, step=1000 if name == "rows" else 1,
+                )  # fmt: skip
 
 
-def _resimulate(name: str, value: float) -> None:
-    state.act(actions.resimulate, **{name: value})
+def _resimulate(name: str, view: View, value: object) -> View:
+    return actions.resimulate(view, **{name: value})
 
 
 def column_controls(dataset: Dataset) -> None:

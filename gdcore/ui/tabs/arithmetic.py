@@ -132,10 +132,9 @@ def _errors(run: BaseRun, update: WorkedStep) -> None:
     errors = problem.per_row(loss.derivative, z, y)
     products = errors[:, None] * x
     features = [f"x{subscript(j)}" for j in formulas.subscripts(run)[first:]]
-    error = notation.plain(
-        loss.derivative_formula, {p: SETTINGS[p].symbol for p in loss.parameters}
-    )
-    header = ["Row", *features, "y", "ŷ", error, *(f"({error})·{name}" for name in features)]
+    error, symbols = loss.derivative_formula, {p: SETTINGS[p].symbol for p in loss.parameters}
+    header = ["Row", *features, "y", "ŷ", notation.plain(error, symbols)]
+    header += [notation.plain(f"({error}) * x", symbols | {"x": name}) for name in features]
     values = np.column_stack([x[:, first:], y, loss.prediction(z), errors, products[:, first:]])
     positions = run.model.positions[used]
     names = run.model.row_names[positions] if run.model.has_row_names else positions + 1
