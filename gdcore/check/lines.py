@@ -1,8 +1,10 @@
 """The right lines of code, and each way of scaling in words."""
 
+from functools import cache
+
 from gdcore.check.program import Program
 from gdcore.explain import notation
-from gdcore.solver.losses import LOSSES
+from gdcore.solver.losses import LOSSES, Loss
 from gdcore.solver.scalings import SCALINGS
 
 SCALED = frozendict({scale: f"are {each.name}" for scale, each in SCALINGS.items()}) | {
@@ -23,13 +25,18 @@ def scaling_line(scale: bool | str) -> str:
 
 
 def gradient_line(asked: Program) -> str:
-    loss = LOSSES[asked.loss]
-    errors = notation.in_x_and_theta(loss, loss.derivative_formula, {}, "np.")
-    return f"gradient = {notation.times(f'X.T @ ({errors}) / len(y)', asked.weight)}"
+    return _lines(LOSSES[asked.loss])[0]
 
 
 def cost_line(asked: Program) -> str:
-    loss = LOSSES[asked.loss]
+    return _lines(LOSSES[asked.loss])[1]
+
+
+@cache
+def _lines(loss: Loss) -> tuple[str, str]:
+    errors = notation.in_x_and_theta(loss, loss.derivative_formula, {}, "np.")
     formula, divisor = notation.without_divisor(loss.finite_formula or loss.formula)
     losses = notation.in_x_and_theta(loss, formula, {}, "np.")
-    return f"cost = {notation.times(f'np.mean({losses})', asked.weight / divisor)}"
+    gradient = notation.times(f"X.T @ ({errors}) / len(y)", loss.weight)
+    cost = notation.times(f"np.mean({losses})", loss.weight / divisor)
+    return f"gradient = {gradient}", f"cost = {cost}"

@@ -63,7 +63,7 @@ class Simulator:
             self._rows[program.lost_rows] = self.problem.rows.without(0)
         return _problem(self._rows[program.lost_rows], self._settings, program)
 
-    @cached()  # a stochastic one holds a copy of the rows
+    @cached(most=lambda each: 1 + KEPT_BYTES // (16 * each.problem.m * each.problem.n))  # its rows
     def _optimizer(self, problem: Problem) -> Optimizer:
         return Optimizer(problem, self._settings, flawed_update)
 

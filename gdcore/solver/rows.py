@@ -13,7 +13,7 @@ from gdcore.errors import InputError
 from gdcore.wording import quoted
 
 BLOCK, BLOCK_ROWS = 2**20, 25_000  # the most values and rows at a time: they stay in the cache
-LONG_QR = 10**7  # rows × columns², which takes some milliseconds
+LONG_QR, PART = 10**6, 8000  # above these rows × columns², a QR is made in parts of so many values
 MAX_SIZE = 1e50  # of any value in the data, so that fourth powers stay finite
 
 Reader = Callable[[slice | Ints], Iterable[Floats]]  # for these rows: each term's values, then y
@@ -104,6 +104,8 @@ class Rows:
         """All the rows but one, reduced afresh, which keeps the digits even if that one is huge."""
 
         def read(which: slice | Ints) -> Iterable[Floats]:
+            if isinstance(which, slice) and which.start >= index:
+                return self.read(slice(which.start + 1, which.stop + 1))
             indices = np.arange(which.start, which.stop) if isinstance(which, slice) else which
             return self.read(indices + (indices >= index))
 
@@ -133,10 +135,11 @@ def triangle(matrix: Floats) -> Floats:
     """R from the QR factorisation. Rows of zeros make up for having too few rows."""
     height, width = matrix.shape
     # NumPy lets other threads run only during a QR of over 500 columns, or of a stack with as many.
-    parts = 500 // width + 1
+    # And small parts stay in the cache, on one core.
+    parts = max(500 // width + 1, height // max(PART // width, 8 * width))
     if height * width**2 > LONG_QR and height > 2 * parts * width:
         stack = matrix[height % parts :].reshape(parts, -1, width)
-        matrix = np.vstack([matrix[: height % parts], *np.linalg.qr(stack, mode="r")])
+        return triangle(np.vstack([matrix[: height % parts], *np.linalg.qr(stack, mode="r")]))
     square, packed = np.zeros((width, width)), np.linalg.qr(matrix, mode="raw")[0].T[:width]
     np.copyto(square[: len(packed)], packed, where=_upper(width)[: len(packed)])
     return square

@@ -121,3 +121,10 @@ def test_a_constant_column_is_refused_by_name(column, value):
 def test_a_bad_setting_is_refused_by_name(setting):
     with pytest.raises(gdcore.InputError, match=f"^{next(iter(setting))} (must be|has)"):
         cars(**setting)
+
+
+@pytest.mark.parametrize("shape", [(24_961, 12), (5003, 60), (1301, 202)])
+def test_a_long_qr_in_parts_is_the_same_qr(shape):
+    matrix = np.random.default_rng(0).normal(size=shape[::-1]).T
+    wanted = np.linalg.qr(matrix, mode="r")
+    np.testing.assert_allclose(abs(rows.triangle(matrix)), abs(wanted), atol=1e-11)

@@ -130,28 +130,22 @@ def _polynomial(x: Any, terms: tuple[float, ...]) -> Any:
     return total
 
 
-def _on_bits(value: Any, instruction: str, operand: int) -> Any:
-    builder = value.builder
-    bits = builder.bitcast(value.value, _BITS)
-    bits = getattr(builder, instruction)(bits, _BITS([operand] * LANES))
-    return Traced(builder, builder.bitcast(bits, VECTOR))
-
-
 def _exp(x: Any) -> Any:
     """eˣ = 2ᵏ·eʳ, where r is small enough for a short series. It is 0 or ∞ beyond 1e±308."""
     x = np.clip(x, -709, 710)
     rounded = x * (1 / math.log(2)) + (_WHOLE + 1023)  # as a float's exponent is stored
     k = rounded - (_WHOLE + 1023)
-    return _polynomial(x - k * _LN2_HIGH - k * _LN2_LOW, _EXP_TERMS) * _on_bits(rounded, "shl", 52)
+    bits = x.builder.shl(x.builder.bitcast(rounded.value, _BITS), _BITS([52] * LANES))
+    two_k = Traced(x.builder, x.builder.bitcast(bits, VECTOR))
+    return _polynomial(x - k * _LN2_HIGH - k * _LN2_LOW, _EXP_TERMS) * two_k
 
 
 def _log1p(x: Any) -> Any:
-    """log(1 + x) = k·log 2 + 2·atanh((1 + x − 2ᵏ) / (1 + x + 2ᵏ)), for the 2ᵏ nearest 1 + x."""
-    two_k = _on_bits(x * 2**0.5 + 2**0.5, "and_", 2047 << 52)  # only the exponent is left
-    k = _on_bits(_on_bits(two_k, "lshr", 52), "or_", 1075 << 52) - (_WHOLE + 1023)
-    s = (x + (1 - two_k)) / (x + (1 + two_k))
+    """log(1 + x) = k·log 2 + 2·atanh((x − k) / (2 + x + k)), for k = 0 or 1, and x from 0 to 1."""
+    k = np.rint(x * 0.87 + 0.14)  # 1 from where 1 + x is √2
+    s = (x - k) / (2 + x + k)
     value = k * math.log(2) + s * _polynomial(s * s, _ATANH_TERMS)
-    return x.where_all((x > -1) & (x < 1e300), value, "log1p")
+    return x.where_all(abs(x - 0.5) <= 0.5, value, "log1p")
 
 
 _SERIES: frozendict[str, Callable[..., Any]] = frozendict(exp=_exp, log1p=_log1p)
