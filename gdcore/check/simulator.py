@@ -27,13 +27,13 @@ SATURATED = 36.74  # above this z, 1 − sigmoid(z) is exactly 0
 
 def _problem(rows: Rows, settings: Settings, program: Program) -> Problem:
     """J as the program has it, but always with an intercept, and without the penalty."""
+    own = Scaling.of(rows, CONVENTIONS[program.scale], intercept=program.shifts)
+    scaling = Scaling(own.shift, np.where(rows.constant[:-1], 1, own.unit), intercept=True)
     if program.target_scale is not False:
         target = CONVENTIONS[program.target_scale or program.scale]
         shift, unit = np.zeros(len(rows.means)), np.ones((len(rows.means), 1))
         shift[-1], unit[-1] = target.shift.of(rows)[-1], target.unit.of(rows)[-1]
         rows = rows.transformed(lambda columns: columns / unit, shift)
-    own = Scaling.of(rows, CONVENTIONS[program.scale], intercept=program.shifts)
-    scaling = Scaling(own.shift, np.where(rows.constant[:-1], 1, own.unit), intercept=True)
     return problem_of(rows, settings.but(loss=program.loss), scaling)
 
 

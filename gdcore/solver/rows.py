@@ -1,6 +1,7 @@
 """The rows that are fitted, and their reduction from m rows to a few."""
 
 import copy
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
@@ -14,6 +15,7 @@ from gdcore.wording import quoted
 
 BLOCK, BLOCK_ROWS = 2**20, 25_000  # the most values and rows at a time: they stay in the cache
 LONG_QR, PART = 10**6, 8000  # above these rows × columns², a QR is made in parts of so many values
+NARROW = 40  # columns
 MAX_SIZE = 1e50  # of any value in the data, so that fourth powers stay finite
 
 Reader = Callable[[slice | Ints], Iterable[Floats]]  # for these rows: each term's values, then y
@@ -135,9 +137,10 @@ def triangle(matrix: Floats) -> Floats:
     """R from the QR factorisation. Rows of zeros make up for having too few rows."""
     height, width = matrix.shape
     # NumPy lets other threads run only during a QR of over 500 columns, or of a stack with as many.
-    # And small parts stay in the cache, on one core.
+    # Parts are quicker too if they are narrow, since they then stay in the cache.
+    worth_it = height * width**2 > LONG_QR and (width <= NARROW or threading.active_count() > 1)
     parts = max(500 // width + 1, height // max(PART // width, 8 * width))
-    if height * width**2 > LONG_QR and height > 2 * parts * width:
+    if worth_it and height > 2 * parts * width:
         stack = matrix[height % parts :].reshape(parts, -1, width)
         return triangle(np.vstack([matrix[: height % parts], *np.linalg.qr(stack, mode="r")]))
     square, packed = np.zeros((width, width)), np.linalg.qr(matrix, mode="raw")[0].T[:width]

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import numpy as np
@@ -127,4 +128,6 @@ def test_a_bad_setting_is_refused_by_name(setting):
 def test_a_long_qr_in_parts_is_the_same_qr(shape):
     matrix = np.random.default_rng(0).normal(size=shape[::-1]).T
     wanted = np.linalg.qr(matrix, mode="r")
-    np.testing.assert_allclose(abs(rows.triangle(matrix)), abs(wanted), atol=1e-11)
+    with ThreadPoolExecutor() as threads:
+        found = threads.submit(rows.triangle, matrix).result()
+    np.testing.assert_allclose(abs(found), abs(wanted), atol=1e-11)
