@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gdcore.arrays import Floats, Ints
+from gdcore.arrays import Floats, Ints, Mask
 from gdcore.data.dataframes import column_of, plain_numbers
 from gdcore.data.terms import (
     Codes,
     Feature,
-    Mask,
     Terms,
     check_size,
     feature_of,
@@ -96,7 +95,8 @@ class Model:
 
     def _rows(self, positions: Ints | None, m: int) -> Rows:
         read = partial(_read, self.terms, self._codes, positions)
-        return Rows(read, m, self.terms.names, self.terms.sources, self.target)
+        terms = self.terms
+        return Rows(read, m, terms.names, terms.sources, self.target, terms.term_products)
 
     def _check_held(self) -> None:
         names = [*self.rows.names, self.target]

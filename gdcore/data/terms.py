@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gdcore.arrays import Floats
+from gdcore.arrays import Floats, Mask
 from gdcore.data.dataframes import column_of, frame_of
 from gdcore.errors import InputError
 from gdcore.wording import listed, quoted, superscript
@@ -21,7 +21,6 @@ lazy from gdcore.data.reading.dates import has_ambiguous_dates
 MAX_TERMS = 200
 MAX_CELLS = 200_000_000  # rows × terms
 
-type Mask = NDArray[np.bool_]
 type Codes = NDArray[Any]  # a column as one number for each row: its value, its days or its level
 
 
@@ -72,7 +71,9 @@ class Terms:
         self.features = list(features)
         self.names: list[str] = []
         self.sources: list[str] = []  # the feature that each term comes from; a product's last
+        places = []  # of each feature's first term
         for feature in features:
+            places.append(len(self.names))
             own = [f"{feature.name} = {level}" for level in feature.levels[1:]] or [feature.label]
             self.names += own
             self.sources += [str(feature.name)] * len(own)
@@ -86,6 +87,7 @@ class Terms:
             for power in range(2, degree + 1)
             for factors in combinations_with_replacement(numeric, power)
         ]
+        self.term_products = [tuple(places[i] for i in factors) for factors in self.products]
         for factors in self.products:
             self.names.append("·".join(self._power(*each) for each in Counter(factors).items()))
             self.sources.append(str(features[factors[-1]].name))

@@ -1,135 +1,66 @@
 """Why a run is not at the optimum. A cause is named only if removing it mends the run."""
 
+from collections.abc import Callable
 from typing import Literal
 
-import numpy as np
-
-from gdcore.explain import diagnosis
-from gdcore.explain.remedies import helps, mends, scaling
-from gdcore.explain.trials import Trials
-from gdcore.solver import theory
+from gdcore.explain import diagnosis, observations
+from gdcore.explain.alphas import nearly_mends, search_alphas
+from gdcore.explain.observations import alpha_of, height
+from gdcore.explain.trials import Trial, Trials
 from gdcore.solver.record import Record
-from gdcore.solver.schedules import SCHEDULES
+from gdcore.solver.rules import RULES
 from gdcore.wording import count, number
 
 Cause = Literal[
-    "converged", "diverged", "collinear", "separable", "overfit", "stopped-early", "hovering",
-    "zigzag", "large-alpha", "small-alpha", "decayed", "scales", "correlated", "short", "several",
+    "converged", "diverged", "collinear", "separable", "precision", "overfit", "stopped-early",
+    "hovering", "zigzag", "large-alpha", "small-alpha", "decayed", "scales", "correlated", "short",
+    "several",
 ]  # fmt: skip
 Explanation = tuple[Cause, str]
 
 
-def _alpha(run: Record) -> str:
-    return f"α = {number(run.alpha, 6)}"
-
-
-def _limit(run: Record, limit: float) -> str:
-    """The limit, with enough digits to tell it from α."""
-    digits = next((d for d in range(4, 7) if number(limit, d) != number(run.alpha, d)), 6)
-    rule = "" if run.settings.rule == "plain" else " and rule"
-    return f"{number(limit, digits)}, the limit for this data{rule}"
-
-
-def diverged(run: Record) -> str:
-    if run.limit is not None:
-        return f"Diverged: {_alpha(run)} is above {_limit(run, run.limit)}."
-    peak = int(np.argmax(run.costs))
-    height, step = number(run.costs[peak], 2), f"{int(run.steps[peak]):,}"
-    if run.overflowed or run.cost > run.costs[peak] / 100:
-        return f"Diverged: at {_alpha(run)} the updates overshoot by more and more."
-    if run.settings.schedule != "constant":
-        return (
-            f"Diverged at first: {_alpha(run)} is too large, so J peaks at {height} at step "
-            f"{step}. It falls only once α has decayed."
-        )
-    return f"Unstable: at {_alpha(run)} some updates overshoot wildly, and J reaches {height}."
-
-
 def unfinished(trials: Trials) -> Explanation:
-    run = trials.run
-    if theory.is_predictable(run.problem, run.settings):
-        return _zigzag(trials) or _by_theory(trials)
-    for test in (_zigzag, _rose, _decayed, _noise, _wrong_alpha, _scales, _correlated):
+    tests = (_zigzag, _decayed, _noise, _alpha_finishes, _correlated, _alpha_mends, _scales, _short)
+    for test in tests:
         if finding := test(trials):
             return finding
-    done = count(run.iterations, run.pass_name)
-    if any(mends(run, trial) for trial in trials.longer({}, most_times=12)):
-        return "short", f"Unfinished: θ is still on its way after {done}."
-    state = f"Unfinished after {done}, with J {_height(run)} the least cost."
-    tuned = trials.with_best_alpha()
-    if tuned is None:
-        return "short", state
-    if helps(run, tuned):
-        size = "larger" if tuned.alpha > run.alpha else "smaller"
-        return "several", f"{state} A {size} α would help, but not finish the job by itself."
-    return "several", f"{state} No single change mends this run."
+    run = trials.run
+    if run.ends_near:
+        return "several", _unmatched(run)
+    return "several", f"Unfinished after {_length(run)}, with J {height(run, run.excess[-1])}."
 
 
-def _height(run: Record) -> str:
-    excess = run.late_excess if run.noisy else run.excess[-1]
-    if excess < run.least_cost:
-        return f"about {number(100 * excess / run.least_cost, 2)}% above"
-    return f"about {number(excess, 2)} above"
+def _unmatched(run: Record) -> str:
+    return f"The coefficients do not yet match {run.problem.optimum_name}."
+
+
+def _length(run: Record) -> str:
+    return count(run.iterations, run.pass_name)
 
 
 def _zigzag(trials: Trials) -> Explanation | None:
-    run, curvatures = trials.run, trials.run.problem.curvatures
-    if run.limit is None:
+    run = trials.run
+    if run.limit is None or run.alpha <= 0.75 * run.limit:
         return None
+    curvatures = run.problem.curvatures
     steep_is_slowest = run.alpha * (curvatures[0] + curvatures[-1]) > 2
-    share = 0.75 if run.settings.rule == "plain" and steep_is_slowest else 0.95
-    if run.alpha <= share * run.limit:
+    clear = run.alpha > 0.95 * run.limit or (run.settings.rule == "plain" and steep_is_slowest)
+    if not (clear and observations.zigzags(run)):
         return None
     where = "at" if run.alpha > run.limit * (1 - 1e-12) else "close to"
-    creeps = scaling(trials) and not steep_is_slowest
-    yet = ", yet θ creeps because the features are not scaled" if creeps else ""
-    return "zigzag", f"Zigzagging: {_alpha(run)} is {where} {_limit(run, run.limit)}{yet}."
-
-
-def _by_theory(trials: Trials) -> Explanation:
-    """The cause for plain batch descent on a quadratic, which the spectrum settles."""
-    run, problem = trials.run, trials.run.problem
-    safe, tuned = theory.safe_alpha(problem, run.settings), trials.with_best_alpha()
-    correlated = diagnosis.correlated(trials.problems(run.settings.but(scale=True)))
-    valley = scaling(trials) or correlated
-    would_finish = tuned is not None and tuned.converged
-    if run.alpha < safe / 20 or (run.alpha < safe / 2 and (would_finish or not valley)):
-        limit = _limit(run, 2 / problem.max_curvature)
-        return "small-alpha", f"Unfinished: {_alpha(run)} is small beside {limit}."
-    if scaling(trials):
-        return _not_scaled(run)
-    if correlated:
-        return "correlated", f"Slow because {correlated} are correlated."
-    return "short", f"Unfinished: θ is still on its way after {count(run.iterations, 'iteration')}."
-
-
-def _not_scaled(run: Record) -> Explanation:
-    if run.settings.scale is not False:
-        return (
-            "scales",
-            "Slow because scaling by the range leaves the features small or off centre.",
-        )
-    why = diagnosis.unequal_scales(run.problem.rows)
-    return "scales", f"Slow because the features are not scaled: {why}."
-
-
-def _rose(trials: Trials) -> Explanation | None:
-    run = trials.run
-    if min(run.excess[-1], run.late_excess) <= max(run.excess[0], run.problem.near_enough):
-        return None
-    tuned = trials.with_best_alpha()
-    if tuned is not None and not (tuned.alpha < run.alpha and tuned.excess < run.excess[0]):
-        return None
-    rise = f"J rose from {number(run.costs[0], 3)} to {number(run.cost)}"
-    return "large-alpha", f"{_alpha(run)} is too large: the steps overshoot, and {rise}."
+    creeps = not steep_is_slowest and (found := _scales(trials)) and found[0] == "scales"
+    yet = f", yet θ creeps because {_unscaled(run)}" if creeps else ""
+    limit = observations.limit_of(run, run.limit)
+    return "zigzag", f"Zigzagging: {alpha_of(run)} is {where} {limit}{yet}."
 
 
 def _decayed(trials: Trials) -> Explanation | None:
-    run, settings = trials.run, trials.run.settings
-    if settings.schedule == "constant" or not mends(run, trials.with_changes(schedule="constant")):
+    run = trials.run
+    if run.settings.schedule == "constant":
         return None
-    decay = settings.decay_over(run.iterations)
-    last = SCHEDULES[settings.schedule].rate(run.alpha, decay, run.iterations)
+    if not trials.mends(trials.with_changes(schedule="constant")):
+        return None
+    last = run.alpha_after(run.iterations)
     to = "nothing" if last < 1e-6 * run.alpha else number(last, 2)
     return "decayed", (
         f"Stalled at J = {number(run.cost)}: α decayed from {number(run.alpha)} to {to} "
@@ -140,46 +71,102 @@ def _decayed(trials: Trials) -> Explanation | None:
 def _noise(trials: Trials) -> Explanation | None:
     """Noise, if smaller steps lessen it, given enough of them to cover the same ground."""
     run = trials.run
-    if not run.noisy:
+    hovers = run.status == "hovering"
+    if not (run.noisy and (hovers or observations.wavers(run))):
         return None
     gentler = trials.with_changes(alpha=run.alpha / 3, iterations=3 * run.iterations)
-    is_noise = run.status == "hovering"
-    if gentler is not None:
-        is_noise = gentler.excess < (0.7 if is_noise else 0.5) * run.late_excess
-        if not is_noise and run.status == "hovering":  # AdaGrad's steps shrink by themselves
-            is_noise = run.stochastic and helps(run, trials.without_noise())
-    if not is_noise:
+    lessened = gentler is not None and gentler.excess < (0.7 if hovers else 0.5) * run.late_excess
+    if not (hovers or lessened):
         return None
-    reason = "this rule's steps stay about α long however near θ is"
+    reason = _source_of_noise(trials)
+    if not (lessened or reason or gentler is None):
+        return None
+    seen = f"Hovering up to {height(run, run.excess[run.late].max())}"
+    return "hovering", f"{seen}{reason}.{' Smaller steps lower J.' if lessened else ''}"
+
+
+def _source_of_noise(trials: Trials) -> str:
+    run, rule = trials.run, RULES[trials.run.settings.rule]
     if run.stochastic:
-        reason = "each update sees only some of the rows, and they disagree"
-    where = f"Hovering at its noise floor, {_height(run)} the least cost"
-    if run.ends_near:
-        where = f"Ends within 1% of the least cost, at a noise floor {_height(run)} it"
-    return "hovering", f"{where}: {reason}. Smaller steps lower the floor."
+        # Below its limit, the same rule on all the rows could not hover.
+        limit = rule.limit(**run.settings.hyperparameters) if rule.limit else 0
+        calm = run.status == "hovering" and run.alpha * run.problem.max_curvature < limit / 2
+        if calm or ((trial := trials.without_noise()) and trial.excess < run.late_excess / 3):
+            return ": each update sees only some of the rows, and they disagree"
+    if rule.adaptive and observations.steps_stay_long(run):
+        return ": this rule's steps stay about α long however near θ is"
+    return ""
 
 
-def _wrong_alpha(trials: Trials) -> Explanation | None:
-    run, tuned = trials.run, trials.with_best_alpha()
-    if tuned is None or not mends(run, tuned):
+def _alpha_finishes(trials: Trials) -> Explanation | None:
+    return _alpha_mends(trials) if trials.finishes(search_alphas(trials).best) else None
+
+
+def _alpha_mends(trials: Trials) -> Explanation | None:
+    run, best = trials.run, search_alphas(trials).best
+    if best is None or best.alpha == run.alpha:
         return None
-    outcome = "converges" if tuned.converged else "ends within 1% of the least cost"
-    proof = f"With α = {number(tuned.alpha)} the same run {outcome}."
-    if tuned.alpha > run.alpha:
-        return "small-alpha", f"Unfinished: {_alpha(run)} is too small. {proof}"
-    return "large-alpha", f"Unfinished: {_alpha(run)} is too large. {proof}"
+    if trials.mends(best):
+        near = "stays closer" if run.ends_near else "ends within 1% of the least cost"
+        outcome = "converges" if best.converged else near
+    elif nearly_mends(run, best):
+        outcome = f"ends at J = {number(best.cost)}"
+    else:
+        return None
+    proof = f"With α = {number(best.alpha)} the same run {outcome}."
+    cause: Cause = "small-alpha" if best.alpha > run.alpha else "large-alpha"
+    return cause, f"Unfinished: {_misjudged(run, best)}. {proof}"
+
+
+def _misjudged(run: Record, better: Trial) -> str:
+    return f"{alpha_of(run)} is too {'small' if better.alpha > run.alpha else 'large'}"
+
+
+def _valley(
+    trials: Trials,
+    cause: Cause,
+    reason: str,
+    without: Callable[..., Trial | None],
+    detail: str = "",
+) -> Explanation | None:
+    """A narrow valley, which a trial `without` it shows. A new α is credited for its own part."""
+    run, (best, in_vain) = trials.run, search_alphas(trials)
+    if not trials.mends(without()):
+        if best is None or not (in_vain and trials.mends(without(alpha=None))):
+            return None
+        if best.excess < run.late_excess / 2:
+            return "several", f"Unfinished for two reasons: {_misjudged(run, best)}, and {reason}."
+    return cause, f"Slow because {reason}{detail}."
 
 
 def _scales(trials: Trials) -> Explanation | None:
-    run, scaled = trials.run, scaling(trials)
-    if scaled and mends(run, trials.with_changes(**scaled, alpha=None)):
-        return _not_scaled(run)
-    return None
+    run = trials.run
+    if not (trials.scaling and search_alphas(trials).in_vain):
+        return None
+    raw = run.settings.scale is False
+    detail = f": {diagnosis.unequal_scales(run.problem.rows)}" if raw else ""
+    return _valley(trials, "scales", _unscaled(run), trials.scaled, detail)
+
+
+def _unscaled(run: Record) -> str:
+    if run.settings.scale is False:
+        return "the features are not scaled"
+    return "scaling by the range leaves the features small or off centre"
 
 
 def _correlated(trials: Trials) -> Explanation | None:
     run = trials.run
     names = diagnosis.correlated(trials.problems(run.settings.but(scale=True)))
-    if names and not scaling(trials) and mends(run, trials.without_correlation()):
-        return "correlated", f"Slow because {names} are correlated."
-    return None
+    if not names or trials.scaling:
+        return None
+    if run.settings.scale is not True and trials.mends(trials.scaled()):
+        return None  # the uncorrelated terms are scaled too, which would take the credit
+    return _valley(trials, "correlated", f"{names} are correlated", trials.uncorrelated)
+
+
+def _short(trials: Trials) -> Explanation | None:
+    run = trials.run
+    if not any(map(trials.mends, trials.longer({}, most_times=12))):
+        return None
+    way = f"Unfinished: θ is still on its way after {_length(run)}."
+    return "short", _unmatched(run) if run.ends_near else way

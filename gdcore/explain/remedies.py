@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain
 
 from gdcore.explain import diagnosis
-from gdcore.explain.trials import MOST_ITERATIONS, Trial, Trials
-from gdcore.solver import theory, work
+from gdcore.explain.alphas import nearly_mends, search_alphas
+from gdcore.explain.trials import MOST_ITERATIONS, Changes, Trial, Trials
+from gdcore.solver import theory, tuning, work
 from gdcore.solver.record import Record
 from gdcore.solver.settings import Settings
-from gdcore.wording import capitalised, count, joined, listed, number, printable
-
-Changes = dict[str, Any]  # keywords of `fit`
+from gdcore.wording import capitalised, count, joined, listed, number, printable, round_down
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,89 +24,75 @@ class Remedy:
 
 def remedy_for(run: Record, settings: Settings) -> Remedy:
     """The changes that give a run these settings, with a label that names each."""
-    changes = {name: new for name, new in vars(settings).items() if new != vars(run.settings)[name]}
+    old = run.settings
+    if settings.schedule == "constant":  # which reads no decay
+        settings = settings.but(decay=old.decay)
+    changes = {name: new for name, new in vars(settings).items() if new != vars(old)[name]}
     iterations = changes.get("iterations", run.iterations)
-    noun, raw = work.pass_name(run.problem, settings), run.settings.scale is False
+    decaying = "let α decay" if old.schedule == "constant" else f"use {settings.schedule} decay"
     words = {
-        "degree": f"use degree {settings.degree}",
-        "ridge": f"add a penalty of λ = {number(settings.ridge)}",
-        "scale": "scale the features" if raw else "scale by the standard deviation",
+        "ridge": f"{'use' if old.ridge else 'add a penalty of'} λ = {number(settings.ridge)}",
+        "scale": "scale the features" if old.scale is False else "scale by the standard deviation",
         "batch_size": "use all the rows at once",
         "rule": "use the plain rule",
-        "schedule": "keep α constant" if settings.schedule == "constant" else "let α decay",
-        "decay": "let α decay only to 1%",
+        "schedule": "keep α constant" if settings.schedule == "constant" else decaying,
+        "decay": "end the decay at 1% of α",
         "start": "start from 0",
-        "alpha": f"use α = {number(settings.alpha)}" if settings.alpha else "find an α that works",
-        "iterations": f"run {count(iterations, noun)}",
+        "alpha": f"use α = {number(settings.alpha)}" if settings.alpha else "choose α anew",
+        "iterations": f"run {count(iterations, work.pass_name(run.problem, settings))}",
     }
     if "schedule" in changes:
         del words["decay"]
-    if run.settings.ridge:
-        words["ridge"] = f"use λ = {number(settings.ridge)}"
     label = joined([phrase for name, phrase in words.items() if name in changes])
     return Remedy(capitalised(label), changes)
 
 
-def mends(run: Record, trial: Trial | None) -> bool:
-    """Whether the trial gets to within 1% of the least cost or, if the run did too, further."""
-    if trial is None:
-        return False
-    if run.passes_to_near is None:
-        return trial.near
-    if run.stochastic:
-        return trial.near and trial.excess < run.late_excess / (2 if trial.converged else 10)
-    return trial.converged
-
-
-def helps(run: Record, trial: Trial | None) -> bool:
-    return trial is not None and trial.excess < run.late_excess / 10
-
-
-def scaling(trials: Trials) -> Changes:
-    """The changes that scale the features, or none if that would not make J's contours rounder."""
-    run = trials.run
-    scaled = trials.problems(run.settings.but(scale=True))
-    helpful = diagnosis.scaling_would_help(run.problem, scaled)
-    return {"scale": True, "start": None} if helpful else {}
-
-
 def remedies_of(trials: Trials) -> list[Remedy]:
     """A remedy that finishes the job, and perhaps a second."""
-    run, found, tried = trials.run, list[Remedy](), list[Trial]()
-    for thorough in (False, True):
-        for trial in _thorough(trials) if thorough else _simple(trials):
-            if trial is None or trial.settings == run.settings:
-                continue
+    run, tuned = trials.run, search_alphas(trials).best
+    found, tried = list[Remedy](), list[Trial]()
+
+    def look(ideas: Iterator[Trial | None], most: int) -> None:
+        for trial in filter(None, ideas):
             tried.append(trial)
-            remedy = remedy_for(run, trial.settings)
-            adds_to_another = any(each.changes.keys() <= remedy.changes.keys() for each in found)
-            # Where descent can converge outright, only a new α may settle for less.
-            enough = trial.converged or run.noisy or remedy.changes.keys() == {"alpha"}
-            if mends(run, trial) and enough and not adds_to_another:
-                found.append(remedy)
-            if len(found) == (1 if thorough else 2):
-                break
-        if found:
-            break
-    if not found:
+            if trials.finishes(trial):
+                remedy = remedy_for(run, trial.settings)
+                if not any(each.changes.keys() <= remedy.changes.keys() for each in found):
+                    found.append(remedy)
+                if len(found) == most:
+                    return
+
+    look(_simple(trials), most=2)
+    if not found and (run.status == "diverged" or not trials.mends(tuned)):
+        look(_thorough(trials), most=1)
+    if not (found or trials.mends(tuned) or run.status == "converged"):
         best = min(tried, key=lambda trial: trial.excess, default=None)
         if best is not None and (run.status == "diverged" or best.excess < run.late_excess / 2):
-            found = [remedy_for(run, best.settings)]
-        elif trials.with_best_alpha() is None and run.passes_to_near is None:
-            found = _untried(trials)
-    if run.limit is not None and run.status == "diverged":  # worth seeing, even if it is slow
-        safe = remedy_for(run, run.settings.but(alpha=theory.safe_alpha(run.problem, run.settings)))
-        found += [] if safe in found else [safe]
-    return found[:2]
+            found.append(remedy_for(run, best.settings))
+        elif tuned is None and run.passes_to_near is None:
+            found += _untried(trials)
+    if (alone := _alpha_alone(trials, tuned)) and alone not in found:
+        found.insert(1, alone)
+    return [remedy for remedy in found if remedy.changes][:2]
+
+
+def _alpha_alone(trials: Trials, tuned: Trial | None) -> Remedy | None:
+    """A new α that is worth seeing by itself, even if it leaves the job unfinished."""
+    run = trials.run
+    if run.limit is not None and run.status == "diverged" and not trials.mends(tuned):
+        return remedy_for(run, run.settings.but(alpha=theory.safe_alpha(run.problem, run.settings)))
+    if tuned is not None and (trials.mends(tuned) or nearly_mends(run, tuned)):
+        return remedy_for(run, tuned.settings)
+    return None
 
 
 def _simple(trials: Trials) -> Iterator[Trial | None]:
     """Trials of one change at a time."""
-    run, scaled = trials.run, scaling(trials)
+    run, scaled = trials.run, trials.scaling
     decaying = run.settings.schedule != "constant"
     if decaying:
         yield trials.with_changes(schedule="constant")
-    yield trials.with_best_alpha()
+    yield search_alphas(trials).best
     if scaled:
         yield trials.with_changes(**scaled)
         yield trials.with_changes(**scaled, alpha=None)
@@ -115,21 +100,22 @@ def _simple(trials: Trials) -> Iterator[Trial | None]:
         yield trials.with_changes(schedule="exponential", decay=None)
     if scaled and theory.is_predictable(run.problem, run.settings):
         yield from trials.longer(scaled | {"alpha": None})
-    if run.status in ("unfinished", "converged"):
+    if run.status == "unfinished" and not run.overshot:
         yield from trials.longer({}, most_times=12)
 
 
 def _thorough(trials: Trials) -> Iterator[Trial | None]:
     """Trials of ever more changes at once, giving up the method, and then J itself, last."""
-    run = trials.run
+    run, tuned = trials.run, search_alphas(trials).best
     calming = run.noisy and run.settings.rule != "adagrad"  # which shrinks its own steps
-    changes = scaling(trials) | {"alpha": None, "decay": None}
+    changes = trials.scaling | {"alpha": None, "decay": None}
     changes["schedule"] = "exponential" if calming else "constant"
     yield trials.with_changes(**changes)
     yield from trials.longer(changes)
-    if run.ends_near:
+    if run.ends_near or trials.mends(tuned):
         return
-    changes |= {"batch_size": None, "rule": "plain", "schedule": "constant", "start": None}
+    changes |= {"rule": "plain", "schedule": "constant", "start": None}
+    changes |= {"batch_size": None} if run.stochastic else {}
     yield from trials.longer(changes)
     if run.settings.ridge < 1:  # a penalty rounds any valley, such as that of high powers
         yield from trials.longer(changes | {"ridge": 1.0})
@@ -137,22 +123,41 @@ def _thorough(trials: Trials) -> Iterator[Trial | None]:
 
 def _untried(trials: Trials) -> list[Remedy]:
     """Likely remedies, for a run so long that trying them would keep its verdict waiting."""
-    run, settings = trials.run, trials.run.settings
-    ideas = [scaling(trials) | {"alpha": None}]
-    if run.status == "hovering" and settings.schedule == "constant":
-        ideas.insert(0, {"schedule": "exponential", "decay": None})
+    run, settings, ideas = trials.run, trials.run.settings, list[Changes]()
+    if run.status == "hovering" and run.noisy and settings.schedule == "constant":
+        ideas.append({"schedule": "exponential", "decay": None})
+    useful = round_down(tuning.largest_useful_alpha(run.problem, settings))
+    if trials.scaling:
+        ideas.append(trials.scaling | {"alpha": None})
+    elif run.status != "unfinished" or run.cost > run.costs[0]:
+        ideas.append({"alpha": min(useful, round_down(run.alpha / 3))})
+    elif not run.noisy and useful > 2 * run.alpha:
+        ideas.append({"alpha": useful})
     most = min(MOST_ITERATIONS, work.most_iterations(run.problem, settings))
     if run.status == "unfinished" and 10 * run.iterations <= most:
         ideas.append({"iterations": 10 * run.iterations})
     return [remedy_for(run, settings.but(**changes)) for changes in ideas]
 
 
-def unique_answer(run: Record) -> Remedy:
+def penalty(trials: Trials) -> Remedy:
+    """The remedy where there is no one optimum: λ = 1, and what else it takes to reach that one."""
+    run, ridge = trials.run, {"ridge": max(1.0, trials.run.settings.ridge)}
+    tuned = ridge | {"alpha": None}
+    scaled = tuned | ({} if run.settings.scale is True else {"scale": True, "start": None})
+    quick = (trials.with_changes(**changes) for changes in (ridge, tuned, scaled))
+    for trial in filter(None, chain(quick, trials.longer(scaled))):
+        if trial.near and not trial.overshot:
+            return remedy_for(run, trial.settings)
+    return remedy_for(run, run.settings.but(**scaled))
+
+
+def unique_answer(trials: Trials) -> Remedy:
     """The remedy for collinear terms: fewer features if they are the cause, or else a penalty."""
+    run = trials.run
     features = list(dict.fromkeys(run.problem.rows.sources))
     kept = diagnosis.independent_features(run.problem)
     if run.settings.degree > 1 or not kept or kept == features:
-        return remedy_for(run, run.settings.but(ridge=1.0))
+        return penalty(trials)
     label = f"Drop {listed([name for name in features if name not in kept], 2)}"
     if run.settings.start is None:
         return Remedy(label, {"features": kept})

@@ -1,27 +1,33 @@
-"""What would happen with other settings. A verdict names nothing that it has not tried."""
+"""What would happen with other settings. A verdict names no cause that it has not tried."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.cache import cached
-from gdcore.solver import theory, tuning, work
+from gdcore.explain import diagnosis
+from gdcore.solver import status, theory, tuning, work
 from gdcore.solver.optimizer import Optimizer
-from gdcore.solver.problem import TOLERANCE, Problem
+from gdcore.solver.problem import Problem
 from gdcore.solver.problems import Problems
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
+from gdcore.solver.setting import MAX_START
 from gdcore.solver.settings import Settings
-from gdcore.wording import round_down, round_up
+from gdcore.wording import round_up
+
+type Changes = dict[str, Any]  # keywords of `fit`
 
 MOST_ITERATIONS = 10_000_000  # that a remedy proposes
 # Estimates, not clocks, so that a run has the same verdict everywhere.
 SECONDS_IN_ALL = 0.6
 SECONDS_EACH = 0.12
 REMEMBERED = 300  # trials for each problem: most do not depend on α, so a drag repeats them
+_EARLY = np.unique(np.geomspace(1, 1e12, 50).astype(np.int64))  # steps at which J may have peaked
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +35,12 @@ class Trial:
     settings: Settings
     alpha: float
     theta: Floats
+    cost: float
     excess: float  # the mean near its end
+    least_excess: float  # near its end
     near: bool  # within 1% of the least cost, and staying there
     converged: bool
+    overshot: bool
 
 
 class Trials:
@@ -39,28 +48,63 @@ class Trials:
 
     def __init__(self, problems: Problems, run: Record) -> None:
         self.problems, self.run = problems, run
-        self._seconds_left = SECONDS_IN_ALL
+        self.seconds_left = SECONDS_IN_ALL
         self._paid: set[object] = set()
 
+    def mends(self, trial: Trial | None) -> bool:
+        """Whether the trial gets to within 1% of the least cost or, if the run did too, further."""
+        run = self.run
+        if trial is None:
+            return False
+        if run.passes_to_near is None and run.status != "converged":
+            # An adaptive rule's first steps may be too long at every α that is any use.
+            excused = RULES[run.settings.rule].adaptive and not run.overshot
+            return trial.near and (excused or not trial.overshot)
+        if trial.overshot:
+            return False
+        if run.stochastic and run.status != "converged":
+            return trial.near and trial.excess < run.late_excess / (2 if trial.converged else 10)
+        return trial.converged
+
+    def finishes(self, trial: Trial | None) -> bool:
+        """Whether it mends the run, and converges too unless the run is noisy."""
+        return trial is not None and self.mends(trial) and (trial.converged or self.run.noisy)
+
     def with_changes(self, **changes: Any) -> Trial | None:
-        """The run with these keywords changed. `alpha=None` looks for a good α."""
+        """The run with these keywords changed. `alpha=None` takes the α that `fit` would."""
         settings = self.run.settings.but(**changes)
         return self._try(self.problems(settings), settings)
 
-    def with_best_alpha(self) -> Trial | None:
-        """The run with a good α.
+    @cached_property
+    def scaling(self) -> Changes:
+        """The changes that scale the features, or none if J's contours would be no rounder."""
+        scaled = self.problems(self.run.settings.but(scale=True))
+        helpful = diagnosis.scaling_would_help(self.run.problem, scaled)
+        return {"scale": True, "start": None} if helpful else {}
 
-        A regression whose rows pull only so hard crawls at a safe α, and may do with a larger one.
-        """
-        best, loss = self.with_changes(alpha=None), self.run.problem.loss
-        while loss.bounded and not loss.classifies and best is not None and not best.converged:
-            larger = self.with_changes(alpha=round_down(2 * best.alpha))
-            if larger is None or larger.excess >= best.excess:
-                break
-            best = larger
-        return best
+    def scaled(self, **changes: Any) -> Trial | None:
+        """The run on scaled features, from the same first line."""
+        settings = self.run.settings.but(scale=True, **changes)
+        problem = self.problems(settings)
+        return self._try(problem, self._from_same_line(problem, settings))
 
-    def longer(self, changes: dict[str, Any], most_times: float = np.inf) -> Iterator[Trial]:
+    def uncorrelated(self, **changes: Any) -> Trial | None:
+        """The same, on terms that span the same space but are uncorrelated."""
+        settings = self.run.settings.but(scale=True, **changes)
+        if not settings.intercept or len(self.problems(settings.but(ridge=0)).flat_directions):
+            return None
+        problem = _uncorrelated(self.problems(settings), settings)
+        return self._try(problem, self._from_same_line(problem, settings))
+
+    def _from_same_line(self, problem: Problem, settings: Settings) -> Settings:
+        if settings.start is None:
+            return settings
+        own = self.run.problem
+        before, after = (each.scaling.reduced(each.rows)[:, :-1] for each in (own, problem))
+        start = np.linalg.lstsq(after, before @ settings.start)[0]
+        return settings.but(start=start.clip(-MAX_START, MAX_START))
+
+    def longer(self, changes: Changes, most_times: float = np.inf) -> Iterator[Trial]:
         """Ever longer trials, or just one that is long enough, where theory knows how long."""
         settings = self.run.settings.but(**changes)
         problem = self.problems(settings)
@@ -84,19 +128,12 @@ class Trials:
             batch_size=None, iterations=run.last_step, decay=max(decay, 1e-300)
         )
 
-    def without_correlation(self) -> Trial | None:
-        """The run on scaled terms that span the same space but are uncorrelated."""
-        settings = self.run.settings.but(scale=True, start=None)
-        if not settings.intercept or len(self.problems(settings.but(ridge=0)).flat_directions):
-            return None
-        return self._try(_uncorrelated(self.problems(settings), settings), settings)
-
     def _try(self, problem: Problem, settings: Settings) -> Trial | None:
         seconds = _seconds(problem, settings, problem is self.run.problem)
         if (problem, settings) not in self._paid:
-            if seconds > min(SECONDS_EACH, self._seconds_left):
+            if seconds > min(SECONDS_EACH, self.seconds_left):
                 return None
-            self._seconds_left -= seconds
+            self.seconds_left -= seconds
             self._paid.add((problem, settings))
         return _make(problem, settings)
 
@@ -130,25 +167,39 @@ def _seconds(problem: Problem, settings: Settings, solved: bool) -> float:
 def _make(problem: Problem, settings: Settings) -> Trial:
     iterations = settings.iterations
     assert iterations is not None, "a variation on a run has a length"
+    overshot = False
     if theory.is_predictable(problem, settings):
         alpha = theory.batch_alpha(problem, settings)
-        thetas, excess = np.full((1, problem.n), np.inf), np.array([np.inf])
-        if alpha * problem.max_curvature <= 2:
-            thetas = theory.closed_form(problem, settings, alpha)(np.array([float(iterations)]))
-            excess = problem.excess(thetas)
+        steps = np.array([float(iterations)])
+        thetas = theory.closed_form(problem, settings, min(alpha, 2 / problem.max_curvature))(steps)
+        excess = problem.excess(thetas)
     else:
         optimizer = Optimizer(problem, settings)
         alpha = tuning.choose_alpha(optimizer, iterations)
-        steps = iterations * optimizer.steps_per_pass
-        thetas, excess = tuning.ending(
-            optimizer.begin(alpha, iterations), steps, after=0.74, looks=150
+        late = tuning.last_steps(
+            optimizer, iterations * optimizer.steps_per_pass, after=0.74, looks=150
         )
+        early = _EARLY[: _EARLY.searchsorted(late[0])]
+        thetas, excess = tuning.observe(optimizer.begin(alpha, iterations), np.append(early, late))
+        overshot = status.overshot(problem, settings, excess.max() + problem.floor)
+        thetas, excess = thetas[len(early) :], excess[len(early) :]
     limit = theory.stability_limit(problem, settings)
-    stable = limit is None or alpha <= limit
+    if limit is not None and alpha > limit:
+        excess = np.array([np.inf])
+    values = excess.tolist()
+    mean, most = sum(values) / len(values), max(values)
+    converged = problem.is_converged(thetas[-1:], np.array([most]))[0]
     # Only some of a noisy run's last steps are seen, so they must leave room for the others.
     margin = 2 if work.is_stochastic(problem, settings) else 1
-    near = stable and excess.max() <= problem.near_enough >= margin * excess.mean()
-    converged = stable and problem.mismatch(thetas[-1]) <= TOLERANCE
-    settled = settings.but(alpha=alpha)
-    mean = float(excess.mean()) if stable else np.inf
-    return Trial(settled, alpha, thetas[-1], mean, bool(near), bool(converged and near))
+    near = converged or most <= problem.near_enough >= margin * mean
+    return Trial(
+        settings=settings.but(alpha=alpha),
+        alpha=alpha,
+        theta=thetas[-1],
+        cost=values[-1] + problem.floor,
+        excess=mean,
+        least_excess=min(values),
+        near=bool(near),
+        converged=bool(converged),
+        overshot=overshot,
+    )

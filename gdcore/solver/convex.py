@@ -45,7 +45,7 @@ class ConvexProblem(Problem):
     def least_squares(self) -> Problem:
         return self._bound
 
-    @property
+    @cached_property
     def max_curvature(self) -> float:
         return self._bound.max_curvature * self._ratio * self.loss.weight
 
@@ -63,16 +63,21 @@ class ConvexProblem(Problem):
         return self.loss.weight * float(self.per_row(self.loss.value, z, y)[0])
 
     @property
-    def has_optimum(self) -> bool:
-        return not self.loss.classifies or self._optimum.exists
+    def resolved(self) -> bool:
+        return self._bound.resolved
+
+    @property
+    def separable(self) -> bool:
+        # Every row on its own side is proof, whatever the terms. Less needs all their digits.
+        endless = self.loss.classifies and not self._optimum.exists
+        return endless and (self.resolved or self._optimum.cost == 0)
 
     @property
     def has_many_optima(self) -> bool:
-        return super().has_many_optima or self._optimum.flat
+        return super().has_many_optima or (self.resolved and self._optimum.flat)
 
     @property
     def optimum(self) -> Floats:
-        """The θ at which J is least. For separable classes, only a far point along the way."""
         return self._optimum.theta
 
     def nearest_optimum(self, theta: Floats) -> Floats:
@@ -88,7 +93,7 @@ class ConvexProblem(Problem):
 
     @property
     def least_cost(self) -> float:
-        return self._optimum.cost
+        return self._optimum.cost if self.resolved or self.separable else np.nan
 
     @cached_property
     def hessian_root(self) -> Floats:
@@ -101,7 +106,7 @@ class ConvexProblem(Problem):
             return self.mean_losses(self.rows, thetas) + thetas**2 @ self.penalty / 2
 
     def excess(self, thetas: Floats) -> Floats:
-        return np.maximum(self.costs(thetas) - self.least_cost, 0)
+        return np.maximum(self.costs(thetas) - self.floor, 0)
 
     def mean_losses(self, rows: Rows, thetas: Floats) -> Floats:
         loss = self.loss

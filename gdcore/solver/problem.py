@@ -1,12 +1,13 @@
 """A problem is J as a function of θ: rows, a loss, a scaling and a penalty."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from gdcore.arrays import Floats, Ints
+from gdcore.arrays import Floats, Ints, Mask
 from gdcore.solver import speed
 from gdcore.solver.losses import LOSSES, Loss, RowFunction
 from gdcore.solver.rows import Rows
@@ -14,6 +15,7 @@ from gdcore.solver.scalings import Scaling
 from gdcore.solver.settings import Settings
 
 TOLERANCE = 1e-3  # "converged" means that every coefficient is this close to the optimum's
+PERFECT = 1e-12  # of the typical cost: a least cost below this is 0 but for rounding
 
 
 class Problem(ABC):
@@ -41,17 +43,28 @@ class Problem(ABC):
         """Squared error on the same terms, whose shape shows how they are scaled and related."""
 
     @property
+    def separable(self) -> bool:
+        """Whether J falls for ever as θ grows, because a boundary separates the classes."""
+        return False
+
+    @property
+    @abstractmethod
+    def resolved(self) -> bool:
+        """Whether 16 digits tell the terms apart well enough to find the optimum."""
+
+    @property
     def has_optimum(self) -> bool:
-        return True
+        """Whether there is one, and it is known."""
+        return self.resolved and not self.separable
 
     @property
     def has_many_optima(self) -> bool:
-        return bool(len(self.flat_directions))
+        return bool(len(self.flat_directions)) and self.resolved
 
     @property
     @abstractmethod
     def optimum(self) -> Floats:
-        """The θ at which J is least. Of many, any one."""
+        """The θ at which J is least. Of many, any one. Without `has_optimum`, only a low point."""
 
     @property
     def optimum_name(self) -> str:
@@ -59,7 +72,13 @@ class Problem(ABC):
 
     @property
     @abstractmethod
-    def least_cost(self) -> float: ...
+    def least_cost(self) -> float:
+        """The least J, or NaN if that is beyond the arithmetic too."""
+
+    @property
+    def floor(self) -> float:
+        """What the excess is measured from: the least cost if it is known, and otherwise 0."""
+        return 0.0 if math.isnan(least := self.least_cost) else least
 
     @property
     @abstractmethod
@@ -87,7 +106,7 @@ class Problem(ABC):
 
     @abstractmethod
     def excess(self, thetas: Floats) -> Floats:
-        """J − least cost, for each θ."""
+        """J − floor, for each θ."""
 
     @abstractmethod
     def mean_losses(self, rows: Rows, thetas: Floats) -> Floats:
@@ -104,7 +123,7 @@ class Problem(ABC):
 
     def costs(self, thetas: Floats) -> Floats:
         """J, for each θ."""
-        return self.excess(thetas) + self.least_cost
+        return self.excess(thetas) + self.floor
 
     def per_row(self, function: RowFunction, z: Floats, y: Floats) -> Floats:
         """The loss's value, derivative or curvature for arrays of z and y, without its weight."""
@@ -135,10 +154,24 @@ class Problem(ABC):
         longest = max(np.einsum("ij,ij->i", b[:, :-1], b[:, :-1]).max() for b in self.blocks())
         return float(longest) * self.loss.weight * self.loss.max_curvature(*self.loss_parameters)
 
-    @property
+    @cached_property
     def near_enough(self) -> float:
         """The excess cost that counts as within 1% of the least cost, even for a perfect fit."""
-        return 0.01 * max(self.least_cost, 1e-12 * self.typical_cost)
+        return 0.01 * max(self.floor, PERFECT * self.typical_cost)
+
+    @cached_property
+    def converged_excess(self) -> float:
+        """The most excess that a converged run may have. There is no 1% of a perfect fit's J."""
+        perfect = self.floor <= PERFECT * self.typical_cost
+        return TOLERANCE**2 * self.typical_cost if perfect else self.near_enough
+
+    def is_converged(self, thetas: Floats, excess: Floats, tolerance: float = TOLERANCE) -> Mask:
+        """For each θ and its excess, whether the coefficients and J are both near the optimum's.
+
+        The coefficients do not settle it: 0.1% of an intercept can exceed the target's spread.
+        """
+        low = excess <= self.converged_excess * tolerance / TOLERANCE
+        return low & (self.mismatch(thetas) <= tolerance) if low.any() else low
 
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats]:
@@ -164,7 +197,7 @@ class Problem(ABC):
     @cached_property
     def condition_number(self) -> float:
         if self.has_many_optima or not self.has_optimum:
-            return float("inf")
+            return math.inf if self.resolved else math.nan
         # The inverse gives λmin accurately even where it is far below λmax's rounding error.
         inverse = float(np.linalg.norm(np.linalg.inv(self.hessian_root), 2))
         return float(self.curvatures[0]) * inverse * inverse
@@ -175,18 +208,37 @@ class Problem(ABC):
 
     def _slid(self, optimum: Floats, theta: Floats) -> Floats:
         """An optimum, moved along the flat directions to be nearest θ."""
+        if not (len(self.flat_directions) and self._can_slide):
+            return optimum + np.zeros(theta.shape)
         return optimum + (theta - optimum) @ self.flat_directions.T @ self.flat_directions
+
+    @cached_property
+    def _can_slide(self) -> bool:
+        """Whether rounding has left the flat directions flat: it may not, for raw high powers."""
+        squares, flat = self.least_squares, self.flat_directions
+        moved = squares.hessian_root @ (squares.optimum @ flat.T @ flat)
+        return bool(moved @ moved <= TOLERANCE * squares.converged_excess)
 
     def mismatch(self, thetas: Floats) -> Floats:
         """For each θ, the largest relative error of a coefficient against the optimum's."""
         if not self.has_optimum:
             return np.full(thetas.shape[:-1], np.inf)
         with np.errstate(over="ignore", invalid="ignore"):
-            optima = self.nearest_optimum(thetas) if self.has_many_optima else self.optimum
-            errors = abs(self.scaling.coefficients(thetas - optima))
-            sizes = np.maximum(abs(self.scaling.coefficients(optima)), self._negligible)
-            worst: Floats = np.max(errors / sizes, axis=-1)
+            if self.has_many_optima:
+                optima = self.nearest_optimum(thetas)
+                errors = (self.scaling.coefficients(thetas - optima) / self._sizes(optima)).T
+            else:
+                errors = self._relative.T @ (thetas - self.optimum).T
+            worst: Floats = abs(errors).max(axis=0)
         return worst
+
+    def _sizes(self, optima: Floats) -> Floats:
+        return np.maximum(abs(self.scaling.coefficients(optima)), self._negligible)
+
+    @cached_property
+    def _relative(self) -> Floats:
+        """The matrix that turns an error in θ into the coefficients' relative errors."""
+        return self.scaling.coefficients(np.eye(self.n)) / self._sizes(self.optimum)
 
     @cached_property
     def _negligible(self) -> Floats:

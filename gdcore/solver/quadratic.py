@@ -34,7 +34,7 @@ class QuadraticProblem(Problem):
     def hessian_root(self) -> Floats:
         return self.reduced[:-1, :-1].copy()
 
-    @property
+    @cached_property
     def max_curvature(self) -> float:
         return float(self.curvatures[0])
 
@@ -43,12 +43,22 @@ class QuadraticProblem(Problem):
         return self.loss.weight * self.rows.variance
 
     def excess(self, thetas: Floats) -> Floats:
-        """J − least cost, free of the rounding that subtracting would bring."""
+        """J − floor, free of the rounding that subtracting would bring."""
         with np.errstate(over="ignore", invalid="ignore"):
-            along = self.hessian_root @ (thetas.T - self.optimum[:, None])
-            along *= along
-            excess: Floats = np.full(self.n, 0.5) @ along
-        return excess
+            along = self.hessian_root @ thetas.T
+            along -= self._reachable[:, None]
+            excess: Floats = np.einsum("ij,ij->j", along, along) / 2
+        return excess + self._residual if math.isnan(self.least_cost) else excess
+
+    @cached_property
+    def _reachable(self) -> Floats:
+        """The part of the reduced y that the optimum fits."""
+        return self.hessian_root @ self.optimum if self.has_many_optima else self.reduced[:-1, -1]
+
+    @property
+    def _residual(self) -> float:
+        """The part of J that no θ can change."""
+        return float(self.reduced[-1, -1]) ** 2 / 2
 
     def mean_losses(self, rows: Rows, thetas: Floats) -> Floats:
         reduced = self.scaling.reduced(rows)
@@ -75,9 +85,16 @@ class QuadraticProblem(Problem):
     def optimum(self) -> Floats:
         return self._with_intercept(self._solution[0], self.reduced[0, -1])
 
-    @property
+    @cached_property
+    def resolved(self) -> bool:
+        # With a penalty there is only ever one optimum, however flat J may seem.
+        return len(self._collinear) <= (0 if self.ridge else self.rows.dependencies or 0)
+
+    @cached_property
     def least_cost(self) -> float:
-        return self._solution[1]
+        if self.resolved:
+            return self._solution[1]
+        return self._residual if self.rows.dependencies == 0 else math.nan
 
     @cached_property
     def flat_directions(self) -> Floats:
@@ -124,14 +141,11 @@ class QuadraticProblem(Problem):
     def _solution(self) -> tuple[Floats, float]:
         """The best slopes, and their J."""
         target = self.reduced[self.first_slope : -1, -1]
-        unexplained = float(self.reduced[-1, -1]) ** 2
-        if len(
-            self._collinear
-        ):  # asking for no part along a flat direction picks one of many answers
-            system = np.vstack([self._slope_rows / self._lengths, self._collinear])
-            wanted = np.concatenate([target, np.zeros(len(self._collinear))])
-            slopes = np.linalg.lstsq(system, wanted)[0] / self._lengths
-            unexplained += float(np.sum((self._slope_rows @ slopes - target) ** 2))
-        else:
-            slopes = np.linalg.solve(self._slope_rows, target)
-        return slopes, unexplained / 2
+        if not len(self._collinear):
+            return np.linalg.solve(self._slope_rows, target), self._residual
+        # Asking for no part along a flat direction picks one of many answers.
+        system = np.vstack([self._slope_rows / self._lengths, self._collinear])
+        wanted = np.concatenate([target, np.zeros(len(self._collinear))])
+        slopes = np.linalg.lstsq(system, wanted)[0] / self._lengths
+        missed = self._slope_rows @ slopes - target
+        return slopes, self._residual + float(missed @ missed) / 2

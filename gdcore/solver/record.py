@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.solver import theory
-from gdcore.solver.status import Status, status_of
+from gdcore.solver.status import Status, overshot, status_of
 from gdcore.solver.trajectory import Trajectory
 
 
@@ -24,6 +24,13 @@ class Record(Trajectory):
     def limit(self) -> float | None:
         """The α above which this method must diverge, where theory gives one."""
         return theory.stability_limit(self.problem, self.settings)
+
+    @cached_property
+    def overshot(self) -> bool:
+        """Whether J was ever many times what it started at."""
+        if theory.only_descends(self.problem, self.settings, self.alpha):
+            return False
+        return overshot(self.problem, self.settings, self.costs.max())
 
     @property
     def ends_near(self) -> bool:

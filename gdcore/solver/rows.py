@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gdcore import progress
 from gdcore.arrays import Floats, Ints
 from gdcore.errors import InputError
+from gdcore.solver import powers
 from gdcore.wording import quoted
 
 BLOCK, BLOCK_ROWS = 2**20, 25_000  # the most values and rows at a time: they stay in the cache
@@ -29,10 +30,16 @@ class Rows:
     """
 
     def __init__(
-        self, read: Reader, m: int, names: Sequence[str], sources: Sequence[str], target: str
+        self,
+        read: Reader,
+        m: int,
+        names: Sequence[str],
+        sources: Sequence[str],
+        target: str,
+        products: powers.Products = (),
     ) -> None:
         self.read, self.m = read, m
-        self.names, self.target = list(names), target
+        self.names, self.target, self.products = list(names), target, products
         self.sources = list(sources)  # the feature that each term comes from
         with np.errstate(all="ignore"):  # values that overflow here are refused just below
             self.means, self.factor = self._reduce()  # of each term, then of y
@@ -40,6 +47,11 @@ class Rows:
         self.deviations: Floats = self.spreads * (m / max(m - 1, 1)) ** 0.5
         self._check_sizes()
         self.constant = self.deviations <= 1e-12 * abs(self.means)
+        # At most so many terms follow from the others. More than that only seem to, by rounding.
+        self.dependencies: int | None = len(names)
+        usable = products and not self.constant.any()
+        if usable and powers.singular_values(self.factor)[-1] < powers.ALIKE:
+            self._reduce_centred()
 
     def block(self, which: slice | Ints, size: int) -> Floats:
         """1, the terms and y for `size` rows, with one column of the data in each row of this."""
@@ -78,6 +90,18 @@ class Rows:
         factor[0, 1:] -= factor[0, 0] * (means - centre)  # what rounding leaves of the means
         return means, factor
 
+    def _reduce_centred(self) -> None:
+        """Finds the factor again, with the digits that powers.py keeps."""
+        first = slice(len(self.names) - len(self.products))
+        # Beyond the middle of the range, the binomial theorem's terms would cancel.
+        middles = (self.lows[first] + self.highs[first]) / 2
+        centres = np.median([self.means[first], middles, 0 * middles], axis=0)
+        other, read = copy.copy(self), self.read
+        other.read = lambda which: powers.centred(read(which), centres, self.products)
+        _, factor = other._reduce()
+        self.dependencies = powers.dependencies(factor)
+        self.factor[1:, 1:] = factor[1:, 1:] @ powers.expansion(centres, self.products)[1:, 1:]
+
     def _check_sizes(self) -> None:
         sizes = np.maximum(self.deviations, abs(self.means)).tolist()
         for name, size in zip([*self.names, self.target], sizes, strict=True):
@@ -111,7 +135,7 @@ class Rows:
             indices = np.arange(which.start, which.stop) if isinstance(which, slice) else which
             return self.read(indices + (indices >= index))
 
-        return Rows(read, self.m - 1, self.names, self.sources, self.target)
+        return Rows(read, self.m - 1, self.names, self.sources, self.target, self.products)
 
     @cached_property
     def _extremes(self) -> Floats:

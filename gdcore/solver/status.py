@@ -4,15 +4,18 @@ from typing import Literal
 
 import numpy as np
 
+from gdcore.cache import cached
 from gdcore.solver import theory
-from gdcore.solver.optimizer import Optimizer
-from gdcore.solver.problem import TOLERANCE
+from gdcore.solver.optimizer import Optimizer, start_of
+from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.rules import RULES
+from gdcore.solver.settings import Settings
 from gdcore.solver.trajectory import Trajectory
 
 Status = Literal["converged", "unfinished", "hovering", "diverged"]
 
-BLOWN_UP = 1e4  # times the cost at the start, or at θ = 0 if that is higher
+BLOWN_UP = 1e4  # times the starting cost
+OVERSHOT = 10
 FORESIGHT = 2000  # updates
 FEWEST_TO_HOVER = 20  # updates
 
@@ -21,11 +24,31 @@ def status_of(run: Trajectory) -> Status:
     product = theory.stable_product(run.problem, run.settings)
     if run.overflowed or (product and theory.is_unstable(run.problem, run.alpha, product)):
         return "diverged"
-    if run.problem.mismatch(run.thetas[-1]) <= TOLERANCE:
+    if _converged(run):
         return "converged"
     if product is None and _blows_up(run):
         return "diverged"
     return "hovering" if _hovers(run) else "unfinished"
+
+
+@cached(most=4, key=lambda settings: settings.start)
+def _starting_cost(problem: Problem, settings: Settings) -> float:
+    """J at the start, or at θ = 0 if that is higher."""
+    return float(problem.costs(np.array([start_of(problem, settings), np.zeros(problem.n)])).max())
+
+
+def overshot(problem: Problem, settings: Settings, peak: float) -> bool:
+    """Whether a peak of J lies far above the starting cost."""
+    # The same miss raises a loss with a bounded slope by about the root of what it does a square.
+    times = OVERSHOT**0.5 if problem.loss.bounded else OVERSHOT
+    return bool(peak > times * _starting_cost(problem, settings))
+
+
+def _converged(run: Trajectory) -> bool:
+    problem, last = run.problem, run.thetas[-1:]
+    if problem.mismatch(last)[0] > TOLERANCE:  # which spares finding J, a pass over the rows
+        return False
+    return bool(problem.is_converged(last, problem.excess(last))[0])
 
 
 def _blows_up(run: Trajectory) -> bool:
@@ -33,15 +56,13 @@ def _blows_up(run: Trajectory) -> bool:
     problem, settings = run.problem, run.settings
     if RULES[settings.rule].adaptive or (problem.loss.bounded and not problem.ridge):
         return False  # their steps are bounded, however far θ is from the optimum
-    ceiling = BLOWN_UP * run.costs[0]
-    if settings.start is not None:
-        ceiling = max(ceiling, BLOWN_UP * problem.costs(np.zeros((1, problem.n)))[0])
+    ceiling = BLOWN_UP * _starting_cost(problem, settings)
     # At a constant α, what blew up once can do so again. A decaying α may have calmed it.
     worst = run.costs.max() if settings.schedule == "constant" else run.cost
     if worst >= ceiling or run.last_step >= FORESIGHT:
         return bool(worst >= ceiling)
-    if problem.loss.bounded:
-        return bool(run.alpha * problem.penalty[-1] > 4)  # the penalty alone then throws θ outwards
+    if problem.loss.bounded:  # the penalty alone can throw θ outwards
+        return bool(run.alpha_after(run.iterations) * problem.penalty[-1] > 4)
     # A run too short to show it is carried on a little further.
     later = (
         Optimizer(problem, settings).begin(run.alpha, run.iterations).advance(np.array([FORESIGHT]))

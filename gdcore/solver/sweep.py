@@ -20,7 +20,7 @@ def sweep(problem: Problem, settings: Settings) -> tuple[Floats, Floats]:
     assert settings.iterations is not None, "a run's own settings have them"
     check_work(problem, settings, RUNS)
     optimizer, limit = Optimizer(problem, settings), stability_limit(problem, settings)
-    top = 2 * limit if limit else 30 * largest_useful_alpha(optimizer)
+    top = 2 * limit if limit else 30 * largest_useful_alpha(optimizer.problem, optimizer.settings)
     end = np.array([settings.iterations * optimizer.steps_per_pass])
     decades = min(7, max(4, np.log10(end[0]) + 1.5))  # longer runs get by on a smaller α
     # Three digits, so that a click on the chart gives a number that can be typed again.

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gdcore.arrays import Floats
+from gdcore.arrays import Floats, Mask
+from gdcore.cache import cached
 from gdcore.solver.optimizer import start_of
 from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.rules import RULES
@@ -15,11 +16,16 @@ from gdcore.wording import round_down
 MAX_PREDICTION = 10**12  # beyond this, rounding decides more than the spectrum does
 
 
+def _is_steady(problem: Problem, settings: Settings) -> bool:
+    """Whether it is batch descent on a quadratic, at a constant α."""
+    constant = settings.schedule == "constant"
+    return problem.quadratic and constant and not is_stochastic(problem, settings)
+
+
 def stable_product(problem: Problem, settings: Settings) -> float | None:
     """The α·λmax above which this method must diverge, or None where the theory gives none."""
     limit = RULES[settings.rule].limit
-    steady = settings.schedule == "constant" and not is_stochastic(problem, settings)
-    if limit is None or not steady or not problem.quadratic:
+    if limit is None or not _is_steady(problem, settings):
         return None
     return limit(**settings.hyperparameters)
 
@@ -51,7 +57,13 @@ def batch_alpha(problem: Problem, settings: Settings) -> float:
 
 def is_predictable(problem: Problem, settings: Settings) -> bool:
     """Whether every step has a formula: plain batch descent on a quadratic, at a constant α."""
-    return settings.rule == "plain" and stable_product(problem, settings) is not None
+    return settings.rule == "plain" and _is_steady(problem, settings)
+
+
+def only_descends(problem: Problem, settings: Settings, alpha: float) -> bool:
+    """Whether J is certain never to rise."""
+    plain = settings.rule == "plain" and not is_stochastic(problem, settings)
+    return plain and alpha * problem.max_curvature <= 2
 
 
 def closed_form(problem: Problem, settings: Settings, alpha: float) -> Callable[[Floats], Floats]:
@@ -59,20 +71,26 @@ def closed_form(problem: Problem, settings: Settings, alpha: float) -> Callable[
 
     Along each eigenvector, an iteration multiplies the error by 1 − αλ.
     """
+    optimum, errors = _errors_by_axis(problem, settings)
     rates = alpha * problem.curvatures
-    start = start_of(problem, settings)
-    optimum = problem.nearest_optimum(start)
-    errors = problem.directions @ (start - optimum)
     shrinkage = np.log1p(np.maximum(np.maximum(-rates, rates - 2), 1e-16 - 1))  # log |1 − αλ|
-    signs = np.where(rates > 1, -1.0, 1.0)
 
     def thetas_after(iterations: Floats) -> Floats:
-        times = iterations[:, None]
-        factors = np.exp(times * shrinkage) * np.where(times % 2, signs, 1)
-        thetas: Floats = optimum + (errors * factors) @ problem.directions
+        factors = np.exp(np.maximum(shrinkage[:, None] * iterations, -200))  # underflow is slow
+        if rates[0] > 1:
+            factors[rates > 1] *= 1 - 2 * (iterations % 2)
+        thetas: Floats = (errors.T @ factors + optimum[:, None]).T
         return thetas
 
     return thetas_after
+
+
+@cached(key=lambda settings: settings.start)
+def _errors_by_axis(problem: Problem, settings: Settings) -> tuple[Floats, Floats]:
+    """The optimum, and the start's error along each eigenvector, one to a row."""
+    start = start_of(problem, settings)
+    optimum = problem.nearest_optimum(start)
+    return optimum, (problem.directions @ (start - optimum))[:, None] * problem.directions
 
 
 def iterations_needed(
@@ -86,10 +104,15 @@ def iterations_needed(
         return None
     thetas_after = closed_form(problem, settings, alpha)
 
-    def unconverged(iterations: Floats) -> np.ndarray:
-        both = np.concatenate([iterations, iterations + 1])  # a zigzag has two sides
-        far = problem.mismatch(thetas_after(both)) > tolerance
-        return far[: len(iterations)] | far[len(iterations) :]
+    def far(iterations: Floats) -> Mask:
+        thetas = thetas_after(iterations)
+        return ~problem.is_converged(thetas, problem.excess(thetas), tolerance)
+
+    def unconverged(iterations: Floats) -> Mask:
+        if alpha * problem.max_curvature <= 1:
+            return far(iterations)
+        both = far(np.concatenate([iterations, iterations + 1]))  # a zigzag has two sides
+        return both[: len(iterations)] | both[len(iterations) :]
 
     # The error need not fall steadily, so close in on the last time that it is too large.
     grid = _FIRST_GRID

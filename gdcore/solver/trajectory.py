@@ -9,6 +9,7 @@ from gdcore.solver import work
 from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.problem import Problem
 from gdcore.solver.rules import RULES
+from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import Settings
 
 MAX_COST = 1e300
@@ -39,13 +40,13 @@ class Trajectory:
     @cached_property
     def costs(self) -> Floats:
         if self.problem.quadratic:
-            return self.excess + self.least_cost
+            return self.excess + self.problem.floor
         return np.minimum(self.problem.costs(self.thetas), MAX_COST)
 
     @cached_property
     def excess(self) -> Floats:
-        """J − least cost."""
-        return np.maximum(self.costs - self.least_cost, 0)
+        """J − least cost, or J itself where that is not known."""
+        return np.maximum(self.costs - self.problem.floor, 0)
 
     @cached_property
     def passes(self) -> Floats:
@@ -72,11 +73,21 @@ class Trajectory:
         """Whether θ may go on moving at the optimum."""
         return self.stochastic or RULES[self.settings.rule].adaptive
 
+    def alpha_after(self, passes: float) -> float:
+        """α, as the schedule has lowered it after so many passes."""
+        decay = self.settings.decay_over(self.iterations)
+        return SCHEDULES[self.settings.schedule].rate(self.alpha, decay, passes)
+
     @property
     def pass_name(self) -> str:
         return work.pass_name(self.problem, self.settings)
 
     @property
+    def late(self) -> slice:
+        """The records of the run's last quarter."""
+        return slice(self.steps.searchsorted(self.steps[-1] * 3 // 4), None)
+
+    @property
     def late_excess(self) -> float:
         """The mean excess over the run's last quarter, which evens out any noise."""
-        return float(self.excess[self.steps.searchsorted(self.steps[-1] * 3 // 4) :].mean())
+        return float(self.excess[self.late].mean())

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from gdcore import progress
-from gdcore.arrays import Floats
+from gdcore.arrays import Floats, Ints
 from gdcore.solver import theory, work
-from gdcore.solver.optimizer import Optimizer
+from gdcore.solver.optimizer import Optimizer, start_of
 from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
@@ -20,6 +22,7 @@ HOPELESS = 100_000  # iterations shown of an open-ended run that cannot finish w
 ENDLESS = 1000  # updates shown of an open-ended run that has no optimum to reach
 TRIAL_SECONDS = 0.02  # of estimated work for each α tried
 TRIALS = 16
+SLOWER = 3  # when so many ever smaller α each do worse, the rest would too
 
 
 def solve[Made: Record](
@@ -60,10 +63,10 @@ def _enough(problem: Problem, settings: Settings) -> int:
     return min(HOPELESS, most)
 
 
-def largest_useful_alpha(optimizer: Optimizer) -> float:
-    problem, settings, rule = optimizer.problem, optimizer.settings, RULES[optimizer.settings.rule]
+def largest_useful_alpha(problem: Problem, settings: Settings) -> float:
+    rule = RULES[settings.rule]
     if rule.adaptive:  # a step is about α long: keep it within the distance
-        distance = float(np.max(abs(optimizer.start - problem.optimum)))
+        distance = float(np.max(abs(start_of(problem, settings) - problem.optimum)))
         return (distance or float(np.max(abs(problem.optimum))) or 1.0) / 3
     if not work.is_stochastic(problem, settings):
         return theory.safe_alpha(problem, settings)
@@ -85,23 +88,36 @@ def choose_alpha(optimizer: Optimizer, iterations: int) -> float:
     if not (problem.quadratic or stochastic):  # each step is a whole pass
         steps = min(steps, max(10, int(TRIAL_SECONDS * pace)))
     good_enough = problem.near_enough / 3 if stochastic else 0
-    top, tried = largest_useful_alpha(optimizer), {}
+    top, tried = largest_useful_alpha(problem, settings), dict[float, float]()
+    looks = last_steps(optimizer, steps, after=0.8, looks=50)
     for index in range(TRIALS):
         alpha = round_down(top / 3**index)
         with progress.part(index, TRIALS):
-            thetas, excess = ending(optimizer.begin(alpha, iterations), steps, after=0.8, looks=50)
+            thetas, excess = observe(optimizer.begin(alpha, iterations), looks)
         tried[alpha] = float(excess.mean())
-        if tried[alpha] <= good_enough or np.all(problem.mismatch(thetas) <= TOLERANCE):
+        if tried[alpha] <= good_enough or problem.is_converged(thetas, excess).all():
+            break
+        recent = list(tried.values())[-SLOWER - 1 :]
+        if sum(one < other for one, other in pairwise(recent)) == SLOWER:
             break
     return min(tried, key=tried.__getitem__)
 
 
-def ending(optimizer: Optimizer, steps: int, after: float, looks: int) -> tuple[Floats, Floats]:
-    """θ and the excess cost a few times, `after` a share of `steps`: infinite if θ overflowed."""
-    looks = min(looks, work.most_costs(optimizer.problem, steps / optimizer.steps_per_pass) // 4)
-    tail = np.unique(np.linspace(after * steps + 1, steps, looks).astype(np.int64).clip(max=steps))
-    thetas = optimizer.advance(tail)
-    if len(thetas) < len(tail):
-        return np.full((1, optimizer.problem.n), np.inf), np.array([np.inf])
+def last_steps(optimizer: Optimizer, steps: int, after: float, looks: int) -> Ints:
+    """Up to `looks` steps, evenly spread `after` a share of `steps`."""
+    most = work.most_costs(optimizer.problem, steps / optimizer.steps_per_pass) // 4
+    return _spread(int(after * steps) + 1, steps, min(looks, most))
+
+
+@lru_cache(64)
+def _spread(first: int, last: int, count: int) -> Ints:
+    return np.unique(np.linspace(first, last, count).astype(np.int64).clip(max=last))
+
+
+def observe(optimizer: Optimizer, steps: Ints) -> tuple[Floats, Floats]:
+    """θ and the excess cost at each of these steps: all infinite if θ overflowed."""
+    thetas = optimizer.advance(steps)
+    if len(thetas) < len(steps):
+        return np.full((len(steps), optimizer.problem.n), np.inf), np.full(len(steps), np.inf)
     excess = optimizer.problem.excess(thetas)
     return thetas, np.where(excess < 1e300, excess, np.inf)

@@ -1,0 +1,60 @@
+"""The search for the α that suits a run best, when nothing else may change."""
+
+import bisect
+import math
+from typing import NamedTuple
+
+from gdcore.cache import cached
+from gdcore.explain.trials import SECONDS_IN_ALL, Trial, Trials
+from gdcore.solver.record import Record
+
+# Those that are tried are easy to say, and at most a third apart.
+ALPHAS = [
+    float(f"{leading}e{power}")
+    for power in range(-120, 60)
+    for leading in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+]
+MARGIN = 3  # an α that misses 1% by less than this factor may have a neighbour that does not
+
+
+class Search(NamedTuple):
+    best: Trial | None  # None if even one trial would take too long
+    in_vain: bool = False  # whether it was carried through, and no α comes close to mending
+
+
+def nearly_mends(run: Record, trial: Trial) -> bool:
+    """Whether the trial leaves under 1% of the excess cost that the run began and ended with."""
+    left = max(trial.excess, trial.cost - run.least_cost)
+    return not run.ends_near and left < min(run.excess[0], run.excess[-1]) / 100
+
+
+@cached()
+def search_alphas(trials: Trials) -> Search:
+    """From the α that `fit` would choose, goes on to others for as long as they do better."""
+    run, best = trials.run, trials.with_changes(alpha=None)
+    if best is None:
+        return Search(None)
+    top = math.inf if run.limit is None else float(f"{0.95 * run.limit:.1e}")
+    # Below a safe α, plain batch descent only gets slower.
+    ways = [1, -1] if run.stochastic or run.settings.rule != "plain" else [1]
+    tried, stride = {best.alpha: best}, 1 if len(ways) == 1 else 2
+    while stride and not trials.finishes(best):
+        place = bisect.bisect_left(ALPHAS, best.alpha)
+        for way in ways:
+            alpha = min(ALPHAS[min(max(place + way * stride, 0), len(ALPHAS) - 1)], top)
+            if alpha in tried:
+                continue
+            spare = trials.seconds_left > SECONDS_IN_ALL / 2  # the rest is for the remedies
+            if not (spare and (trial := trials.with_changes(alpha=alpha))):
+                return Search(best)
+            tried[alpha] = trial
+            better = trial.excess < best.excess or trials.finishes(trial)
+            if better and trial.overshot <= best.overshot:
+                best, stride = trial, 2 * stride
+                ways.sort(key=way.__ne__)
+                break
+        else:
+            stride //= 2
+    closest = min(trial.least_excess for trial in tried.values())
+    close = run.passes_to_near is None and closest <= MARGIN * run.problem.near_enough
+    return Search(best, in_vain=not (close or any(map(trials.mends, tried.values()))))
