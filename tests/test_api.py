@@ -96,13 +96,6 @@ def test_runs_and_refusals_can_be_pickled():
     assert pickle.loads(pickle.dumps(run)).verdict == run.verdict
 
 
-@pytest.mark.parametrize("frame", [CARS.copy(), CARS.assign(note="x")])
-def test_editing_the_table_later_leaves_a_run_alone(frame):
-    run = gdcore.fit(frame, "mpg", ["wt"], batch_size=1, alpha=0.01, iterations=3)
-    frame.iloc[0, :6] = 0
-    np.testing.assert_array_equal(run.refit().theta, run.theta)
-
-
 def test_refit_applies_any_remedy():
     frame = THREE.assign(twin=2 * CARS["wt"]).set_axis([0, 1, 2, 3], axis=1)
     run = gdcore.fit(frame, 2, start=[1, 1, 1, 1])

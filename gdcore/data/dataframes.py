@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats
+from gdcore.data.ownership import owned
 from gdcore.errors import InputError
 from gdcore.wording import listed, quoted
 
@@ -39,7 +40,7 @@ def frame_of(data: Any) -> pd.DataFrame:
 
 def table_for(data: Any, target: Any, features: Any) -> tuple[pd.DataFrame, Hashable, list[Any]]:
     """Returns `fit`'s table, target and features. The target may be given as a name or values."""
-    frame = frame_of(data)
+    frame = owned(frame_of(data))
     if np.iterable(target) and not isinstance(target, str | bytes):
         is_name = isinstance(target, tuple) and isinstance(frame.columns, pd.MultiIndex)
         if not is_name:
@@ -51,7 +52,7 @@ def table_for(data: Any, target: Any, features: Any) -> tuple[pd.DataFrame, Hash
 
 
 def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
-    given = frame_of(values)
+    given = owned(frame_of(values))
     if given.shape != (len(frame), 1):
         raise InputError(
             f"The target has {len(given):,} × {given.shape[1]} values. It needs one for each of "

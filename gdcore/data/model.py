@@ -70,7 +70,7 @@ class Model:
 
     @cached_property
     def columns(self) -> list[pd.Series]:
-        """The features, then the target. While these are held, pandas copies before it edits."""
+        """The features, then the target."""
         return [column_of(self.table, name) for name in self._chosen]
 
     def _encode(self, classifies: bool) -> tuple[list[Feature], list[Codes]]:
