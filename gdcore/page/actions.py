@@ -1,5 +1,6 @@
 """The actions that turn one View into the next. Each sets values, so repeating it is harmless."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,8 @@ from gdcore.page.view import CHOOSABLE, MAX_PINS, Experiment, View
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.settings import SETTINGS
 from gdcore.wording import count, quoted
+
+type Keys = Mapping[str, str | list[str]]
 
 # After a change to one of these, a θ is a point in another space.
 _DEFINE_THETA = {"target", "features", "scale", "degree", "intercept"}
@@ -26,12 +29,33 @@ def change(view: View, **keywords: Any) -> View:
 
 
 def adopt(view: View, **keywords: Any) -> View:
-    """Sets these keywords and nothing else, for a button whose label names its changes."""
-    return view.showing(_forget_start(view.experiment, view.experiment.but(**keywords)))
+    """Takes a remedy: these keywords and nothing else. Its α and iterations are the page's."""
+    before = view.experiment
+    after = _forget_start(before, before.but(**keywords))
+    old, new = vars(before.settings), vars(after.settings)
+    chosen = {*before.auto, *(name for name in CHOOSABLE if new[name] != old[name])}
+    # To stop early is the point of such a remedy, and the page would choose to run to the end.
+    shorter = (new["iterations"] or math.inf) < (old["iterations"] or 0)
+    if shorter and keywords.keys() <= {"iterations", "decay"}:
+        chosen.remove("iterations")
+    return view.showing(replace(after, auto=tuple(name for name in CHOOSABLE if name in chosen)))
 
 
-def set_keys(view: View, keys: Mapping[str, str | list[str]]) -> View:
-    """Sets the link keys that the player sends, whose numbers are as people type them."""
+def adopt_keys(view: View, keys: Keys) -> View:
+    """Takes a remedy that the player sends, as link keys."""
+    after = _with_keys(view, keys).experiment
+    values = vars(after) | vars(after.settings)
+    return adopt(view, **{key: values[key] for key in keys if key in values})
+
+
+def set_keys(view: View, keys: Keys, dragging: bool = False) -> View:
+    """Sets the link keys of the player's controls, whose numbers are as people type them."""
+    view = _with_keys(view, keys)
+    # λ is part of the model. Choosing anew takes trials, so it waits for the end of a drag.
+    return view.showing(view.experiment.reopened()) if "ridge" in keys and not dragging else view
+
+
+def _with_keys(view: View, keys: Keys) -> View:
     experiment = view.experiment
     for key, given in keys.items():
         texts = [_link_spelling(key, given)] if isinstance(given, str) else given or [""]

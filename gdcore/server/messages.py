@@ -1,7 +1,7 @@
 """The browser's messages on the channel, each turned into an action on the Snapshot.
 
 First comes `{token, link, resumed, actions}`, and then numbered actions, each one of
-`{n, set, dragging}`, `{n, step}` and `{n, open}`.
+`{n, set, dragging}`, `{n, set, remedy}`, `{n, step}` and `{n, open}`.
 """
 
 from dataclasses import replace
@@ -47,15 +47,19 @@ def act(message: Any, now: Snapshot) -> Snapshot:
     if "step" in message:
         step = max(0, min(field(message, "step", int), 2**62))
         return now.with_view(replace(now.view, step=step))
-    return _set(field(message, "set", dict), bool(message.get("dragging")), now)
+    return _set(message, now)
 
 
-def _set(keys: dict[str, Any], dragging: bool, now: Snapshot) -> Snapshot:
+def _set(message: Any, now: Snapshot) -> Snapshot:
+    keys, dragging = field(message, "set", dict), bool(message.get("dragging"))
     if not all(map(_is_text, keys.values())):
         raise Garbled
     action = replace(now.player_action, dragged=tuple(keys) if dragging else ())
     try:
-        view = actions.set_keys(now.view, keys)
+        if message.get("remedy"):
+            view = actions.adopt_keys(now.view, keys)
+        else:
+            view = actions.set_keys(now.view, keys, dragging)
         if list(keys) == ["start"] and now.shown.runs:
             actions.check_start(view, now.shown.run.problem.n)
     except InputError as error:

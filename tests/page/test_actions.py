@@ -108,3 +108,52 @@ def test_homework_keeps_its_question_and_a_lesson_does_not():
 
 def test_a_pair_of_axes_is_no_decimal_number():
     assert actions.set_keys(View(), {"axes": "2,1"}).axes == (2, 1)
+
+
+def pressed(view, **changes):
+    """As the player sends a remedy, and after a reload."""
+    keys = {key: links.spelt(value) for key, value in changes.items()}
+    view = shown_for(actions.adopt_keys(shown_for(view).view, keys)).view
+    assert {key: getattr(view.experiment.settings, key) for key in changes} == changes
+    return links.from_text(links.to_text(view))[0]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"target": "wt", "features": ["mpg"]}, {"features": ["hp"]}, {"degree": 3},
+        {"loss": "mse", "ridge": 500}, {"batch_size": 1}, {"rule": "nesterov", "features": ["qsec"]},
+    ],
+)  # fmt: skip
+def test_a_remedys_alpha_is_chosen_again_until_it_is_typed(change):
+    mended = pressed("alpha=0.17", alpha=0.08)
+    run = shown_for(actions.change(mended, **change)).run
+    assert (run.cost < run.costs[0], run.iterations) == (True, 1000)
+    typed = actions.set_keys(mended, {"alpha": "0.08"})
+    assert shown_for(actions.change(typed, **change)).run.alpha == 0.08
+
+
+def test_a_remedy_changes_only_what_it_names():
+    first = shown_for("data=mtcars&target=mpg").view
+    after = pressed(first, ridge=1, scale=False).experiment
+    assert after == first.experiment.but(ridge=1, scale=False)
+    assert after.auto == ("alpha", "iterations")
+    assert pressed("alpha=0.17", scale=True).experiment.auto == ()
+
+
+def test_a_remedys_length_is_chosen_again_unless_it_stops_early():
+    longer = pressed("iterations=900", iterations=1100)
+    assert (
+        shown_for(actions.change(longer, features=["drat"], alpha=0.05)).run.status == "converged"
+    )
+    for link in ("lesson=overfitting", "target=mpg&features=wt&degree=4&holdout=0.5"):
+        stopped = pressed(link, iterations=9)
+        assert shown_for(actions.change(stopped, degree=3)).run.iterations == 9
+
+
+def test_the_pages_alpha_follows_a_penalty_once_it_is_let_go():
+    mended = pressed("alpha=0.17&ridge=1", alpha=0.08)
+    dragged = shown_for(actions.set_keys(mended, {"ridge": "5000"}, dragging=True))
+    assert (dragged.run.alpha, dragged.run.status) == (0.08, "diverged")
+    released = shown_for(actions.set_keys(dragged.view, {"ridge": "5000"})).run
+    assert released.alpha < released.limit

@@ -176,7 +176,7 @@ export class Verdict {
     this.home.focus({ preventScroll: true });
     if (detail > 1 || timeStamp - this.pressedAt < DOUBLE_CLICK) return;
     this.pressedAt = timeStamp;
-    this.set(remedy.set, false);
+    this.set(remedy.set);
   }
 }
 

@@ -48,11 +48,11 @@ export class Player {
     fit.caption.append(parts.grip);
 
     const set = (values, dragging) => this.set(values, dragging);
-    this.verdict = new Verdict(parts.judgement, root, set);
+    this.verdict = new Verdict(parts.judgement, root, (values) => this.set(values, false, { remedy: true }));
     this.sliders = Object.fromEntries(SLIDERS.map((key) => [key, new Slider(parts.sliders, key, set)]));
     this.pickers = new AxisPickers(parts.pickers, set);
     this.typedStart = new TypedStart(parts, root, set);
-    const onStart = (theta, dragging, drag) => this.set({ start: theta.join() }, dragging, drag);
+    const onStart = (theta, dragging, drag) => this.set({ start: theta.join() }, dragging, { drag });
     this.drags = { landscape: new StartDrag(landscape, onStart), fit: new LineDrag(fit, onStart) };
     this.log = parts.log.querySelector("input");
     this.log.onchange = () => {
@@ -72,10 +72,10 @@ export class Player {
   }
 
   // `placed` remembers a start that a `drag` chose, for as long as nothing else changes.
-  set(values, dragging, drag = null) {
+  set(values, dragging, { drag = null, remedy } = {}) {
     clearTimeout(this.waiting);
     this.placed = drag && { drag, start: values.start, among: this.scene.apartFromStart };
-    this.send({ set: values, dragging });
+    this.send({ set: values, dragging, remedy });
   }
 
   get dragged() {
