@@ -25,9 +25,10 @@ INTERCEPT = "(Intercept)"
 class Quality(NamedTuple):
     """How well a θ fits: R² and RMSE for a regression, or the accuracy for classes."""
 
-    r_squared: float | None = None
+    r_squared: float | None = None  # against predicting the mean, with an intercept or without
     rmse: float | None = None
     accuracy: float | None = None
+    uncentred_r_squared: float | None = None  # against predicting 0: R's, without an intercept
 
 
 class BaseRun(Record):
@@ -137,8 +138,11 @@ class BaseRun(Record):
         squares = problem.least_squares
         loss = float(squares.mean_losses(rows, theta[None])[0])
         squared = min(2 * loss / squares.loss.weight, MAX_COST)
-        explained = max(1 - squared / rows.variance, -MAX_COST) if rows.variance else None
-        return Quality(explained, math.sqrt(squared))
+        centred, uncentred = (
+            max(1 - squared / total, -MAX_COST) if total else None
+            for total in (rows.variance, rows.variance + float(rows.means[-1]) ** 2)
+        )
+        return Quality(centred, math.sqrt(squared), uncentred_r_squared=uncentred)
 
     @cached_property
     def verdict(self) -> Verdict:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from gdcore.arrays import Floats
 from gdcore.markup import Html, html
 from gdcore.run import BaseRun, Quality
-from gdcore.wording import number
+from gdcore.wording import capitalised, number
 
 TABLE_STYLE = """
 .gd-scroll { overflow: auto; max-width: 100%; max-height: 30em; }
@@ -40,7 +40,7 @@ def fits(run: BaseRun, answers: bool) -> dict[str, Floats]:
     """Returns θ by column heading: descent's, then the optimum if it exists and may be shown."""
     thetas = {"Descent": run.theta}
     if answers and run.problem.has_optimum:
-        thetas[run.reference.removeprefix("the ").capitalize()] = run.optimum
+        thetas[capitalised(run.reference.removeprefix("the "))] = run.optimum
     return thetas
 
 
@@ -67,7 +67,10 @@ def scores_table(run: BaseRun, answers: bool = True) -> Html:
 def _scores(run: BaseRun, theta: Floats, cost: float) -> dict[str, object]:
     def named(quality: Quality, suffix: str) -> dict[str, object]:
         accuracy = None if quality.accuracy is None else f"{number(100 * quality.accuracy)}%"
-        scores = {"R²": quality.r_squared, "RMSE": quality.rmse, "Accuracy": accuracy}
+        scores: dict[str, object] = {"R²": quality.r_squared}
+        if not run.problem.intercept:
+            scores = {"Centred R²": quality.r_squared, "Uncentred R²": quality.uncentred_r_squared}
+        scores |= {"RMSE": quality.rmse, "Accuracy": accuracy}
         return {name + suffix: value for name, value in scores.items() if value is not None}
 
     held = {} if run.model.held is None else named(run.quality(theta, held_out=True), ", held out")

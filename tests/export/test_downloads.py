@@ -7,7 +7,7 @@ import pytest
 import gdcore
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
-from gdcore.export import script_data, tables
+from gdcore.export import html_tables, script_data, tables
 from gdcore.export.call import fit_call
 from gdcore.export.standalone import standalone_html
 from gdcore.page import catalog
@@ -84,3 +84,13 @@ def test_the_saved_page_says_which_data_it_holds():
     )
     run = fit_all(gdcore.simulate(5000))
     assert "1,000 of the 5,000 rows" in standalone_html([run], "mine.csv", (0, 1), False)
+
+
+def test_without_an_intercept_each_r_squared_says_which_it_is():
+    def scores(**keywords):
+        table = html_tables.scores_table(cars(**keywords))
+        return dict(re.findall(r">([^<]*R²)</th><td>[^<]*</td><td>([^<]*)<", table))
+
+    # From summary(lm(mpg ~ wt)), summary(lm(mpg ~ 0 + wt)), and scikit-learn's r2_score.
+    assert scores() == {"R²": "0.752833"}
+    assert scores(intercept=False) == {"Centred R²": "−2.49666", "Uncentred R²": "0.71966"}

@@ -39,7 +39,7 @@ def _tables_of(run: BaseRun, shown: Shown, answers: bool, racing: bool) -> str:
 def _which_step(run: BaseRun, racing: bool) -> str:
     who, step = "Run 1" if racing else "Descent", f"step {run.steps[-1]:,}"
     if run.overflowed:
-        return f"{who} is shown at {step}, the last before its numbers overflow."
+        return f"{who} is shown at {step}, the last on record before its numbers overflow."
     epochs = f", after {count(run.iterations, 'epoch')}" if run.stochastic else ""
     return f"{who} is shown at its end: {step}{epochs}."
 
@@ -47,7 +47,14 @@ def _which_step(run: BaseRun, racing: bool) -> str:
 def _notes(run: BaseRun, answers: bool) -> list[str]:
     notes = ["Coefficients are in the data's own units; θ is what was descended."]
     if answers and not run.problem.has_optimum:
-        notes.append("The classes are separable, so there is no exact fit.")
+        notes.append("J has no minimum, so there is no exact fit.")
+    elif answers and run.problem.has_many_optima:
+        notes.append("Many fits are equally good, and the exact one shown is one of them.")
+    if not run.problem.intercept and not run.problem.loss.classifies:
+        notes.append(
+            "Centred R² compares the fit with predicting the mean, as scikit-learn does. "
+            "Uncentred R² compares it with predicting 0, as R does without an intercept."
+        )
     if run.settings.ridge:
         notes.append("J includes the penalty.")
     if run.model.held is not None:
