@@ -53,7 +53,7 @@ def scene_of(
     ]
     histories += [drawn for _, drawn in others]
     cost, excess = cost_panels(runs, histories, asking, answers)
-    labels = race.labels(runs) if len(runs) > 1 else [run.method]
+    labels = race.labels(runs) if len(runs) > 1 else [capitalised(run.method)]
     scene: Spec = {
         "id": identity(
             [(each.terms, each.settings, each.least_cost) for each in runs],

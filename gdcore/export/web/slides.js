@@ -28,10 +28,9 @@ async function save({ detail }, name, make) {
 // A slide of the player's scene, as it stands where `clock` does.
 function playerSlide(charts, { scene, runs }, clock, form) {
   const { step, j, equation } = readout(runs[0], frameOf(runs[0], clock), scene.equation);
-  const method = scene.labels[0][0].toUpperCase() + scene.labels[0].slice(1);
   const key = (label, index) => [[`${index + 1} `, index < 6 ? `run${index}` : "muted", 700], [`${label}    `, index < 6 ? `run${index}` : "muted"]];
   const racing = runs.length > 1;
-  const heading = racing ? scene.labels.flatMap(key) : [[method, "muted"]];
+  const heading = racing ? scene.labels.flatMap(key) : [[scene.labels[0], "muted"]];
   const numbers = [[[`${racing ? "Run 1: " : ""}${step}    ${j}`]], [[equation, "run0", 700]]].map((line) => Object.assign(line, { lines: 1 }));
   return slide(charts, filling(scene, runs, clock), [Object.assign(heading, { lines: 7 }), ...numbers], form);
 }
