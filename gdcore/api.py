@@ -36,7 +36,7 @@ def fit(
     update: None for all, 1 for stochastic descent. Bad input raises InputError; divergence is a
     result. docs/api.md has every keyword.
     """
-    settings = Settings(**keywords)
+    settings = Settings().but(**keywords)
     return Run.of(Model(*table_for(data, target, features), settings), settings)
 
 

@@ -4,6 +4,9 @@ import math
 import sys
 import unicodedata
 from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -35,6 +38,29 @@ def roughly(amount: int) -> str:
         if amount >= size:
             return f"about {number(amount / size, 2)} {name}"
     return f"{amount:,}" if amount < 100_000 else f"about {number(amount, 2)}"
+
+
+def written(value: object) -> str:
+    """A value that was given, as a person would write it: “adam”, true, 100,000,000, 1e-9."""
+    match value:
+        case np.ndarray():
+            return written(value.tolist())
+        case str() | [] if not value:
+            return "empty"
+        case str():
+            return quoted(value[:60] + "…" * (len(value) > 60))
+        case None | bool() | np.bool_():
+            return str(value).lower()
+        case float() | np.floating() if not np.isfinite(value):
+            return number(float(value))
+        case int() | float() | np.integer() | np.floating():
+            exact = Decimal(value if isinstance(value, int) else str(value)).normalize()
+            text = f"{exact:,f}" if -5 <= exact.adjusted() < 16 else f"{exact:e}"
+            return text.replace("+", "").replace("-", "−")
+        case [*items]:
+            parts = [written(item) for item in items[:6]] + ["…"] * (len(items) > 6)
+            return f"the list {', '.join(parts)}"
+    return f"a value of the type {type(value).__name__}"
 
 
 def quoted(name: object) -> str:

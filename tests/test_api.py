@@ -13,6 +13,7 @@ import pytest
 
 import gdcore
 from gdcore import progress
+from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.work import TooMuchWork
 from tests.support import AWKWARD, CARS, awkward_table, cars
 
@@ -175,3 +176,32 @@ def test_one_runs_slow_verdict_does_not_hold_up_anothers():
     with progress.listening(meanwhile):
         assert slow.verdict.remedies
     assert other.ident is not None
+
+
+@pytest.mark.parametrize(
+    ("keywords", "shown"),
+    [
+        ({"alpha": np.float32(-0.1)}, "−0.1"), ({"start": np.array([1e80, 2])}, "the list 1e80, 2"),
+        ({"degree": np.True_}, "true"), ({"iterations": 10**400}, "1e400"),
+        ({"alpha": CARS}, "a value of the type DataFrame"), ({"rate": 1}, "“rate”"),
+    ],
+)  # fmt: skip
+def test_a_refusal_shows_the_value_as_a_person_writes_it(keywords, shown):
+    with pytest.raises(gdcore.InputError) as refused:
+        cars(**keywords)
+    assert str(refused.value).endswith(f", not {shown}.")
+
+
+@pytest.mark.parametrize("scale", SCALINGS)
+def test_ridge_is_scikit_learns_on_the_features_as_they_are_scaled(scale):
+    """Ridge(λ) minimises ‖Xw + b − y‖² + λ‖w‖² for whatever X it is given."""
+
+    def predictions(x):
+        x, y = x - x.mean(axis=0), CARS["mpg"].to_numpy()
+        return y.mean() + x @ np.linalg.solve(x.T @ x + 10 * np.eye(2), x.T @ y)
+
+    raw = CARS[["wt", "hp"]].to_numpy()
+    units = {False: 1, True: raw.std(axis=0, ddof=1), "population": raw.std(axis=0)}
+    ours = cars(["wt", "hp"], ridge=10, scale=scale, iterations=1).predict(CARS, exact=True)
+    np.testing.assert_allclose(ours, predictions(raw / units.get(scale, np.ptp(raw, axis=0))))
+    assert np.allclose(ours, predictions(raw), rtol=1e-3) == (scale is False)

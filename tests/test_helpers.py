@@ -1,9 +1,14 @@
 import math
 import pickle
+import re
 import weakref
+from decimal import Decimal
+
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gdcore.cache import cached
-from gdcore.wording import capitalised, number
+from gdcore.wording import capitalised, number, written
 
 
 class Owner:
@@ -37,3 +42,10 @@ def test_numbers_that_are_not_finite_have_words():
 
 def test_a_symbol_is_never_capitalised():
     assert [capitalised(words) for words in ("batch, raw", "λ = 1")] == ["Batch, raw", "λ = 1"]
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False) | st.integers(-(10**27), 10**27))
+def test_a_given_number_is_written_with_all_its_digits_and_no_more(value):
+    text = written(value)
+    assert Decimal(text.replace(",", "").replace("−", "-")) == Decimal(repr(value))
+    assert not re.search(r"\+|e−?0|\.\d*0(e|$)", text)

@@ -9,7 +9,7 @@ import pandas as pd
 from gdcore.arrays import Floats
 from gdcore.data.ownership import owned
 from gdcore.errors import InputError
-from gdcore.wording import listed, quoted
+from gdcore.wording import listed, quoted, written
 
 SMALL_CELLS = 5000
 _PLAIN = (np.dtypes.Float64DType, np.dtypes.Int64DType)
@@ -84,7 +84,9 @@ def plain_numbers(frame: pd.DataFrame, names: list[Any]) -> list[Floats] | None:
 
 
 def column_of(frame: pd.DataFrame, name: object) -> pd.Series:
-    if not isinstance(name, Hashable) or name not in frame.columns:
+    if not isinstance(name, Hashable):
+        raise InputError(f"A column is chosen by its name, not by {written(name)}.")
+    if name not in frame.columns:
         raise InputError(
             f"There is no column {quoted(name)}. Choose from {listed(list(frame.columns), 12)}."
         )

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from gdcore.errors import InputError
-from gdcore.solver.setting import is_number
+from gdcore.solver.setting import is_number, refusal
+from gdcore.wording import written
 
 # From the 1974 Motor Trend magazine, by way of Henderson and Velleman (1981) and R.
 MTCARS_COLUMNS = frozendict(
@@ -39,7 +40,7 @@ SIMULATION_LIMITS: frozendict[str, tuple[float, float]] = frozendict(
 def load_dataset(name: str) -> pd.DataFrame:
     """Returns a fresh copy of a built-in table. "mtcars" has the cars' names as its index."""
     if name != "mtcars":
-        raise InputError(f"There is no built-in dataset {name!r}. The only one is 'mtcars'.")
+        raise InputError(f"There is no built-in dataset {written(name)}. The only one is “mtcars”.")
     return pd.read_csv(Path(__file__).with_name("mtcars.csv"), index_col="model")
 
 
@@ -59,7 +60,7 @@ class Simulation:
             value = getattr(self, name)
             if not is_number(value, low, high) or value != type(low)(value):
                 kind = "a whole number" if isinstance(low, int) else "a number"
-                raise InputError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
+                raise refusal(name, value, f"{kind} from {written(low)} to {written(high)}")
             object.__setattr__(self, name, type(low)(value))
 
     @property

@@ -27,7 +27,7 @@ from gdcore.solver.losses import LOSSES
 from gdcore.solver.problems import Problems
 from gdcore.solver.rows import Rows
 from gdcore.solver.settings import Settings
-from gdcore.wording import count, listed, quoted
+from gdcore.wording import count, listed, quoted, written
 
 
 class Model:
@@ -209,8 +209,8 @@ def _split(positions: Ints | None, rows: int, settings: Settings) -> tuple[Ints,
     aside = round(settings.holdout * rows)
     if not 1 <= aside <= rows - 2:
         raise InputError(
-            f"Holding out {settings.holdout:g} of {count(rows, 'row')} sets {aside:,} aside. "
-            "Choose a share that sets aside at least 1 and leaves at least 2."
+            f"Holding out {written(settings.holdout)} of {count(rows, 'row')} sets {aside:,} "
+            "aside. Choose a share that sets aside at least 1 and leaves at least 2."
         )
     held = np.zeros(rows, bool)
     # NumPy promises that RandomState's numbers never change, and links rely on that.

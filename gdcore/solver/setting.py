@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gdcore.errors import InputError
+from gdcore.wording import written
 
 MAX_START = 1e70
 
@@ -30,7 +31,7 @@ class Setting:
 
 
 def refusal(name: str, value: object, wanted: str) -> InputError:
-    return InputError(f"{name} must be {wanted}, not {value!r:.60}.")
+    return InputError(f"{name} must be {wanted}, not {written(value)}.")
 
 
 def is_number(value: Any, low: float, high: float) -> bool:
@@ -94,5 +95,7 @@ def switch(name: str, value: Any) -> bool:
 def point(name: str, value: Any) -> tuple[float, ...]:
     values: list[Any] = list(value) if np.iterable(value) else [None]
     if not all(is_number(item, -MAX_START, MAX_START) for item in values):
-        raise refusal(name, value, f"a list of numbers within ±{MAX_START:g}, intercept first")
+        raise refusal(
+            name, value, f"a list of numbers within ±{written(MAX_START)}, intercept first"
+        )
     return tuple(float(item) for item in values)

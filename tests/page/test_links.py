@@ -124,3 +124,16 @@ def test_an_invalid_value_is_named_and_the_rest_is_used(part):
     view, (fault,) = read(f"{part}&batch_size=4")
     assert part.removeprefix("pin1.") in fault
     assert view.experiment.settings.batch_size == 4
+
+
+@pytest.mark.parametrize(
+    ("link", "shown"),
+    [
+        ("start=a,b", "the list “a”, “b”"), ("iterations=1e8", "100,000,000"), ("alpha=-1", "−1"),
+        ("alpha=", "empty"), ("alpha=nan", "NaN"), ("rule=true", "true"), ("degree=none", "none"),
+        ("ridge=1e60", "1e60"), ("rule=sgd", "“sgd”"), ("data=simulated&noise=-0.5", "−0.5"),
+    ],
+)  # fmt: skip
+def test_a_refusal_shows_the_value_as_a_person_writes_it(link, shown):
+    (fault,) = links.from_text(link)[1]
+    assert fault.endswith(f", not {shown}.")
