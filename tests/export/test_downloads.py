@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -91,6 +92,6 @@ def test_without_an_intercept_each_r_squared_says_which_it_is():
         table = html_tables.scores_table(cars(**keywords))
         return dict(re.findall(r">([^<]*R²)</th><td>[^<]*</td><td>([^<]*)<", table))
 
-    # From summary(lm(mpg ~ wt)), summary(lm(mpg ~ 0 + wt)), and scikit-learn's r2_score.
+    # From R's summary(lm(mpg ~ wt)) and summary(lm(mpg ~ 0 + wt)), and the latter's residuals.
     assert scores() == {"R²": "0.752833"}
-    assert scores(intercept=False) == {"Centred R²": "−2.49666", "Uncentred R²": "0.71966"}
+    assert scores(intercept=False) == {"Centred R²": "−2.49596", "Uncentred R²": "0.71966"}

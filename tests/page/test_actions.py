@@ -122,7 +122,8 @@ def pressed(view, **changes):
     "change",
     [
         {"target": "wt", "features": ["mpg"]}, {"features": ["hp"]}, {"degree": 3},
-        {"loss": "mse", "ridge": 500}, {"batch_size": 1}, {"rule": "nesterov", "features": ["qsec"]},
+        {"loss": "mse", "ridge": 500}, {"batch_size": 1},
+        {"rule": "momentum", "features": ["qsec"]},
     ],
 )  # fmt: skip
 def test_a_remedys_alpha_is_chosen_again_until_it_is_typed(change):
