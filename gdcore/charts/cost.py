@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gdcore.arrays import Floats
 from gdcore.charts import figure, traces
 from gdcore.charts.figure import Spec, sentences
 from gdcore.charts.frames import records_shown
 from gdcore.charts.history import History
+from gdcore.page.measure import Measure
 from gdcore.run import BaseRun
 from gdcore.wording import count, number
 
@@ -22,111 +24,141 @@ def excess_floor(runs: Sequence[BaseRun]) -> float:
 
 
 def cost_panels(
-    runs: Sequence[BaseRun], histories: Sequence[History], asking: bool, answers: bool
-) -> tuple[Spec, Spec]:
-    """The charts of J and of J − least cost."""
-    run, floor = runs[0], excess_floor(runs)
-    start = max(max(float(each.costs[0]) for each in runs), floor)
+    runs: Sequence[BaseRun], histories: Sequence[History], measure: Measure, asking: bool,
+    answers: bool,
+) -> tuple[Spec, Spec]:  # fmt: skip
+    """The charts of the `measure`, which is J wherever the runs share that, and of J − least."""
+    run, own, name = runs[0], histories[: len(runs)], measure.name
+    floor = excess_floor(runs) if measure.one_least else 10.0**-DECADES
+    start = max(*(float(_plotted(each, "curve")[0]) for each in own), floor)
+    whose = "Run 1's cost" if len(runs) > 1 else "The cost"
     if asking:
         end, peak = max(float(each.iterations) for each in runs), start
-        lowest = start * 10.0**-UNKNOWN_DECADES
-        alt = f"The cost starts at {number(run.costs[0])}."
+        alt = f"{whose} starts at {number(run.costs[0])}."
     else:
-        end, peak = _reach(runs, histories[len(runs) :], start)
-        lowest = max(min(float(each.excess.min()) for each in runs), floor)
+        end, peak = _reach(runs, histories, "curve", start)
         steps = count(int(run.steps[-1]), "step")
-        alt = f"The cost goes from {number(run.costs[0])} to {number(run.cost)} in {steps}."
+        alt = f"{whose} goes from {number(run.costs[0])} to {number(run.cost)} in {steps}."
     across = _passes_axis(runs, end)
 
-    held_out = [each for each in runs if each.held_out_costs is not None]
+    held_out = run.held_out_costs is not None  # those that race share their rows
     if peak > 100 * start:  # a blow-up would flatten everything before it
-        bottom = max(min(each.least_cost for each in runs), start / 1000)
-        upright = figure.axis("J (log axis)", _decades(bottom, peak), log=True)
-    elif held_out and not asking and start > 20 * (best := _best(held_out)):
+        bottom = max(min(map(measure.at_optimum, runs)), start / 1000)
+        upright = figure.axis(f"{name} (log axis)", _decades(bottom, peak), log=True)
+    elif held_out and not asking and start > 20 * (best := _best(own)):
         # The two curves part far below where they start.
         span = [math.log10(max(best, start / 1e4)) - 0.1, math.log10(peak) + 0.1]
-        upright = figure.axis("J (log axis)", span, log=True)
+        upright = figure.axis(f"{name} (log axis)", span, log=True)
     else:
-        upright = figure.axis("J", [-0.03 * peak, 1.06 * peak])
-    above = figure.axis("J − least cost", _decades(min(lowest, peak / 10), peak), log=True)
+        upright = figure.axis(name, [-0.03 * peak, 1.06 * peak])
 
-    least, still = "", []
-    if answers and run.problem.has_optimum:
-        least = f"Dashed: the least cost, {number(run.least_cost)}."
-        alt += f" The least possible is {number(run.least_cost)}."
-        ends = np.array(across["range"])
-        ends = 10**ends if across["type"] == "log" else ends
-        still = [figure.line(ends, [run.least_cost] * 2, figure.REFERENCE, name="least cost")]
-    turns = [_turning_point(run)] if answers and run.verdict.cause == "overfit" else []
-    leaves = ""
+    if not measure.one_least:
+        start = max(*(float(_plotted(each, "gap")[0]) for each in own), floor)
+        peak = _reach(runs, histories, "gap", start)[1]
+    lowest = min(float(_plotted(each, "gap").min()) for each in own)
+    lowest = start * 10.0**-UNKNOWN_DECADES if asking else max(lowest, floor)
+    gap = "J − least cost" if measure.one_least else "share of J − least cost"
+    above = figure.axis(gap, _decades(min(lowest, peak / 10), peak), log=True)
+
+    still, least = _least_lines(runs, measure, across) if answers else ([], "")
+    turned = answers and measure.is_loss and run.verdict.cause == "overfit"
+    still += [_turning_point(run)] if turned else []
+    remarks = []
     if not asking and records_shown(run) < len(run.steps):
-        leaves = f"Only the take-off is shown: J goes on to {number(run.cost, 2)}."
-    note = sentences(_held_out_note(runs, bool(turns)) if held_out else "", least, leaves)
-    log_note = sentences(_log_note(runs, across), leaves)
+        j = "run 1's J" if len(runs) > 1 else "J"
+        remarks.append(f"Only the take-off is shown: {j} goes on to {number(run.cost, 2)}.")
+    if not all(each.theta_hover for each in histories):
+        remarks.append("Pasted costs are drawn as they are, whichever J they are of.")
+    held = _held_out_note(runs, turned) if held_out else ""
+    note = sentences(measure.reason, held, least, *remarks)
+    log_note = sentences(_log_note(measure, across), *remarks)
     lowest_places = {"x": 0.5 / max(each.steps_per_pass for each in runs), "y": floor}
-    plain, logged = _curves(histories, lowest_places)
+    plain, logged = _curves(histories, measure, lowest_places)
+    space = run.settings.loss, run.problem.loss_parameters, across["title"]
     return (
-        figure.panel("Cost", note, alt, still + turns + plain, xaxis=across, yaxis=upright)
-        | {
-            "space": figure.space(
-                run, "J", run.settings.loss, run.problem.loss_parameters, across["title"]
-            )
-        },
+        figure.panel(
+            "Cost", note, sentences(alt, least), still + plain, xaxis=across, yaxis=upright
+        )
+        | {"space": figure.space(run, name, *space)},
         figure.panel("Cost", log_note, alt, logged, xaxis=across, yaxis=above)
-        | {
-            "space": figure.space(
-                run, "excess", run.settings.loss, run.problem.loss_parameters, across["title"]
-            )
-        },
+        | {"space": figure.space(run, gap, *space)},
     )
 
 
-def _curves(histories: Sequence[History], lowest: Spec) -> tuple[list[Spec], list[Spec]]:
+def _plotted(history: History, name: str) -> Floats:
+    values: Floats = history.series[history.plotted[name]]
+    return values
+
+
+def _least_lines(runs: Sequence[BaseRun], measure: Measure, across: Spec) -> tuple[list[Spec], str]:
+    """Dashed lines for where the runs are heading, and a note that says so."""
+    ends = np.array(across["range"])
+    ends = 10**ends if across["type"] == "log" else ends
+    lines = [
+        figure.line(
+            ends,
+            [measure.at_optimum(run)] * 2,
+            figure.REFERENCE | ({} if measure.one_least else {"color": figure.colour(index)}),
+            name="least cost" if measure.one_least else "exact fit",
+        )
+        for index, run in enumerate(runs[:1] if measure.one_least else runs)
+        if run.problem.has_optimum
+    ]
+    what = "each run's exact fit"
+    if measure.one_least:
+        what = f"the least cost, {number(runs[0].least_cost)}"
+    return lines, f"Dashed: {what}." if lines else ""
+
+
+def _curves(
+    histories: Sequence[History], measure: Measure, lowest: Spec
+) -> tuple[list[Spec], list[Spec]]:
     """The moving traces of the two charts."""
     racing, plain, logged = len(histories) > 1, [], []
+    said = {} if measure.is_j else {"cost": f"{measure.name} = %{{y:,.5~g}}"}
     gap = "J = %{customdata[1]:,.5~g}<br>J − least = %{customdata[2]:,.3~g}"
     for index, history in enumerate(histories):
         meta = {"run": index, "x": "passes", "lowest": lowest}
-        if "heldOut" in history.series:
-            plain += _held_out_curve(meta | {"y": "heldOut"}, history, racing)
-        plain += traces.run_trail("J", meta | {"y": "costs"}, history, racing)
-        logged += traces.run_trail(
-            "J − least cost", meta | {"y": "excess"}, history, racing, cost=gap
-        )
+        metas = {name: meta | {"y": series} for name, series in history.plotted.items()}
+        if "held" in metas:
+            plain += _held_out_curve(metas["held"], history, measure, racing)
+        if "curve" in metas:
+            plain += traces.run_trail("J", metas["curve"], history, racing, **said)
+        logged += traces.run_trail("J − least cost", metas["gap"], history, racing, cost=gap)
     return traces.stacked(plain), traces.stacked(logged)
 
 
-def _held_out_curve(meta: Spec, history: History, racing: bool) -> list[Spec]:
+def _held_out_curve(meta: Spec, history: History, measure: Measure, racing: bool) -> list[Spec]:
     colour = figure.colour(meta["run"] if racing else 1)
     line = {"color": colour} | ({"width": 2, "dash": "dot"} if racing else {"width": 2.5})
     ring = {"color": figure.PAPER, "size": 9, "line": {"color": colour, "width": 2}}
-    said = traces.hover(history, meta["run"] + 1 if racing else None, "held-out J = %{y:,.5~g}")
+    value = f"held-out {'J' if measure.is_loss else measure.name} = %{{y:,.5~g}}"
+    said = traces.hover(history, meta["run"] + 1 if racing else None, value)
     return traces.trail("held out", meta, history, line, {"mode": "markers", "marker": ring}, said)
 
 
-def _reach(runs: Sequence[BaseRun], rivals: Sequence[History], start: float) -> tuple[float, float]:
-    """The passes and the cost that the axes must reach. Calm runs come before diverging ones."""
-    calm = [run for run in runs if run.status != "diverged"]
+def _reach(
+    runs: Sequence[BaseRun], histories: Sequence[History], name: str, start: float
+) -> tuple[float, float]:
+    """The passes and the height that the axes must reach. Calm runs come before diverging ones."""
+    calm = [index for index, run in enumerate(runs) if run.status != "diverged"]
     end, peak = 0.0, start * (3 if 0 < len(calm) < len(runs) else 1)
-    for run in calm or runs:
-        records = records_shown(run)
-        end = max(end, float(run.passes[records - 1]))
-        peak = max(peak, float(run.costs[:records].max()))
-        if run.held_out_costs is not None:
-            peak = max(peak, min(float(run.held_out_costs[:records].max()), 3 * start))
-    for rival in rivals:
-        end = max(end, float(rival.series["passes"][-1]))
-        peak = max(peak, min(float(rival.series["costs"].max()), 3 * start))
+    for index in [*(calm or range(len(runs))), *range(len(runs), len(histories))]:
+        history = histories[index]
+        end = max(end, float(history.series["passes"][-1]))
+        for drawn in history.plotted.keys() & ({name} if name == "gap" else {name, "held"}):
+            highest = float(_plotted(history, drawn).max())
+            in_full = drawn == name and index < len(runs)
+            peak = max(peak, highest if in_full else min(highest, 3 * start))
     if not calm and end > 10:
         end = min(_in_steps(end, 10), float(max(run.iterations for run in runs)))
     return end or 1.0, _in_steps(peak, start)
 
 
-def _best(runs: Sequence[BaseRun]) -> float:
+def _best(histories: Sequence[History]) -> float:
     """About the lowest that the curves get: a power of two, so that the axis seldom moves."""
-    curves = [curve for run in runs for curve in (run.costs, run.held_out_costs)]
-    lowest = min(float(curve.min()) for curve in curves if curve is not None)
-    return 2.0 ** math.floor(math.log2(max(lowest, 1e-300)))
+    curves = [_plotted(each, name) for each in histories for name in ("curve", "held")]
+    return 2.0 ** math.floor(math.log2(max(min(curve.min() for curve in curves), 1e-300)))
 
 
 def _in_steps(value: float, first: float) -> float:
@@ -147,13 +179,12 @@ def _held_out_note(runs: Sequence[BaseRun], turned: bool) -> str:
     return f"{look}: the held-out rows, least at ×." if turned else f"{look}: the held-out rows."
 
 
-def _log_note(runs: Sequence[BaseRun], across: Spec) -> str:
-    note = "Each gridline down divides the gap by the same factor."
+def _log_note(measure: Measure, across: Spec) -> str:
+    if not measure.one_least:
+        return "Each run's gap to its own least cost, as a share of its gap at θ = 0."
     if across["type"] == "linear":
-        note = "Where it is straight, the gap shrinks by a fixed factor at each step."
-    if not all(math.isclose(run.least_cost, runs[0].least_cost) for run in runs):
-        note += " Each run is held against its own least cost."
-    return note
+        return "Where it is straight, the gap changes by a fixed factor at each step."
+    return "Each gridline down divides the gap by the same factor."
 
 
 def _decades(low: float, high: float) -> list[float]:

@@ -12,6 +12,7 @@ from gdcore.charts.figure import Spec, compact, packed
 from gdcore.charts.frames import MOST_FRAMES
 from gdcore.charts.points import SMALL
 from gdcore.charts.slices import Axes
+from gdcore.page.measure import ONE_J, Measure
 from gdcore.run import BaseRun
 from gdcore.solver.shuffling import batches
 from gdcore.wording import subscript
@@ -25,7 +26,7 @@ FOOTPRINTS, SHORTEST_STEP = 60, 0.035  # of the first steps, those this long for
 class Rival:
     """A run that was made elsewhere, such as a student's own, in the θ of the run that it races.
 
-    Without `costs`, they are those of its `thetas`. Without `thetas`, only its costs are drawn.
+    Its `costs` may be of another J, so they are drawn only if it has no `thetas` to go by.
     """
 
     label: str
@@ -38,6 +39,7 @@ class History:
     """A run's frames: `series` has a value or a row for each, and `sent` is the player's copy.
 
     Its J is `least` + `excess`. With `axes` it has a path, and a `fitted` one is on the Fit chart.
+    `plotted` names the series of the Cost chart: its curve, any held-out one, and the gap.
     """
 
     def __init__(
@@ -55,6 +57,7 @@ class History:
         self.add("excess", excess)
         self.step_name, self.theta_hover = "update" if run.stochastic else "iteration", ""
         self.path: tuple[str, str] | None = None  # the series that place it on its landscape
+        self.plotted = {"curve": "costs", "gap": "excess"}
         if thetas is None:
             return
         self._add_thetas(run, thetas, axes or ())
@@ -66,6 +69,25 @@ class History:
     def add(self, name: str, values: Floats | Ints, dtype: str | None = None) -> None:
         self.series[name] = values
         self.sent[name] = packed(values, dtype) if dtype else compact(values)
+
+    def compare_by(self, measure: Measure, run: BaseRun, thetas: Floats | None) -> None:
+        """Plots, in the place of J and its gap, what can be held against the race's other runs."""
+        if measure.one_least:
+            return
+        at_zero = float(run.problem.excess(np.zeros((1, run.problem.n)))[0])
+        whole = max(at_zero, run.problem.near_enough / 1e6)  # θ = 0 may be the optimum
+        if self.sent["leastCost"] == run.least_cost:  # which homework keeps back
+            self._plot("gap", np.minimum(self.series["excess"], LARGEST) / whole)
+        if not measure.is_j:
+            del self.plotted["curve"]
+            if thetas is not None:
+                self._plot("curve", measure.of(run, thetas))
+        if not measure.is_loss and thetas is not None and "held" in self.plotted:
+            self._plot("held", measure.of(run, thetas, run.model.held))
+
+    def _plot(self, name: str, values: Floats) -> None:
+        self.add(name, values)
+        self.plotted[name] = name
 
     def _add_thetas(self, run: BaseRun, thetas: Floats, axes: Axes) -> None:
         """Adds θ for the hover. Those of the path keep all their digits, for zooming far in."""
@@ -96,8 +118,9 @@ class History:
 
 
 def history(
-    run: BaseRun, records: Ints, axes: Axes | None, fitted: bool, homework: bool
-) -> History:
+    run: BaseRun, records: Ints, axes: Axes | None, fitted: bool, homework: bool,
+    measure: Measure = ONE_J,
+) -> History:  # fmt: skip
     """These records of a run. For `homework` they do not hold the least cost."""
     steps, settings = run.steps[records], run.settings
     excess, least = (run.costs, 0) if homework else (run.excess, run.least_cost)
@@ -105,6 +128,8 @@ def history(
     frames.sent["diverged"] = len(records) > 1 and run.status == "diverged"
     if run.held_out_costs is not None:
         frames.add("heldOut", run.held_out_costs[records])
+        frames.plotted["held"] = "heldOut"
+    frames.compare_by(measure, run, run.thetas[records])
     if fitted and run.stochastic and run.problem.m <= SMALL:
         assert settings.batch_size is not None
         used = batches(steps, run.problem.m, settings.batch_size, settings.shuffle, settings.seed)
@@ -112,14 +137,16 @@ def history(
     return frames
 
 
-def rival_history(rival: Rival, run: BaseRun, axes: Axes, fitted: bool) -> History | None:
+def rival_history(
+    rival: Rival, run: BaseRun, axes: Axes, fitted: bool, measure: Measure
+) -> History | None:
     """As much of a rival as can be drawn, if any."""
     kept = np.arange(len(rival.steps))
     if len(kept) > MOST_FRAMES:
         kept = np.unique(np.geomspace(1, len(kept), MOST_FRAMES).round().astype(int)) - 1
     thetas = None if rival.thetas is None else np.asarray(rival.thetas, float)[kept]
     with np.errstate(all="ignore"):
-        if rival.costs is None and thetas is not None:
+        if thetas is not None:
             costs = run.problem.costs(thetas)
         else:
             costs = np.asarray(rival.costs, float)[kept]
@@ -128,5 +155,8 @@ def rival_history(rival: Rival, run: BaseRun, axes: Axes, fitted: bool) -> Histo
         sane &= (abs(thetas) < LARGEST).all(axis=1)
     end = len(sane) if sane.all() else int(sane.argmin())
     steps, thetas = np.asarray(rival.steps)[kept[:end]], None if thetas is None else thetas[:end]
-    excess = costs[:end] - run.least_cost
-    return History(run, steps, thetas, excess, run.least_cost, axes, fitted) if end else None
+    if not end:
+        return None
+    frames = History(run, steps, thetas, costs[:end] - run.least_cost, run.least_cost, axes, fitted)
+    frames.compare_by(measure, run, thetas)
+    return frames

@@ -12,6 +12,7 @@ from gdcore.charts.history import History, Rival, history, rival_history
 from gdcore.charts.slices import Axes
 from gdcore.explain.summary import method
 from gdcore.page import links, race
+from gdcore.page.measure import Measure, shared_measure
 from gdcore.run import BaseRun
 from gdcore.solver.settings import Settings
 from gdcore.wording import capitalised
@@ -41,18 +42,19 @@ def scene_of(
     """
     run, homework, answers = runs[0], not answers, answers and not asking
     axes = axes if run.problem.n > 1 else (0,)
-    histories = []
+    histories, measure = [], shared_measure(runs)
     for index, each in enumerate(runs):
         most = 1 if asking else most_frames(each, index < max(brief, bool(dragged)))
         on = axes if landscape.is_drawn(runs, each) else None
-        histories.append(_history(each, most, on, shapes.shares_chart(run, each), homework))
+        fitted = shapes.shares_chart(run, each)
+        histories.append(_history(each, most, on, fitted, homework, measure))
     others = [
         (rival.label, drawn)
         for rival in (() if asking else rivals)
-        if (drawn := rival_history(rival, run, axes, shapes.kind_of(run) != "dots"))
+        if (drawn := rival_history(rival, run, axes, shapes.kind_of(run) != "dots", measure))
     ]
     histories += [drawn for _, drawn in others]
-    cost, excess = cost_panels(runs, histories, asking, answers)
+    cost, excess = cost_panels(runs, histories, measure, asking, answers)
     labels = race.labels(runs) if len(runs) > 1 else [capitalised(run.method)]
     scene: Spec = {
         "id": identity(
@@ -107,8 +109,10 @@ def refusal(text: str, remedies: Remedies = (), settings: Settings | None = None
 
 
 @cached()  # a pinned run outlives many scenes
-def _history(run: BaseRun, most: int, axes: Axes | None, fitted: bool, homework: bool) -> History:
-    return history(run, frames(run, most), axes, fitted, homework)
+def _history(
+    run: BaseRun, most: int, axes: Axes | None, fitted: bool, homework: bool, measure: Measure
+) -> History:
+    return history(run, frames(run, most), axes, fitted, homework, measure)
 
 
 def _verdict(runs: Sequence[BaseRun]) -> Spec:

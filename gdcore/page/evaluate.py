@@ -144,7 +144,7 @@ def _join(shown: Shown, data: Dataset, pin: Experiment, runner: Runner) -> Exper
         model = data.model_of(pin)
         if not _same_rows(model, shown.run.model):
             raise InputError("it is fitted to other rows.")
-        if (model.classes is None) != (shown.run.model.classes is None):
+        if pin.settings.loss != main.settings.loss and (model.classes or shown.run.model.classes):
             raise InputError("a logistic cost cannot be compared with that of a regression.")
         pin, run = _settle(pin, model, runner)
         if not any(_identical(run, other) for other in shown.runs):

@@ -161,3 +161,17 @@ def test_a_typed_case_is_predicted_by_both_fits_and_drawn(page):
     assert "far outside the data" in typed("12")
     assert "must be a number" in typed("heavy")
     assert page.view.case == ()
+
+
+@pytest.mark.parametrize(
+    ("pin", "heading", "figures", "leasts"),
+    [
+        ("loss=mse", "Final RMSE", ["2.94916"] * 2, "4.349 for run 1 and 8.698 for run 2"),
+        ("ridge=10", "Final J without the penalty", ["4.34878", "5.13673"], "and 7.579 for run 2"),
+        ("rule=momentum", "Final cost", ["4.34878"] * 2, "of the least cost, 4.349"),
+    ],
+)
+def test_compare_says_what_it_compares(page, pin, heading, figures, leasts):
+    text = page(f"scale=true&tab=compare&pin1.{pin}").text
+    assert f">{heading}<" in text and leasts in text
+    assert re.findall(r"<td>([\d.]+)</td><td>converged", text) == figures

@@ -5,15 +5,17 @@ from functools import partial
 
 import streamlit as st
 
+from gdcore.charts.figure import sentences
 from gdcore.export import html_tables
 from gdcore.page import actions, race
 from gdcore.page.evaluate import Shown
+from gdcore.page.measure import Measure, shared_measure
 from gdcore.page.view import MAX_PINS, Experiment, View
 from gdcore.run import BaseRun
 from gdcore.ui import state
 from gdcore.ui.widgets import action, plain, row
 from gdcore.visit.snapshot import Snapshot
-from gdcore.wording import count, number
+from gdcore.wording import count, joined, number
 
 
 def show(shown: Shown) -> None:
@@ -47,22 +49,50 @@ def show(shown: Shown) -> None:
 
 
 def _results(shown: Shown) -> None:
-    runs = shown.runs
+    runs, answers = shown.runs, not shown.withheld
+    measure = shared_measure(runs)
     names = [f"{place}. {label}" for place, label in enumerate(race.labels(runs), start=1)]
     columns: dict[str, list[object]] = {"Run (1 is in the controls)": [*names]}
-    if not shown.withheld:
+    if answers:
         columns["Passes to within 1%"] = [_passes_to_near(run) for run in runs]
-    columns["Final cost"] = [run.cost for run in runs]
-    if held := [float(run.held_out_costs[-1]) for run in runs if run.held_out_costs is not None]:
-        columns["Held-out cost"] = [*held]  # those that race share their rows, so all have one
-    if not shown.withheld:
+    name = "cost" if measure.is_j else measure.name
+    columns[f"Final {name}"] = [measure.of(run, run.thetas[-1:]).item() for run in runs]
+    if shown.run.model.held is not None:  # those that race share their rows, so all have some
+        columns[f"Held-out {'cost' if measure.is_loss else name}"] = [
+            measure.of(run, run.thetas[-1:], run.model.held).item() for run in runs
+        ]
+    if answers:
         columns["Status"] = [run.status for run in runs]
     st.html(html_tables.table("Results", list(columns), zip(*columns.values(), strict=True)))
+    notes = [measure.reason]
+    if not measure.is_loss and len({run.problem.quadratic for run in runs}) > 1:
+        notes.append("That favours squared error, which aims at it.")
+    if note := sentences(*notes, _within(runs, measure) if answers else ""):
+        st.caption(note)
+
+
+def _within(runs: list[BaseRun], measure: Measure) -> str:
+    """Says of what “within 1%” is."""
+    leasts = {
+        place: number(run.least_cost)
+        for place, run in enumerate(runs, start=1)
+        if run.problem.has_optimum
+    }
+    if not leasts:
+        return ""
+    if measure.one_least:
+        return f"“Within 1%” is of the least cost, {number(runs[0].least_cost)}."
+    each = joined([f"{least} for run {place}" for place, least in leasts.items()])
+    return f"“Within 1%” is of each run's own least J: {each}."
 
 
 def _passes_to_near(run: BaseRun) -> str:
+    if not run.problem.has_optimum:
+        return "no least cost"
     if run.passes_to_near is not None:
         return number(run.passes_to_near)
+    if run.ends_near:
+        return "at the end, but may not stay"
     return "not for good" if run.excess.min() <= run.problem.near_enough else "not reached"
 
 
