@@ -12,16 +12,18 @@ from gdcore.run import BaseRun
 from gdcore.wording import count, number
 
 LABEL_HEIGHT = 0.09  # of the chart's
+TIE = 100  # times the floor: costs that are this close differ only by rounding
 
 
-def rates_panel(run: BaseRun, alphas: Floats, excess: Floats) -> Spec:
+def rates_panel(run: BaseRun, alphas: Floats, excess: Floats, racing: bool = False) -> Spec:
     floor, now, limit = excess_floor([run]), run.alpha, run.limit
     ceiling = 10 * max(float(run.excess[0]), run.problem.typical_cost)
     heights = np.clip(excess, floor, ceiling)
-    (tied,) = np.nonzero(heights == heights.min())
-    best, off = tied[len(tied) // 2], excess >= ceiling
+    off = excess >= ceiling
+    best = alphas[(heights <= heights.min() + TIE * floor) & ~off].tolist()
 
-    marks = [(now, "now", figure.colour(0)), (float(alphas[best]), "best", figure.INK)]
+    marks = [(now, "now", figure.colour(0))]
+    marks += [(best[0], "best tried", figure.INK)] if len(best) == 1 else []
     marks += [] if limit is None else [(limit, "limit", figure.WARN)]
     across = figure.padded(math.log10(min(alphas[0], now)), math.log10(max(alphas[-1], now)), 0.03)
     low, high = figure.padded(math.log10(heights.min()), math.log10(ceiling))
@@ -29,18 +31,25 @@ def rates_panel(run: BaseRun, alphas: Floats, excess: Floats) -> Spec:
     lines, labels = _marked(marks, across)
     length = count(run.iterations, run.pass_name)
     costs = [number(value + run.least_cost, 6) for value in excess]
+    found, lowest = "No α that was tried stays on the chart.", costs[int(excess.argmin())]
+    if len(best) == 1:
+        found = f"The lowest cost, {lowest}, comes at α = {number(best[0])}."
+    elif best:
+        span = f"from {number(best[0])} to {number(best[-1])}"
+        found = f"{len(best)} values of α, {span}, tie for the lowest cost, {lowest}."
     dots = {
         "color": figure.colour(0),
         "size": 8,
         "symbol": np.where(off, "triangle-up", "circle").tolist(),
     }
     return figure.panel(
-        f"The cost after {length}, for each α",
+        f"{"Run 1's" if racing else 'The'} cost after {length}, for each α",
         figure.sentences(
+            found if len(best) > 1 else "",
             "Triangles are off the chart." if off.any() else "",
-            "Theory gives no stability limit for this method." if limit is None else "",
+            "Theory gives no stability limit for these settings." if limit is None else "",
         ),
-        f"The lowest cost, {costs[best]}, comes at α = {number(alphas[best])}.",
+        found,
         [
             figure.line(alphas, heights, {"color": figure.colour(0), "width": 2}),
             figure.markers(

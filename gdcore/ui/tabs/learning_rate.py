@@ -25,7 +25,7 @@ def show(shown: Shown) -> None:
     except InputError as error:
         st.info(plain(f"This chart is not drawn: {error}"))
     else:
-        components.chart("rates", rates_panel(run, alphas, excess))
+        components.chart("rates", rates_panel(run, alphas, excess, len(shown.runs) > 1))
 
 
 @cached(MOST_KEPT)
