@@ -7,10 +7,13 @@ import numpy as np
 from gdcore.arrays import Floats, Ints
 from gdcore.solver import work
 from gdcore.solver.optimizer import Optimizer
+from gdcore.solver.problem import Problem
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.shuffling import batches
+
+ROUNDING = 8 * np.finfo(float).eps  # of the size of the numbers in a sum
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class WorkedStep:
     gradient: Floats
     from_penalty: Floats  # the part of the gradient that ridge adds
     used: Ints | None  # the batch's rows, or None for all
+    follows_rounding: bool  # whether the rule makes a step of a gradient that is only rounding
 
 
 def worked_step(run: Record, step: int) -> WorkedStep:
@@ -48,10 +52,29 @@ def worked_step(run: Record, step: int) -> WorkedStep:
         (batch,) = batches(np.array([step]), problem.m, size, settings.shuffle, settings.seed)
         used = batch[batch >= 0]
         blocks = iter([problem.take(used)])
-    total = sum(problem.gradient(rows, before["theta"]) for rows in blocks)
-    from_penalty = problem.penalty * before["theta"]
-    gradient = total / (problem.m if used is None else len(used)) + from_penalty
+    theta = before["theta"]
+    sums = sum(np.array([problem.gradient(b, theta), _sizes(problem, b, theta)]) for b in blocks)
+    gradient, sizes = np.divide(sums, problem.m if used is None else len(used))
+    gradient += problem.penalty * theta
     alpha = SCHEDULES[settings.schedule].rate(
         run.alpha, optimizer.plan.decay, step / run.steps_per_pass
     )
-    return WorkedStep(before, after, alpha, gradient, from_penalty, used)
+    # Where the rows cancel, a student gets 0 by hand, and a computer gets about 1e-16.
+    noise = np.where(abs(gradient) < ROUNDING * sizes, ROUNDING * sizes, 0)
+    # A rule that divides by the gradient's size magnifies that, so its numbers must stay.
+    follows = RULES[settings.rule].adaptive and bool(gradient[noise > 0].any())
+    if not RULES[settings.rule].adaptive:
+        gradient[noise > 0] = 0
+        for name, values in [*before.items(), *after.items()]:
+            gathered = min(step + 1, 100) * noise * (run.alpha if name == "theta" else 1)
+            values[abs(values) < gathered] = 0
+        still = abs(after["theta"] - theta) < alpha * noise
+        after["theta"][still] = theta[still]
+    return WorkedStep(before, after, alpha, gradient, problem.penalty * theta, used, follows)
+
+
+def _sizes(problem: Problem, rows: Floats, theta: Floats) -> Floats:
+    """The size of the numbers that these rows' gradient is made from, were none to cancel."""
+    x, y, loss = rows[:, :-1], rows[:, -1], problem.loss
+    errors, bends = (problem.per_row(f, x @ theta, y) for f in (loss.derivative, loss.curvature))
+    return loss.weight * (abs(errors) + bends * (abs(x) @ abs(theta))) @ abs(x)

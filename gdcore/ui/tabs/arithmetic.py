@@ -119,6 +119,10 @@ def _update(shown: Shown, update: WorkedStep, step: int) -> None:
         columns["Change"] = after - before
     columns["New θ"] = after
     st.html(html_tables.table("The update", list(columns), zip(*columns.values(), strict=True)))
+    if update.follows_rounding:
+        st.caption(
+            "Part of this gradient is 0 but for rounding, which this rule takes for a slope."
+        )
 
 
 def _errors(run: BaseRun, update: WorkedStep) -> None:
@@ -140,7 +144,8 @@ def _errors(run: BaseRun, update: WorkedStep) -> None:
     names = run.model.row_names[positions] if run.model.has_row_names else positions + 1
     body = [[str(name), *row] for name, row in zip(names, values.tolist(), strict=True)]
 
-    sums = {"Mean": products.mean(axis=0)}
+    cancelled = (update.gradient == 0) & (update.from_penalty == 0)
+    sums = {"Mean": np.where(cancelled, 0.0, products.mean(axis=0))}
     if loss.weight != 1:
         times = "Twice" if loss.weight == 2 else f"{number(loss.weight)} times"
         sums[f"{times} that"] = loss.weight * sums["Mean"]
