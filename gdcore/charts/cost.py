@@ -28,8 +28,7 @@ def cost_panels(
     answers: bool,
 ) -> tuple[Spec, Spec]:  # fmt: skip
     """The charts of the `measure`, which is J wherever the runs share that, and of J − least."""
-    run, own, name = runs[0], histories[: len(runs)], measure.name
-    floor = excess_floor(runs) if measure.one_least else 10.0**-DECADES
+    run, own, name, floor = runs[0], histories[: len(runs)], measure.name, excess_floor(runs)
     start = max(*(float(_plotted(each, "curve")[0]) for each in own), floor)
     whose = "Run 1's cost" if len(runs) > 1 else "The cost"
     if asking:
@@ -52,12 +51,13 @@ def cost_panels(
     else:
         upright = figure.axis(name, [-0.03 * peak, 1.06 * peak])
 
+    gap, gap_floor = "J − least cost", floor
     if not measure.one_least:
-        start = max(*(float(_plotted(each, "gap")[0]) for each in own), floor)
+        gap, gap_floor = "share of J − least cost", 10.0**-DECADES
+        start = max(*(float(_plotted(each, "gap")[0]) for each in own), gap_floor)
         peak = _reach(runs, histories, "gap", start)[1]
     lowest = min(float(_plotted(each, "gap").min()) for each in own)
-    lowest = start * 10.0**-UNKNOWN_DECADES if asking else max(lowest, floor)
-    gap = "J − least cost" if measure.one_least else "share of J − least cost"
+    lowest = start * 10.0**-UNKNOWN_DECADES if asking else max(lowest, gap_floor)
     above = figure.axis(gap, _decades(min(lowest, peak / 10), peak), log=True)
 
     still, least = _least_lines(runs, measure, across) if answers else ([], "")
@@ -72,8 +72,8 @@ def cost_panels(
     held = _held_out_note(runs, turned) if held_out else ""
     note = sentences(measure.reason, held, least, *remarks)
     log_note = sentences(_log_note(measure, across), *remarks)
-    lowest_places = {"x": 0.5 / max(each.steps_per_pass for each in runs), "y": floor}
-    plain, logged = _curves(histories, measure, lowest_places)
+    first = 0.5 / max(each.steps_per_pass for each in runs)
+    plain, logged = _curves(histories, measure, {"x": first, "y": floor}, gap_floor)
     space = run.settings.loss, run.problem.loss_parameters, across["title"]
     return (
         figure.panel(
@@ -111,7 +111,7 @@ def _least_lines(runs: Sequence[BaseRun], measure: Measure, across: Spec) -> tup
 
 
 def _curves(
-    histories: Sequence[History], measure: Measure, lowest: Spec
+    histories: Sequence[History], measure: Measure, lowest: Spec, gap_floor: float
 ) -> tuple[list[Spec], list[Spec]]:
     """The moving traces of the two charts."""
     racing, plain, logged = len(histories) > 1, [], []
@@ -124,6 +124,7 @@ def _curves(
             plain += _held_out_curve(metas["held"], history, measure, racing)
         if "curve" in metas:
             plain += traces.run_trail("J", metas["curve"], history, racing, **said)
+        metas["gap"]["lowest"] = lowest | {"y": gap_floor}
         logged += traces.run_trail("J − least cost", metas["gap"], history, racing, cost=gap)
     return traces.stacked(plain), traces.stacked(logged)
 

@@ -60,10 +60,11 @@ def surface_panel(runs: Sequence[BaseRun], axes: Axes, answers: bool = True) -> 
         | {"title": {"text": _painted(title)}, "range": figure.padded(v.min(), v.max(), 0.02)}
         for name, title, v in zip("xyz", titles, (x, y, z), strict=True)
     }
+    absent = "Runs with another J or scaling are not on it." if len(paths) < len(runs) else ""
     return figure.panel(
         "Surface",
-        figure.sentences(*landscape.slice_notes(run, cut)),
-        "J as a bowl over two of the θ, with the path on it.",
+        figure.sentences(*landscape.slice_notes(run, cut), absent),
+        "J as a surface over two of the θ, with the path on it.",
         data,
         scene=scene,
         margin=dict.fromkeys("lrtb", 0),

@@ -134,12 +134,13 @@ def landscape_panel(
         still, layout = _contours(run, cut, radius, low, high)
         notes += slice_notes(run, cut)
         if "scaleanchor" not in layout["yaxis"]:
-            notes.append("The axes differ, so steps do not look perpendicular to the contours.")
+            notes.append("The axes differ in scale, which distorts angles.")
 
     alt = f"J over {' and '.join(theta_name(run, index) for index in axes)}."
     alt += f" The path starts at {_in_words(run.thetas[0, cut.pair])}."
     if answers and cut.at_minimum:
-        alt += f" The minimum is at {_in_words(cut.centre)}."
+        which = "One" if run.problem.has_many_optima else "The"
+        alt += f" {which} minimum is at {_in_words(cut.centre)}."
         x, y = cut.centre if len(axes) == 2 else (cut.centre[0], cut.least)
         hover = "minimum (%{x:,.5~g}, %{y:,.5~g})<extra></extra>"
         still.append(figure.markers([x], [y], figure.MINIMUM, name="minimum", hovertemplate=hover))
@@ -150,7 +151,7 @@ def landscape_panel(
 def slice_notes(run: BaseRun, cut: Slice) -> list[str]:
     notes = [f"J is estimated from {MOST_ROWS:,} rows."] if cut.sampled else []
     if run.problem.n > 2:
-        where = "at their best" if cut.at_minimum else "where the run ends"
+        where = "at their best" if cut.at_minimum else "where the run's J is lowest"
         notes.append(f"A slice with the other θ {where}; the path is its shadow on it.")
     return notes
 

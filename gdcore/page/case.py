@@ -105,19 +105,19 @@ def cautions(model: Model, case: Case) -> list[str]:
     """Returns a warning for each way in which the case lies outside the fitted rows."""
     x = model.terms.apply(dict(case))[0]
     boxes = [box for box in boxes_of(model) if not box.feature.levels]
-    notes = []
+    notes, data = [], "the data" if model.rows.m == len(model.table) else "the fitted data"
     for box in boxes:
         beyond = max(box.low - x[box.term], x[box.term] - box.high)
         low, high = box.written(box.low), box.written(box.high)
         span = f"{quoted(box.feature.name)} runs from {low} to {high}"
         if beyond > FAR * (box.high - box.low):
-            notes.append(f"This case is far outside the data, in which {span}.")
+            notes.append(f"This case is far outside {data}, in which {span}.")
         elif beyond > 0:
-            notes.append(f"This case is outside the data, in which {span}.")
+            notes.append(f"This case is outside {data}, in which {span}.")
     terms = [box.term for box in boxes if box.high > box.low]
     far = len(terms) ** 0.5 + FAR_TOGETHER
     if not notes and len(terms) > 1 and _mahalanobis(model, x, terms) > far:
-        notes.append("Each value is within the data, but together they are far from most of it.")
+        notes.append(f"Each value is within {data}, but together they are far from most of it.")
     return notes
 
 

@@ -52,9 +52,7 @@ def _wants_logistic(shown: Shown) -> bool:
 
 
 def _offer_logistic(target: str) -> None:
-    st.info(
-        plain(f"{quoted(target)} has only two values, but a straight line predicts any number.")
-    )
+    st.info(plain(f"{quoted(target)} has only two values, but this model predicts any number."))
     # A squared error's α and iterations say nothing about another J.
     switch = action(state.change, loss="logistic", alpha=None, iterations=None)
     st.button("Use logistic regression", on_click=switch)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import plotly.graph_objects as go
@@ -160,10 +161,10 @@ def test_contours_from_a_sample_are_close_to_the_whole_tables():
         np.testing.assert_allclose(rises, rises.mean(), rtol=0.2)
 
 
-def test_a_minimum_far_from_the_path_gives_a_slice_where_the_run_ends():
+def test_a_minimum_far_from_the_path_gives_a_slice_through_the_runs_best():
     run = fitted(degree=8, iterations=500)
     panel = scene_of([run])["landscape"]
-    assert "where the run ends" in panel["note"]
+    assert "where the run's J is lowest" in panel["note"]
     assert np.ptp(panel["figure"]["layout"]["yaxis"]["range"]) < 100
     powers = CARS[["mpg"]].assign(**{f"p{k}": CARS["wt"] ** k for k in range(1, 9)})
     x, y = arrays(powers, "mpg", powers.columns[1:], True)
@@ -244,3 +245,27 @@ def test_a_large_run_sends_a_bounded_sample_and_says_so():
     assert "A sample of 750 rows" in scene["fit"]["note"]
     assert unpacked(scene["run0"]["steps"])[[0, 1, 400, -1]].tolist() == [0, 1, 400, 150_000]
     assert len(json.dumps(scene)) < 800_000
+
+
+def rate_labels(run):
+    panel = rates_panel(run, *sweep(run.problem, run.settings))
+    return [each["text"] for each in panel["figure"]["layout"]["annotations"]], panel["note"]
+
+
+def test_a_learning_rate_is_called_best_only_if_it_beats_all_the_others():
+    run = cars(scale=False, alpha=0.1, iterations=1000)
+    alphas = sweep(run.problem, run.settings)[0]
+    best = min(alphas, key=lambda alpha: run.refit(alpha=alpha).cost)
+    assert f"best tried {best}" in rate_labels(run)[0]
+
+    run = run.refit(scale=True)
+    labels, note = rate_labels(run)
+    assert not any("best" in label for label in labels)
+    for alpha in re.search(r"from (\S+) to (\S+), tie", note).groups():
+        assert run.refit(alpha=float(alpha)).cost == pytest.approx(run.least_cost, rel=1e-12)
+
+
+def test_the_surface_says_which_runs_it_leaves_out():
+    run = cars(alpha=0.1, iterations=9)
+    assert not surface_panel([run, run.refit(alpha=0.2)], (0, 1))["note"]
+    assert "not on it" in surface_panel([run, run.refit(scale=False)], (0, 1))["note"]

@@ -78,3 +78,10 @@ def test_quiet_on_a_perfect_line_and_on_powers_and_logistic():
     assert found(frame) is None
     frame["y"] = [0, 1] * 10 + [1]
     assert found(frame, degree=2) is found(frame, loss="logistic") is None
+
+
+def test_least_squares_says_nothing_of_a_penalised_fit():
+    frame = line(30)
+    frame.loc[3] = frame.sum()
+    assert found(frame).position == 3
+    assert found(frame, ridge=100) is None

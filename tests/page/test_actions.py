@@ -144,11 +144,10 @@ def test_a_remedy_changes_only_what_it_names():
 
 def test_a_remedys_length_is_chosen_again_unless_it_stops_early():
     longer = pressed("iterations=900", iterations=1100)
-    assert (
-        shown_for(actions.change(longer, features=["drat"], alpha=0.05)).run.status == "converged"
-    )
+    other = shown_for(actions.change(longer, features=["drat"], alpha=0.05)).run
+    assert other.status == "converged" and other.iterations > 1100
     for link in ("lesson=overfitting", "target=mpg&features=wt&degree=4&holdout=0.5"):
-        stopped = pressed(link, iterations=9)
+        stopped = pressed(pressed(link, iterations=9), iterations=9)
         assert shown_for(actions.change(stopped, degree=3)).run.iterations == 9
 
 

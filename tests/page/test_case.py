@@ -80,3 +80,10 @@ def test_an_empty_box_lies_within_a_narrow_range(first):
     when = first + (steps if isinstance(first, int) else pd.to_timedelta(steps, "min"))
     model = fit_all(pd.DataFrame({"when": when, "a": [1, 3, 2, 2], "y": [1, 3, 4, 4]})).model
     assert cautions(model, read_case(model, ["", "2"], Reading())) == []
+
+
+def test_a_held_out_row_is_not_said_to_lie_outside_the_data():
+    runs = (cars(holdout=0.5, holdout_seed=seed, iterations=1) for seed in range(20))
+    run = next(run for run in runs if "Lincoln Continental" in run.held_out)  # the heaviest
+    (caution,) = cautions(run.model, (("wt", 5.424),))
+    assert "outside the fitted data" in caution

@@ -81,7 +81,10 @@ def test_units():
 def test_big_data():
     answer, steady, decaying, batch = taught("big-data")
     assert (steady.status, decaying.status) == ("hovering", "converged")
-    assert steady.steps[np.argmax(steady.costs < 1.01 * steady.least_cost)] < 3915
+    arrivals = [
+        run.steps[np.argmax(run.costs < 1.01 * run.least_cost)] for run in (steady, decaying)
+    ]
+    assert arrivals[0] < arrivals[1]
     assert last_far_step(steady) > 5 * 100_000
     assert (last_far_step(batch), last_far_step(decaying) < 3915) == (5, True)
     # These figures also hold the shuffle and the simulation still, as links need.
@@ -118,6 +121,7 @@ def test_penalty():
     assert np.abs(penalised.theta[1:]).max() < np.abs(free.theta[1:]).max() / 3
     assert penalised.verdict.cause == "converged"
     assert held_out_cost(penalised) == pytest.approx(2.91, abs=0.005)
+    assert penalised.held_out_costs[-1] == pytest.approx(penalised.held_out_costs.min())
     assert "ends at 2.91 instead of 12.9" in answer
 
 

@@ -141,7 +141,7 @@ def test_after_a_cut_only_a_new_rerun_will_do(tab):
 def test_an_action_that_is_sent_again_after_a_cut_is_not_applied_again(tab):
     first = tab()
     first.send(set={"alpha": "0.02"}).answer()
-    first.visit.apply(lambda now: now.with_view(actions.adopt(now.view, alpha=0.03)))
+    first.visit.apply(lambda now: now.with_view(actions.change(now.view, alpha=0.03)))
     again = [{"n": 1, "set": {"alpha": "0.02"}}, {"n": 2, "set": {"iterations": "5"}}]
     answer = tab(first.visit, actions=again, resumed=True).answer()
     assert answer["n"] == 2

@@ -167,7 +167,7 @@ def test_a_typed_case_is_predicted_by_both_fits_and_drawn(page):
     ("pin", "heading", "figures", "leasts"),
     [
         ("loss=mse", "Final RMSE", ["2.94916"] * 2, "4.349 for run 1 and 8.698 for run 2"),
-        ("ridge=10", "Final J without the penalty", ["4.34878", "5.13673"], "and 7.579 for run 2"),
+        ("ridge=10", "Final J without the penalty", ["4.34878", "5.13675"], "and 7.579 for run 2"),
         ("rule=momentum", "Final cost", ["4.34878"] * 2, "of the least cost, 4.349"),
     ],
 )

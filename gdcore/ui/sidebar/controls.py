@@ -50,8 +50,8 @@ def descent_controls(dataset: Dataset) -> None:
     control(
         st.toggle, "Scale the features", "scale", bool(settings.scale),
         lambda on: state.change(scale=session.scaling if on else False),
-        help="Subtract each feature's mean, and divide by its standard deviation. "
-        "Model has other ways.",
+        help="Divide each feature by its standard deviation, after subtracting its mean if there "
+        "is an intercept. Model has other ways.",
     )  # fmt: skip
     group = st.expander("Model", key="model", on_change="rerun")
     if group.open:

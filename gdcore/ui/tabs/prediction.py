@@ -72,13 +72,16 @@ def _answer(shown: Shown) -> str:
     ]
     if model.classes is not None:
         rows[0][0] = f"P({model.target} = {model.classes[1]})"
-        rows.append([model.target, *(str(model.classes[value > 0.5]) for value in values)])
+        classes = [model.classes[p > 0.5] if math.isfinite(p) else "unknown" for p in values]
+        rows.append([model.target, *map(str, classes)])
     named = [
         f"{name} = {number(value, 12) if isinstance(value, float) else value}"
         for name, value in case
     ]
     whose = "Run 1's" if len(shown.runs) > 1 else "Descent's"
     note = f"For {', '.join(named)}. {whose} answer is from its last step."
+    if len(headings) > 1 and run.problem.has_many_optima:
+        note += " Other exact fits are as good, and may answer otherwise."
     warnings = [t"<br><b>{caution}</b>" for caution in cautions(model, case)[:3]]
     table = html_tables.table("The prediction", ["Predicted", *headings], rows)
     return html(t"<div class=gd-tables>{table}<p role=status>{note}{warnings}</p></div>")
