@@ -14,6 +14,7 @@ from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.shuffling import batches
 
 ROUNDING = 8 * np.finfo(float).eps  # of the size of the numbers in a sum
+UNSEEN = 1e-12  # a share of θ that is far beyond the digits shown
 
 
 @dataclass(frozen=True)
@@ -60,17 +61,17 @@ def worked_step(run: Record, step: int) -> WorkedStep:
         run.alpha, optimizer.plan.decay, step / run.steps_per_pass
     )
     # Where the rows cancel, a student gets 0 by hand, and a computer gets about 1e-16.
-    noise = np.where(abs(gradient) < ROUNDING * sizes, ROUNDING * sizes, 0)
-    # A rule that divides by the gradient's size magnifies that, so its numbers must stay.
-    follows = RULES[settings.rule].adaptive and bool(gradient[noise > 0].any())
-    if not RULES[settings.rule].adaptive:
-        gradient[noise > 0] = 0
-        for name, values in [*before.items(), *after.items()]:
-            gathered = min(step + 1, 100) * noise * (run.alpha if name == "theta" else 1)
-            values[abs(values) < gathered] = 0
-        still = abs(after["theta"] - theta) < alpha * noise
-        after["theta"][still] = theta[still]
-    return WorkedStep(before, after, alpha, gradient, problem.penalty * theta, used, follows)
+    is_noise, move = abs(gradient) < ROUNDING * sizes, abs(after["theta"] - theta)
+    # A rule that divides by the gradient's size can make a real step of that, which must be shown.
+    follows = is_noise & RULES[settings.rule].adaptive & (move > UNSEEN * abs(theta))
+    noise = np.where(is_noise & ~follows, ROUNDING * sizes, 0)
+    gradient[noise > 0] = 0
+    for name, values in [*before.items(), *after.items()]:
+        gathered = min(step + 1, 100) * noise * (run.alpha if name == "theta" else 1)
+        values[abs(values) < gathered] = 0
+    after["theta"] = np.where((noise > 0) & (move < UNSEEN * abs(theta)), theta, after["theta"])
+    from_penalty, follows_rounding = problem.penalty * theta, bool(gradient[follows].any())
+    return WorkedStep(before, after, alpha, gradient, from_penalty, used, follows_rounding)
 
 
 def _sizes(problem: Problem, rows: Floats, theta: Floats) -> Floats:

@@ -26,6 +26,13 @@ def test_a_rule_that_magnifies_rounding_keeps_its_numbers():
     np.testing.assert_array_equal(update.after["theta"], run.thetas[4])
 
 
+@pytest.mark.parametrize("rule", ["plain", "momentum", "adam"])
+def test_at_the_optimum_nothing_moves(rule):
+    update = worked_step(cars(rule=rule, ridge=2, alpha=0.5, iterations=900), 900)
+    assert not update.gradient.any()
+    np.testing.assert_array_equal(update.after["theta"], update.before["theta"])
+
+
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(
     st.sampled_from(["wt", "hp"]), st.integers(1, 5), st.sampled_from([0, 3]),

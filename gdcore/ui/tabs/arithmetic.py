@@ -120,9 +120,7 @@ def _update(shown: Shown, update: WorkedStep, step: int) -> None:
     columns["New θ"] = after
     st.html(html_tables.table("The update", list(columns), zip(*columns.values(), strict=True)))
     if update.follows_rounding:
-        st.caption(
-            "Part of this gradient is 0 but for rounding, which this rule takes for a slope."
-        )
+        st.caption("Part of this gradient is 0 but for rounding, which the rule cannot know.")
 
 
 def _errors(run: BaseRun, update: WorkedStep) -> None:
