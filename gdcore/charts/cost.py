@@ -176,8 +176,8 @@ def _turning_point(run: BaseRun) -> Spec:
 
 
 def _held_out_note(runs: Sequence[BaseRun], turned: bool) -> str:
-    look = "Orange" if len(runs) == 1 else "Dotted"
-    return f"{look}: the held-out rows, least at ×." if turned else f"{look}: the held-out rows."
+    look, least = ("Orange", "least") if len(runs) == 1 else ("Dotted", "run 1's least")
+    return f"{look}: the held-out rows{f', {least} at ×' * turned}."
 
 
 def _log_note(measure: Measure, across: Spec) -> str:

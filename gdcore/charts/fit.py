@@ -48,7 +48,7 @@ def drawing(
     """The scene's parts for the Fit chart."""
     run = runs[0]
     chart = FitChart(run, asking, answers and run.problem.has_optimum, case)
-    panel = chart.panel(held_colour=figure.colour(1) if len(runs) == 1 else figure.INK)
+    panel = chart.panel(racing=len(runs) > 1)
     if not all(shares_chart(run, other) for other in runs):
         only = "run 1" if chart.kind == "dots" else "runs on these features"
         panel["note"] = sentences(panel["note"], f"Drawn for {only} only.")
@@ -124,8 +124,9 @@ class FitChart:
             heights += [float(y.mean()) - overshoot, float(y.mean()) + overshoot]
         return np.array([low, high, *heights])
 
-    def panel(self, held_colour: str) -> Spec:
+    def panel(self, racing: bool) -> Spec:
         run, model = self.run, self.run.model
+        held_colour = figure.INK if racing else figure.colour(1)
         names, target = run.problem.rows.names, model.target
         predicted = probability_name(model) if self.classifies else f"predicted {target}"
         across, up, alt = {
@@ -146,7 +147,7 @@ class FitChart:
         marks, labels = self._case_marks()
         return figure.panel(
             "Fit",
-            self._note(),
+            self._note("run 1's" if racing else "the"),
             f"{up} against {across}, with {alt} at each step.",
             [*points, *self._exact_traces(), *marks],
             xaxis=xaxis,
@@ -215,14 +216,14 @@ class FitChart:
         height = 0.05 if y > sum(self.up) / 2 else 0.95  # clear of the case's own lines
         return marks, [figure.label(x, height, text, colour, yref="paper")]
 
-    def _note(self) -> str:
+    def _note(self, whose: str) -> str:
         run, model = self.run, self.run.model
         best = "best penalised" if run.settings.ridge else run.problem.loss.best
         some = f" for {SMALL} rows" if run.problem.m > SMALL else ""
         exact = {
-            "curve": f"Dashed: the {best} {'line' if shapes.is_line(run) else 'curve'}.",
-            "boundary": f"Dashed: the {best} boundary.",
-            "dots": f"Rings: the {best} predictions{some}.",
+            "curve": f"Dashed: {whose} {best} {'line' if shapes.is_line(run) else 'curve'}.",
+            "boundary": f"Dashed: {whose} {best} boundary.",
+            "dots": f"Rings: {whose} {best} predictions{some}.",
         }[self.kind]
         notes = [exact if self.exact is not None else ""]
         if self.kind == "boundary":

@@ -12,7 +12,7 @@ from gdcore.run import BaseRun
 from gdcore.wording import count, number
 
 LABEL_HEIGHT = 0.09  # of the chart's
-TIE = 100  # times the floor: costs that are this close differ only by rounding
+TIE = 10  # times the floor: costs that are this close differ only by rounding
 
 
 def rates_panel(run: BaseRun, alphas: Floats, excess: Floats, racing: bool = False) -> Spec:

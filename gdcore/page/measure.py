@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,10 +20,12 @@ class Measure:
     one_least: bool = False  # whether the runs have one J, and one least of it
     is_j: bool = False
     is_loss: bool = True  # whether it is each run's own mean loss, as a held-out cost is
+    caveat: str = ""
 
     @property
     def reason(self) -> str:
-        return "" if self.is_j else f"Each run has its own J, so they are compared by {self.name}."
+        said = f"The runs' J differ, so they are compared by {self.name}{self.caveat}."
+        return "" if self.is_j else said
 
     def of(self, run: BaseRun, thetas: Floats, held: Rows | None = None) -> Floats:
         """Its value at each θ: on the fitted rows, or else on those that are `held` out."""
@@ -50,7 +52,8 @@ RMSE = Measure("RMSE", is_loss=False)
 def shared_measure(runs: Sequence[BaseRun]) -> Measure:
     """The measure nearest to their own J that runs on the same rows share."""
     if len({(run.settings.loss, run.problem.loss_parameters) for run in runs}) > 1:
-        return RMSE
+        squared = all(run.problem.quadratic for run in runs)
+        return RMSE if squared else replace(RMSE, caveat=", which favours squared error")
     # A penalty is on θ, which other terms or another scaling give another meaning.
     penalties = {(run.settings.ridge, run.settings.scale, *run.terms) for run in runs}
     if len(penalties) > 1 and any(run.settings.ridge for run in runs):

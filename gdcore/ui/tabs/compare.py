@@ -64,10 +64,7 @@ def _results(shown: Shown) -> None:
     if answers:
         columns["Status"] = [run.status for run in runs]
     st.html(html_tables.table("Results", list(columns), zip(*columns.values(), strict=True)))
-    notes = [measure.reason]
-    if not measure.is_loss and len({run.problem.quadratic for run in runs}) > 1:
-        notes.append("That favours squared error, which aims at it.")
-    if note := sentences(*notes, _within(runs, measure) if answers else ""):
+    if note := sentences(measure.reason, _within(runs, measure) if answers else ""):
         st.caption(note)
 
 
