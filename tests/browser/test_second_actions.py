@@ -13,6 +13,7 @@ from gdcore.page import catalog, links
 from gdcore.page.evaluate import evaluate
 from tests.browser.acting import (
     address,
+    choose,
     control,
     next_view,
     toggle_scaling,
@@ -20,6 +21,7 @@ from tests.browser.acting import (
     wait_for_view,
 )
 from tests.browser.looking import box, type_into
+from tests.support import CARS
 
 TALL = {"width": 1366, "height": 1400}
 
@@ -81,6 +83,26 @@ def test_a_double_click_on_a_remedy_and_a_space_apply_it_once(visit):
     page.keyboard.press("Space")
     settings = agreed(page).experiment.settings
     assert (settings.alpha, settings.scale) == (0.08, False)
+
+
+def test_a_remedys_alpha_follows_the_model_through_back_and_a_reload_until_it_is_typed(visit):
+    def alpha_with_wt_as_the_target():
+        choose(page, "target", re.compile("^wt"))
+        alpha = agreed(page).experiment.settings.alpha
+        with next_view(page):
+            page.go_back()
+        return alpha
+
+    page = visit("alpha=0.17")
+    with next_view(page):
+        page.locator(".gd-remedies button", has_text="α =").first.click()
+    taken, safe = box(page, "alpha").input_value(), alpha_with_wt_as_the_target()
+    assert safe < 2 / (1 + (CARS["mpg"] ** 2).mean()) < float(taken)
+    page.reload()
+    assert alpha_with_wt_as_the_target() == safe
+    with next_view(page):
+        type_into(page, "alpha", "0.07")
+    assert alpha_with_wt_as_the_target() == 0.07
 
 
 def test_a_toggle_undoes_a_remedy(visit):

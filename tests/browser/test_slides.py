@@ -40,6 +40,17 @@ def test_a_picture_is_of_the_step_on_screen_whatever_the_window(visit):
     np.testing.assert_array_equal(pixels(enlarged), pixels(start))
 
 
+@pytest.mark.parametrize(("link", "first"), [("ridge=1", "λ "), ("", "Batch, ")])
+def test_a_pictures_heading_has_a_capital_unless_it_begins_with_a_symbol(visit, link, first):
+    page = visit(f"tab=download&{link}")
+    page.evaluate(
+        "() => { window.words = []; CanvasRenderingContext2D.prototype.fillText = "
+        "(word) => words.push(word); }"
+    )
+    download(page, named(page, "Fit (PNG)"))
+    assert page.evaluate("words[0]") == first
+
+
 @pytest.mark.parametrize("tab", ["surface", "learning-rate"])
 def test_a_tabs_chart_has_a_picture_in_the_pages_theme(visit, tab):
     page = visit(f"tab={tab}", wait=".gd-single .modebar", color_scheme="dark")
