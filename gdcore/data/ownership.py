@@ -48,7 +48,9 @@ def _memory(frame: pd.DataFrame, j: int) -> tuple[Floats | None, int]:
 
     pandas does not record whether it was lent an array, but a lender still refers to it.
     """
-    memory = getattr(frame.iloc[:, j].values, "base", None)
+    column = frame.iloc[:, j]
+    memory = column.to_numpy().base if isinstance(column.dtype, np.dtype) else None
+    del column  # which holds it too
     holders = sys.getrefcount(memory)
     return memory if isinstance(memory, np.ndarray) and memory.flags.owndata else None, holders
 

@@ -110,7 +110,7 @@ def test_a_click_takes_a_learning_rate_and_the_surface_draws(visit):
     page.get_by_role("tabpanel").get_by_role("figure", name=re.compile("lowest cost")).click()
     expect(page).to_have_url(re.compile(r"alpha=0\.00\d+&"))
     page.get_by_role("tab", name="Surface").click()
-    expect(page.get_by_role("figure", name="J as a bowl")).to_be_visible()
+    expect(page.get_by_role("figure", name="J as a surface")).to_be_visible()
 
 
 def test_awkward_names_stay_text_everywhere(visit, tmp_path):
