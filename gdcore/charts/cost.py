@@ -71,7 +71,10 @@ def cost_panels(
         remarks.append("Pasted costs are drawn as they are, whichever J they are of.")
     held = _held_out_note(runs, turned) if held_out else ""
     note = sentences(measure.reason, held, least, *remarks)
-    log_note = sentences(_log_note(measure, across), *remarks)
+    if any(math.isnan(each.least_cost) for each in runs):
+        log_note = sentences("An unknown least cost is taken as 0.", *remarks)
+    else:
+        log_note = sentences(_log_note(measure, across), *remarks)
     first = 0.5 / max(each.steps_per_pass for each in runs)
     plain, logged = _curves(histories, measure, {"x": first, "y": floor}, gap_floor)
     space = run.settings.loss, run.problem.loss_parameters, across["title"]

@@ -76,7 +76,7 @@ class History:
             return
         at_zero = float(run.problem.excess(np.zeros((1, run.problem.n)))[0])
         whole = max(at_zero, run.problem.near_enough / 1e6)  # θ = 0 may be the optimum
-        if self.sent["leastCost"] == run.least_cost:  # which homework keeps back
+        if self.sent["leastCost"] == run.problem.floor:  # which homework keeps back
             self._plot("gap", np.minimum(self.series["excess"], LARGEST) / whole)
         if not measure.is_j:
             del self.plotted["curve"]
@@ -123,7 +123,7 @@ def history(
 ) -> History:  # fmt: skip
     """These records of a run. For `homework` they do not hold the least cost."""
     steps, settings = run.steps[records], run.settings
-    excess, least = (run.costs, 0) if homework else (run.excess, run.least_cost)
+    excess, least = (run.costs, 0) if homework else (run.excess, run.problem.floor)
     frames = History(run, steps, run.thetas[records], excess[records], least, axes, fitted)
     frames.sent["diverged"] = len(records) > 1 and run.status == "diverged"
     if run.held_out_costs is not None:
@@ -157,6 +157,8 @@ def rival_history(
     steps, thetas = np.asarray(rival.steps)[kept[:end]], None if thetas is None else thetas[:end]
     if not end:
         return None
-    frames = History(run, steps, thetas, costs[:end] - run.least_cost, run.least_cost, axes, fitted)
+    frames = History(
+        run, steps, thetas, costs[:end] - run.problem.floor, run.problem.floor, axes, fitted
+    )
     frames.compare_by(measure, run, thetas)
     return frames

@@ -126,7 +126,7 @@ def landscape_panel(
         if shares_landscape(run, other)
     ]
     low, high = _window(cut, radius, paths)
-    notes = [] if run.problem.has_optimum or not answers else ["J has no minimum."]
+    notes = ["J has no minimum."] if answers and run.problem.separable else []
     if len(axes) == 1:
         still, layout = _curve(run, cut, low, high)
         notes.append("The straight line is J's slope.")

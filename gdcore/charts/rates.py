@@ -30,7 +30,7 @@ def rates_panel(run: BaseRun, alphas: Floats, excess: Floats, racing: bool = Fal
     upright = [low, low + (high - low) / (1 - len(marks) * LABEL_HEIGHT)]  # labels lie above it
     lines, labels = _marked(marks, across)
     length = count(run.iterations, run.pass_name)
-    costs = [number(value + run.least_cost, 6) for value in excess]
+    costs = [number(value + run.problem.floor, 6) for value in excess]
     found, lowest = "No α that was tried stays on the chart.", costs[int(excess.argmin())]
     if len(best) == 1:
         found = f"The lowest cost, {lowest}, comes at α = {number(best[0])}."

@@ -58,11 +58,11 @@ def scene_of(
     labels = race.labels(runs) if len(runs) > 1 else [capitalised(run.method)]
     scene: Spec = {
         "id": identity(
-            [(each.terms, each.settings, each.least_cost) for each in runs],
+            [(each.terms, each.settings, each.problem.floor) for each in runs],
             [(label, drawn.series["costs"][-1]) for label, drawn in others],
         ),
         "apartFromStart": identity(
-            run.terms, run.least_cost, run.settings.but(start=None), axes, len(runs), case
+            run.terms, run.problem.floor, run.settings.but(start=None), axes, len(runs), case
         ),
         "asking": asking,
         "stale": False,

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats
-from gdcore.data.ownership import owned
 from gdcore.errors import InputError
 from gdcore.wording import listed, quoted, written
 
@@ -40,7 +39,8 @@ def frame_of(data: Any) -> pd.DataFrame:
 
 def table_for(data: Any, target: Any, features: Any) -> tuple[pd.DataFrame, Hashable, list[Any]]:
     """Returns `fit`'s table, target and features. The target may be given as a name or values."""
-    frame = owned(frame_of(data))
+    # pandas copies a column before it edits one that another frame holds, so a run keeps its own.
+    frame = frame_of(data).copy(deep=False)
     if np.iterable(target) and not isinstance(target, str | bytes):
         is_name = isinstance(target, tuple) and isinstance(frame.columns, pd.MultiIndex)
         if not is_name:
@@ -52,7 +52,7 @@ def table_for(data: Any, target: Any, features: Any) -> tuple[pd.DataFrame, Hash
 
 
 def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
-    given = owned(frame_of(values))
+    given = frame_of(values)
     if given.shape != (len(frame), 1):
         raise InputError(
             f"The target has {len(given):,} × {given.shape[1]} values. It needs one for each of "

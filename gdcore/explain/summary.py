@@ -1,5 +1,6 @@
 """A run's settings in words, and the whole run as text or as a small table for a notebook."""
 
+import math
 from collections.abc import Container
 
 import pandas as pd
@@ -53,7 +54,9 @@ def _heading(run: Record, formula: str) -> str:
 
 
 def _costs(run: Record) -> str:
-    least = "least possible" if run.problem.has_optimum else "falling for ever towards"
+    if math.isnan(run.least_cost):
+        return f"J = {number(run.cost, 6)}"
+    least = "falling for ever towards" if run.problem.separable else "least possible"
     return f"J = {number(run.cost, 6)}, {least} {number(run.least_cost, 6)}"
 
 

@@ -40,7 +40,7 @@ class Measure:
         return np.fmin(values, MAX_COST)
 
     def at_optimum(self, run: BaseRun) -> float:
-        return run.least_cost if self.is_j else float(self.of(run, run.optimum[None])[0])
+        return run.problem.floor if self.is_j else float(self.of(run, run.optimum[None])[0])
 
 
 ONE_J = Measure("J", one_least=True, is_j=True)
@@ -58,6 +58,6 @@ def shared_measure(runs: Sequence[BaseRun]) -> Measure:
     penalties = {(run.settings.ridge, run.settings.scale, *run.terms) for run in runs}
     if len(penalties) > 1 and any(run.settings.ridge for run in runs):
         return UNPENALISED
-    least, rounding = runs[0].least_cost, 1e-12 * runs[0].problem.typical_cost
-    alike = all(math.isclose(run.least_cost, least, abs_tol=rounding) for run in runs)
+    least, rounding = runs[0].problem.floor, 1e-12 * runs[0].problem.typical_cost
+    alike = all(math.isclose(run.problem.floor, least, abs_tol=rounding) for run in runs)
     return ONE_J if alike else J

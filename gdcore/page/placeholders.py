@@ -32,7 +32,7 @@ def _count(amount: float | None) -> str | None:
 
 
 def _above_least(run: BaseRun) -> float | None:
-    return run.excess[-1] / run.least_cost if run.least_cost else None
+    return run.excess[-1] / run.least_cost if run.least_cost > 0 else None
 
 
 def _held_out(run: BaseRun, pick: Callable[[Any], float]) -> float | None:

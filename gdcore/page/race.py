@@ -11,7 +11,7 @@ from gdcore.solver import work
 from gdcore.solver.rules import HYPERPARAMETERS, RULES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.settings import SETTINGS
-from gdcore.wording import count, number
+from gdcore.wording import count, number, written
 
 PRESET_SECONDS = 1.0  # of estimated work for each run of a ready-made race
 FEWEST_PASSES = 100
@@ -100,7 +100,7 @@ def _traits(run: BaseRun) -> dict[str, str]:
         traits["order"] = f"seed {settings.seed}" if settings.shuffle else "rows in order"
     for name, value in settings.hyperparameters.items():
         owner = settings.rule if name == "epsilon" else ""  # each rule has its own usual ε
-        traits[owner + name] = f"{name} {value:g}"
+        traits[owner + name] = f"{name} {written(value)}"
     return traits
 
 

@@ -12,7 +12,7 @@ from gdcore import progress
 from gdcore.arrays import Floats, Ints
 from gdcore.errors import InputError
 from gdcore.solver import powers
-from gdcore.wording import quoted
+from gdcore.wording import number, quoted
 
 BLOCK, BLOCK_ROWS = 2**20, 25_000  # the most values and rows at a time: they stay in the cache
 LONG_QR, PART = 10**6, 8000  # above these rows × columns², a QR is made in parts of so many values
@@ -108,8 +108,8 @@ class Rows:
             if size != 0 and not 1 / MAX_SIZE <= size <= MAX_SIZE:
                 raise InputError(
                     f"The values of {quoted(name)} are too {'small' if size < 1 else 'large'} to "
-                    f"work with. Change their unit so that they lie between {1 / MAX_SIZE:g} and "
-                    f"{MAX_SIZE:g}."
+                    "work with. Change their unit so that they lie between "
+                    f"{number(1 / MAX_SIZE)} and {number(MAX_SIZE)}."
                 )
 
     def transformed(self, change: Callable[[Floats], Floats], shift: Floats) -> Rows:

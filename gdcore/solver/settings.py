@@ -18,6 +18,7 @@ from gdcore.solver.setting import (
     point,
     switch,
 )
+from gdcore.wording import written
 
 MAX_RIDGE = 1e50
 FINAL_SHARE = 0.01  # unless `decay` is given, a schedule ends at this share of α
@@ -68,7 +69,7 @@ class Settings:
     )
     ridge: float = declared(
         0.0,
-        Number(0, MAX_RIDGE, f"a number from 0 to {MAX_RIDGE:g}, such as 1"),
+        Number(0, MAX_RIDGE, f"a number from 0 to {written(MAX_RIDGE)}, such as 1"),
         "Ridge λ",
         symbol="λ",
         help="A penalty on large θ. Above 0, it has a slider over the charts.",

@@ -46,8 +46,10 @@ def _which_step(run: BaseRun, racing: bool) -> str:
 
 def _notes(run: BaseRun, answers: bool) -> list[str]:
     notes = ["Coefficients are in the data's own units; θ is what was descended."]
-    if answers and not run.problem.has_optimum:
+    if answers and run.problem.separable:
         notes.append("J has no minimum, so there is no exact fit.")
+    elif answers and not run.problem.resolved:
+        notes.append("The exact fit is beyond the arithmetic.")
     elif answers and run.problem.has_many_optima:
         notes.append("Many fits are equally good, and the exact one shown is one of them.")
     if not run.problem.intercept and not run.problem.loss.classifies:

@@ -85,7 +85,7 @@ def _within(runs: list[BaseRun], measure: Measure) -> str:
 
 def _passes_to_near(run: BaseRun) -> str:
     if not run.problem.has_optimum:
-        return "no least cost"
+        return "no least cost" if run.problem.separable else "not known"
     if run.passes_to_near is not None:
         return number(run.passes_to_near)
     if run.ends_near:
