@@ -69,8 +69,8 @@ def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verd
 
     cause, text = causes.unfinished(trials)
     if run.ends_near:
-        briefly = ", though not yet for long" if run.passes_to_near is None else ""
-        text = f"Within 1% of the least cost{briefly}. {text.removeprefix('Unfinished: ')}"
+        within = "It ends within" if run.passes_to_near is None else "Within"
+        text = f"{within} 1% of the least cost. {text.removeprefix('Unfinished: ')}"
     tone: Tone = "calm" if run.ends_near else "warning"
     return verdict(cause, text + _outlook(run, needed), tone, remedies_of(trials))
 
