@@ -22,10 +22,21 @@ class Search(NamedTuple):
     in_vain: bool = False  # whether it was carried through, and no α comes close to mending
 
 
+def halves(run: Record, trial: Trial | None) -> bool:
+    """Whether the trial ends with less than half of the run's excess cost."""
+    return trial is not None and trial.excess < run.late_excess / 2
+
+
 def nearly_mends(run: Record, trial: Trial) -> bool:
     """Whether the trial leaves under 1% of the excess cost that the run began and ended with."""
     left = max(trial.excess, trial.cost - run.least_cost)
     return not run.ends_near and left < min(run.excess[0], run.excess[-1]) / 100
+
+
+def _is_better(trials: Trials, trial: Trial, best: Trial) -> bool:
+    if trials.finishes(best):  # but it overshoots
+        return trials.finishes(trial) and trial.alpha < best.alpha
+    return trials.finishes(trial) or trial.excess < best.excess
 
 
 @cached()
@@ -34,11 +45,11 @@ def search_alphas(trials: Trials) -> Search:
     run, best = trials.run, trials.with_changes(alpha=None)
     if best is None:
         return Search(None)
-    top = math.inf if run.limit is None else float(f"{0.95 * run.limit:.1e}")
+    top = math.inf if run.limit is None else float(f"{0.9 * run.limit:.1e}")
     # Below a safe α, plain batch descent only gets slower.
     ways = [1, -1] if run.stochastic or run.settings.rule != "plain" else [1]
     tried, stride = {best.alpha: best}, 1 if len(ways) == 1 else 2
-    while stride and not trials.finishes(best):
+    while stride and (best.overshot or not trials.finishes(best)):
         place = bisect.bisect_left(ALPHAS, best.alpha)
         for way in ways:
             alpha = min(ALPHAS[min(max(place + way * stride, 0), len(ALPHAS) - 1)], top)
@@ -48,8 +59,7 @@ def search_alphas(trials: Trials) -> Search:
             if not (spare and (trial := trials.with_changes(alpha=alpha))):
                 return Search(best)
             tried[alpha] = trial
-            better = trial.excess < best.excess or trials.finishes(trial)
-            if better and trial.overshot <= best.overshot:
+            if trial.overshot <= best.overshot and _is_better(trials, trial, best):
                 best, stride = trial, 2 * stride
                 ways.sort(key=way.__ne__)
                 break

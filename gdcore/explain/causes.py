@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from gdcore.explain import diagnosis, observations
-from gdcore.explain.alphas import nearly_mends, search_alphas
+from gdcore.explain.alphas import halves, nearly_mends, search_alphas
 from gdcore.explain.observations import alpha_of, height
 from gdcore.explain.trials import Trial, Trials
 from gdcore.solver.record import Record
@@ -27,7 +27,10 @@ def unfinished(trials: Trials) -> Explanation:
     run = trials.run
     if run.ends_near:
         return "several", _unmatched(run)
-    return "several", f"Unfinished after {_length(run)}, with J {height(run, run.excess[-1])}."
+    state = f"with J {height(run, run.excess[-1])}"
+    if run.noisy and observations.wavers(run):
+        state = f"with J wavering up to {height(run, run.excess[run.late].max())}"
+    return "several", f"Unfinished after {_length(run)}, {state}."
 
 
 def _unmatched(run: Record) -> str:
@@ -38,18 +41,28 @@ def _length(run: Record) -> str:
     return count(run.iterations, run.pass_name)
 
 
+def hardly_moved(trials: Trials) -> str | None:
+    """That α is too small, for a run with no one optimum to be held against."""
+    run = trials.run
+    if run.cost < run.costs[0] / 2 or not (trial := trials.with_changes(alpha=None)):
+        return None
+    if trial.alpha <= run.alpha or trial.cost > run.cost / 2:
+        return None
+    return (
+        f"{_misjudged(run, trial)}: with α = {number(trial.alpha)}, J ends at {number(trial.cost)}."
+    )
+
+
 def _zigzag(trials: Trials) -> Explanation | None:
     run = trials.run
-    if run.limit is None or run.alpha <= 0.75 * run.limit:
+    if run.limit is None or run.alpha <= 0.75 * run.limit or not observations.zigzags(run):
         return None
-    curvatures = run.problem.curvatures
-    steep_is_slowest = run.alpha * (curvatures[0] + curvatures[-1]) > 2
-    clear = run.alpha > 0.95 * run.limit or (run.settings.rule == "plain" and steep_is_slowest)
-    if not (clear and observations.zigzags(run)):
-        return None
+    best, yet = search_alphas(trials).best, ""
+    if not (best and best.alpha < run.alpha and best.excess < run.excess[-1] / 2):
+        if run.alpha <= 0.95 * run.limit or not (found := _scales(trials)) or found[0] != "scales":
+            return None
+        yet = f", yet θ creeps because {_unscaled(run)}"
     where = "at" if run.alpha > run.limit * (1 - 1e-12) else "close to"
-    creeps = not steep_is_slowest and (found := _scales(trials)) and found[0] == "scales"
-    yet = f", yet θ creeps because {_unscaled(run)}" if creeps else ""
     limit = observations.limit_of(run, run.limit)
     return "zigzag", f"Zigzagging: {alpha_of(run)} is {where} {limit}{yet}."
 
@@ -82,7 +95,7 @@ def _noise(trials: Trials) -> Explanation | None:
     if not (lessened or reason or gentler is None):
         return None
     seen = f"Hovering up to {height(run, run.excess[run.late].max())}"
-    return "hovering", f"{seen}{reason}.{' Smaller steps lower J.' if lessened else ''}"
+    return "hovering", f"{seen}{reason}.{' Smaller steps would calm it.' if lessened else ''}"
 
 
 def _source_of_noise(trials: Trials) -> str:
@@ -107,7 +120,7 @@ def _alpha_mends(trials: Trials) -> Explanation | None:
     if best is None or best.alpha == run.alpha:
         return None
     if trials.mends(best):
-        near = "stays closer" if run.ends_near else "ends within 1% of the least cost"
+        near = "stays closer" if run.ends_near else f"ends {observations.nearness(run)}"
         outcome = "converges" if best.converged else near
     elif nearly_mends(run, best):
         outcome = f"ends at J = {number(best.cost)}"
@@ -134,7 +147,7 @@ def _valley(
     if not trials.mends(without()):
         if best is None or not (in_vain and trials.mends(without(alpha=None))):
             return None
-        if best.excess < run.late_excess / 2:
+        if halves(run, best):
             return "several", f"Unfinished for two reasons: {_misjudged(run, best)}, and {reason}."
     return cause, f"Slow because {reason}{detail}."
 

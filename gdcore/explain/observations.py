@@ -3,12 +3,9 @@
 import numpy as np
 
 from gdcore.solver import theory
-from gdcore.solver.problem import PERFECT
 from gdcore.solver.record import Record
-from gdcore.solver.status import BLOWN_UP
+from gdcore.solver.status import BLOWN_UP, VISIBLE, bounces, starting_cost
 from gdcore.wording import number
-
-VISIBLE = 1.01  # a rise of J by less is not worth a word
 
 
 def alpha_of(run: Record) -> str:
@@ -24,14 +21,21 @@ def limit_of(run: Record, limit: float) -> str:
 
 def height(run: Record, excess: float) -> str:
     """An excess cost, as a share of the least cost where that is the larger."""
-    if excess < run.least_cost > PERFECT * run.problem.typical_cost:
+    if excess < run.least_cost and not run.problem.perfect:
         return f"about {number(100 * excess / run.least_cost, 2)}% above the least cost"
     return f"about {number(excess, 2)} above the least cost"
 
 
+def nearness(run: Record) -> str:
+    return "very near J = 0" if run.problem.perfect else "within 1% of the least cost"
+
+
 def diverged(run: Record) -> str:
     if run.limit is not None:
-        return f"Diverged: {alpha_of(run)} is above {limit_of(run, run.limit)}."
+        above = f"{alpha_of(run)} is above {limit_of(run, run.limit)}"
+        if run.overflowed or run.excess[-1] > run.excess.min() + run.problem.near_enough:
+            return f"Diverged: {above}."
+        return f"Unstable: {above}, though J has not yet taken off."
     peak, updates = int(np.argmax(run.costs)), f"at {alpha_of(run)} the updates overshoot"
     if run.overflowed:
         return f"Diverged: {updates}, until J overflows."
@@ -59,10 +63,9 @@ def overshooting(run: Record) -> str | None:
     if theory.only_descends(run.problem, run.settings, run.alpha):
         return None
     late, opening = run.costs[run.late], f"{alpha_of(run)} is too large: the steps overshoot"
-    if late.max() > VISIBLE * run.costs[0] + run.problem.converged_excess:
+    if late.max() > VISIBLE * starting_cost(run.problem, run.settings):
         return f"{opening}, and {_rise(run, int(np.argmax(run.costs)))}."
-    plain = run.settings.rule == "plain" and not run.stochastic
-    if plain and np.any(late[1:] > VISIBLE * late[:-1] + run.problem.converged_excess):
+    if bounces(run.problem, run.settings, late):
         return f"{opening}, so that J goes up and down."
     return None
 

@@ -9,9 +9,9 @@ from gdcore.wording import count, number, quoted
 
 
 def separable(model: Model, run: Record) -> str:
-    reason = "a boundary separates the two classes perfectly"
+    reason = "the two classes can be separated perfectly"
     if run.least_cost > 0:
-        reason = _one_sided_level(model, run) or "a boundary separates some rows perfectly"
+        reason = _one_sided_level(model, run) or "some rows can be separated perfectly"
     return f"No optimum: {reason}, so there is always a larger θ with a lower J."
 
 

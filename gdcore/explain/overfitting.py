@@ -54,6 +54,10 @@ def overfitting(
     if not len(whole) or prediction_variance(run.problem, held) < FLEXIBLE:
         return None
     best = int(whole[np.argmin(costs[whole])])
+    if run.problem.has_optimum:
+        at_optimum = run.problem.mean_losses(held, run.optimum[None])[0]
+        if at_optimum <= TURNED * costs[best]:  # any rise on the way will pass
+            return None
     now = float(min(np.median(costs[run.late]), costs[-1]) if run.noisy else costs[-1])
     if now <= TURNED * costs[best]:
         return None if run.status == "converged" else _stopped_early(trials, held, costs[-1])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from gdcore.explain import diagnosis
-from gdcore.explain.alphas import nearly_mends, search_alphas
+from gdcore.explain.alphas import halves, nearly_mends, search_alphas
 from gdcore.explain.trials import MOST_ITERATIONS, Changes, Trial, Trials
 from gdcore.solver import theory, tuning, work
 from gdcore.solver.record import Record
@@ -67,23 +67,29 @@ def remedies_of(trials: Trials) -> list[Remedy]:
         look(_thorough(trials), most=1)
     if not (found or trials.mends(tuned) or run.status == "converged"):
         best = min(tried, key=lambda trial: trial.excess, default=None)
-        if best is not None and (run.status == "diverged" or best.excess < run.late_excess / 2):
+        if best is not None and (run.status == "diverged" or halves(run, best)):
             found.append(remedy_for(run, best.settings))
         elif tuned is None and run.passes_to_near is None:
             found += _untried(trials)
-    if (alone := _alpha_alone(trials, tuned)) and alone not in found:
-        found.insert(1, alone)
+    if tuned is not None and (alone := _alpha_alone(trials, tuned)) and alone not in found:
+        telling = trials.mends(tuned) or nearly_mends(run, tuned) or run.status == "diverged"
+        found.insert(1 if telling else 2, alone)
     return [remedy for remedy in found if remedy.changes][:2]
 
 
-def _alpha_alone(trials: Trials, tuned: Trial | None) -> Remedy | None:
+def _alpha_alone(trials: Trials, tuned: Trial) -> Remedy | None:
     """A new α that is worth seeing by itself, even if it leaves the job unfinished."""
     run = trials.run
-    if run.limit is not None and run.status == "diverged" and not trials.mends(tuned):
-        return remedy_for(run, run.settings.but(alpha=theory.safe_alpha(run.problem, run.settings)))
-    if tuned is not None and (trials.mends(tuned) or nearly_mends(run, tuned)):
+    if trials.mends(tuned):
         return remedy_for(run, tuned.settings)
-    return None
+    if run.status != "diverged":
+        return (
+            remedy_for(run, tuned.settings) if halves(run, tuned) and not tuned.overshot else None
+        )
+    safe = trials.with_changes(alpha=None)
+    if run.limit is None or safe is None:
+        return None
+    return remedy_for(run, (tuned if tuned.excess < safe.excess / 2 else safe).settings)
 
 
 def _simple(trials: Trials) -> Iterator[Trial | None]:

@@ -27,7 +27,7 @@ MOST_ITERATIONS = 10_000_000  # that a remedy proposes
 SECONDS_IN_ALL = 0.6
 SECONDS_EACH = 0.12
 REMEMBERED = 300  # trials for each problem: most do not depend on α, so a drag repeats them
-_EARLY = np.unique(np.geomspace(1, 1e12, 50).astype(np.int64))  # steps at which J may have peaked
+_EARLY = np.unique(np.geomspace(0.9, 1e12, 60).astype(np.int64))  # steps at which J may have peaked
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Trial:
     least_excess: float  # near its end
     near: bool  # within 1% of the least cost, and staying there
     converged: bool
-    overshot: bool
+    overshot: bool  # or bounced
 
 
 class Trials:
@@ -181,7 +181,9 @@ def _make(problem: Problem, settings: Settings) -> Trial:
         )
         early = _EARLY[: _EARLY.searchsorted(late[0])]
         thetas, excess = tuning.observe(optimizer.begin(alpha, iterations), np.append(early, late))
-        overshot = status.overshot(problem, settings, excess.max() + problem.floor)
+        costs = excess + problem.floor
+        overshot = status.overshot(problem, settings, costs.max())
+        overshot |= status.bounces(problem, settings, costs)
         thetas, excess = thetas[len(early) :], excess[len(early) :]
     limit = theory.stability_limit(problem, settings)
     if limit is not None and alpha > limit:

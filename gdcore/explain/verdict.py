@@ -49,18 +49,23 @@ def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verd
         text, tone = f"{seen} {text}".strip(), "warning" if seen else tone
         return Verdict(cause, text, tone, tuple(remedies), needed)
 
+    def ill_posed(cause: Cause, text: str, remedy: Remedy) -> Verdict:
+        slow = None if seen else causes.hardly_moved(trials)
+        # Dropping a feature leaves α as it is.
+        more = remedies_of(trials)[:1] if (rising or slow) and "features" in remedy.changes else []
+        return verdict(cause, f"{slow} {text}" if slow else text, "warning", [remedy, *more])
+
     if problem.separable:
-        return verdict("separable", optima.separable(model, run), "warning", [penalty(trials)])
+        return ill_posed("separable", optima.separable(model, run), penalty(trials))
     if model.held and held_out_costs is not None and not rising:
         found = overfitting(trials, model.held, held_out_costs)
         if found is not None:
             cause, text, remedies = found
             return verdict(cause, text, "warning" if remedies else "calm", remedies)
     if not problem.resolved:
-        return verdict("precision", optima.unresolved(run), "warning", [penalty(trials)])
+        return ill_posed("precision", optima.unresolved(run), penalty(trials))
     if len(problem.flat_directions):
-        remedies = [unique_answer(trials), *(remedies_of(trials)[:1] if rising else [])]
-        return verdict("collinear", optima.collinear(run), "warning", remedies)
+        return ill_posed("collinear", optima.collinear(run), unique_answer(trials))
     if run.status == "converged":
         remedies = remedies_of(trials) if seen else []
         return verdict("converged", _converged(run, needed), "good", remedies)
@@ -69,8 +74,9 @@ def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verd
 
     cause, text = causes.unfinished(trials)
     if run.ends_near:
-        within = "It ends within" if run.passes_to_near is None else "Within"
-        text = f"{within} 1% of the least cost. {text.removeprefix('Unfinished: ')}"
+        near = observations.nearness(run)
+        near = f"It ends {near}" if run.passes_to_near is None else capitalised(near)
+        text = f"{near}. {text.removeprefix('Unfinished: ')}"
     tone: Tone = "calm" if run.ends_near else "warning"
     return verdict(cause, text + _outlook(run, needed), tone, remedies_of(trials))
 

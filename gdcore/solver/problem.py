@@ -15,7 +15,6 @@ from gdcore.solver.scalings import Scaling
 from gdcore.solver.settings import Settings
 
 TOLERANCE = 1e-3  # "converged" means that every coefficient is this close to the optimum's
-PERFECT = 1e-12  # of the typical cost: a least cost below this is 0 but for rounding
 
 
 class Problem(ABC):
@@ -154,23 +153,22 @@ class Problem(ABC):
         longest = max(np.einsum("ij,ij->i", b[:, :-1], b[:, :-1]).max() for b in self.blocks())
         return float(longest) * self.loss.weight * self.loss.max_curvature(*self.loss_parameters)
 
-    @cached_property
-    def near_enough(self) -> float:
-        """The excess cost that counts as within 1% of the least cost, even for a perfect fit."""
-        return 0.01 * max(self.floor, PERFECT * self.typical_cost)
+    @property
+    def perfect(self) -> bool:
+        """Whether the least cost is 0, but for rounding."""
+        return self.least_cost <= 1e-12 * self.typical_cost
 
     @cached_property
-    def converged_excess(self) -> float:
-        """The most excess that a converged run may have. There is no 1% of a perfect fit's J."""
-        perfect = self.floor <= PERFECT * self.typical_cost
-        return TOLERANCE**2 * self.typical_cost if perfect else self.near_enough
+    def near_enough(self) -> float:
+        """The excess cost that counts as near the least: 1% of it, unless it is 0."""
+        return TOLERANCE**2 * self.typical_cost if self.perfect else 0.01 * self.floor
 
     def is_converged(self, thetas: Floats, excess: Floats, tolerance: float = TOLERANCE) -> Mask:
         """For each θ and its excess, whether the coefficients and J are both near the optimum's.
 
         The coefficients do not settle it: 0.1% of an intercept can exceed the target's spread.
         """
-        low = excess <= self.converged_excess * tolerance / TOLERANCE
+        low = excess <= self.near_enough * tolerance / TOLERANCE
         return low & (self.mismatch(thetas) <= tolerance) if low.any() else low
 
     @cached_property
@@ -217,7 +215,7 @@ class Problem(ABC):
         """Whether rounding has left the flat directions flat: it may not, for raw high powers."""
         squares, flat = self.least_squares, self.flat_directions
         moved = squares.hessian_root @ (squares.optimum @ flat.T @ flat)
-        return bool(moved @ moved <= TOLERANCE * squares.converged_excess)
+        return bool(moved @ moved <= TOLERANCE * squares.near_enough)
 
     def mismatch(self, thetas: Floats) -> Floats:
         """For each θ, the largest relative error of a coefficient against the optimum's."""

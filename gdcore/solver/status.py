@@ -4,8 +4,9 @@ from typing import Literal
 
 import numpy as np
 
+from gdcore.arrays import Floats
 from gdcore.cache import cached
-from gdcore.solver import theory
+from gdcore.solver import theory, work
 from gdcore.solver.optimizer import Optimizer, start_of
 from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.rules import RULES
@@ -16,6 +17,7 @@ Status = Literal["converged", "unfinished", "hovering", "diverged"]
 
 BLOWN_UP = 1e4  # times the starting cost
 OVERSHOT = 10
+VISIBLE = 1.01  # a rise of J by less is not worth a word
 FORESIGHT = 2000  # updates
 FEWEST_TO_HOVER = 20  # updates
 
@@ -32,7 +34,7 @@ def status_of(run: Trajectory) -> Status:
 
 
 @cached(most=4, key=lambda settings: settings.start)
-def _starting_cost(problem: Problem, settings: Settings) -> float:
+def starting_cost(problem: Problem, settings: Settings) -> float:
     """J at the start, or at θ = 0 if that is higher."""
     return float(problem.costs(np.array([start_of(problem, settings), np.zeros(problem.n)])).max())
 
@@ -41,7 +43,14 @@ def overshot(problem: Problem, settings: Settings, peak: float) -> bool:
     """Whether a peak of J lies far above the starting cost."""
     # The same miss raises a loss with a bounded slope by about the root of what it does a square.
     times = OVERSHOT**0.5 if problem.loss.bounded else OVERSHOT
-    return bool(peak > times * _starting_cost(problem, settings))
+    return bool(peak > times * starting_cost(problem, settings))
+
+
+def bounces(problem: Problem, settings: Settings, costs: Floats) -> bool:
+    """Whether J rises under plain batch descent, which only too large an α can bring about."""
+    if settings.rule != "plain" or work.is_stochastic(problem, settings):
+        return False
+    return bool(np.any(costs[1:] > VISIBLE * costs[:-1] + problem.near_enough))
 
 
 def _converged(run: Trajectory) -> bool:
@@ -56,7 +65,7 @@ def _blows_up(run: Trajectory) -> bool:
     problem, settings = run.problem, run.settings
     if RULES[settings.rule].adaptive or (problem.loss.bounded and not problem.ridge):
         return False  # their steps are bounded, however far θ is from the optimum
-    ceiling = BLOWN_UP * _starting_cost(problem, settings)
+    ceiling = BLOWN_UP * starting_cost(problem, settings)
     # At a constant α, what blew up once can do so again. A decaying α may have calmed it.
     worst = run.costs.max() if settings.schedule == "constant" else run.cost
     if worst >= ceiling or run.last_step >= FORESIGHT:

@@ -64,6 +64,10 @@ def costs(run):
     return run.history["cost"].to_numpy()
 
 
+def starting_cost(run):
+    return max(costs(run)[0], run.refit(start=None, iterations=1).costs[0])
+
+
 def late(run, column="cost"):
     history = run.history
     return history[column][history["step"] >= history["step"].iloc[-1] * 3 // 4].to_numpy()
@@ -74,7 +78,7 @@ def excess(run):
 
 
 def near(run):
-    return run.status == "converged" or run.cost <= 1.01 * run.least_cost + 1e-12
+    return run.cost <= max(1.01 * run.least_cost, 1e-6 * run.problem.typical_cost)
 
 
 def mended(run, after):
@@ -164,7 +168,7 @@ def hovering(run):
     text, top = run.verdict.text, figure("up to about #", run)
     top *= run.least_cost / 100 if re.search(r"up to about \S+%", text) else 1
     assert run.cost - run.least_cost <= 1.06 * top + 1e-12 * run.cost
-    assert late(run).max() <= 1.011 * costs(run)[0] + 0.01 * run.least_cost + 1e-4
+    assert late(run).max() <= 1.01 * starting_cost(run)
     if "Smaller steps" in text:
         assert excess(run.refit(alpha=run.alpha / 3, iterations=3 * run.iterations)) < excess(run)
     assert run.stochastic or "rows" not in text
@@ -174,6 +178,9 @@ def zigzag(run):
     assert 0.75 * run.limit < run.alpha <= run.limit * (1 + 1e-12)
     if "creeps" in run.verdict.text:
         scales(run)
+    else:
+        smaller = (run.refit(alpha=run.alpha * share) for share in np.linspace(0.2, 0.99, 40))
+        assert min(each.cost for each in smaller) < run.cost
 
 
 def wrong_alpha(run):
@@ -244,8 +251,8 @@ CLAIMS = {
 
 
 def no_overshoot_is_hidden(run):
-    verdict, start = run.verdict, max(costs(run)[0], run.refit(start=None, iterations=1).costs[0])
-    if costs(run).max() > 10 * start or run.cost > 1.1 * costs(run)[0] + 0.01 * run.least_cost:
+    verdict, start = run.verdict, starting_cost(run)
+    if costs(run).max() > 10 * start or run.cost > 1.1 * start:
         assert "overshoot" in verdict.text or "above" in verdict.text.partition("the limit")[0]
         assert verdict.tone in ("warning", "bad")
 

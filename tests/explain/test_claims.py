@@ -153,3 +153,43 @@ def test_the_variance_of_held_out_predictions_is_that_of_noise_refitted():
     each = (gdcore.fit(fitted[["wt", "hp"]], y, degree=2, ridge=0.5) for y in np.eye(16))
     variance = sum(np.mean(one.predict(held, exact=True) ** 2) for one in each)
     assert prediction_variance(run.problem, run.model.held) == pytest.approx(variance)
+
+
+def test_a_rise_that_passes_is_not_overfitting():
+    x = np.arange(20.0)
+    for seed in range(20):
+        run = gdcore.fit(x, 1 + x**2, degree=5, holdout=0.2, holdout_seed=seed, iterations=1500)
+        assert run.verdict.cause not in ("overfit", "stopped-early")
+
+
+def test_a_fit_that_is_all_but_perfect_is_told_so_calmly():
+    verdict = gdcore.fit([1, 2, 3], [2, 4, 6], scale=False, alpha=0.1, iterations=1000).verdict
+    assert (verdict.text[:15], verdict.tone) == ("Very near J = 0", "calm")
+
+
+@pytest.mark.parametrize(
+    "method", [{"loss": "huber", "iterations": 5}, {"rule": "rmsprop", "alpha": 0.1}]
+)
+def test_the_alpha_that_is_advised_does_not_overshoot(method):
+    run = cars(**{"iterations": 100} | method)
+    assert run.verdict.remedies
+    for remedy in run.verdict.remedies:
+        assert "overshoot" not in run.refit(**remedy.changes).verdict.text
+
+
+def test_a_missing_optimum_does_not_hide_that_a_run_has_hardly_moved():
+    assert "α = 0.0001 is too small" in cars(degree=14, alpha=1e-4, iterations=100).verdict.text
+
+
+def test_noise_beside_a_good_start_is_no_overshoot():
+    run = opening(alpha=0.01, batch_size=1, iterations=100, start=[37, -5])
+    assert run.verdict.cause == "hovering"
+
+
+def test_an_unstable_run_whose_cost_is_still_flat_is_not_said_to_have_diverged():
+    run = opening(alpha=0.17, iterations=10, start=[37.285, -5.344])
+    assert (run.status, run.verdict.text[:8]) == ("diverged", "Unstable")
+
+
+def test_zigzagging_is_not_blamed_where_a_smaller_alpha_is_slower():
+    assert cars(degree=5, alpha=0.41, iterations=100).verdict.cause != "zigzag"

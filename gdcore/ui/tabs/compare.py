@@ -77,6 +77,8 @@ def _within(runs: list[BaseRun], measure: Measure) -> str:
     }
     if not leasts:
         return ""
+    if all(run.problem.perfect for run in runs):
+        return "The least cost is 0, so “within 1%” stands for a J that is very near 0."
     if measure.one_least:
         return f"“Within 1%” is of the least cost, {number(runs[0].least_cost)}."
     each = joined([f"{least} for run {place}" for place, least in leasts.items()])
