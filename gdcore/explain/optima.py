@@ -9,9 +9,14 @@ from gdcore.wording import count, number, quoted
 
 
 def separable(model: Model, run: Record) -> str:
-    reason = "the two classes can be separated perfectly"
-    if run.least_cost > 0:
-        reason = _one_sided_level(model, run) or "some rows can be separated perfectly"
+    reason = "the two classes can be separated perfectly" if run.least_cost == 0 else None
+    reason = reason or _one_sided_level(model, run)
+    if reason is None and not run.problem.separable:
+        return (
+            "No optimum can be found: some rows can be separated, or so nearly that a computer "
+            "cannot tell."
+        )
+    reason = reason or "some rows can be separated perfectly"
     return f"No optimum: {reason}, so there is always a larger θ with a lower J."
 
 

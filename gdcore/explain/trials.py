@@ -151,8 +151,15 @@ def _uncorrelated(problem: Problem, settings: Settings) -> Problem:
     return Problems(rows.transformed(mixture.dot, np.append(rows.means[:-1], 0)))(settings)
 
 
+def _has_formula(problem: Problem, settings: Settings) -> bool:
+    """Whether theory gives the run's end. It goes by way of the optimum, which must keep digits."""
+    if not (theory.is_predictable(problem, settings) and problem.resolved):
+        return False
+    return bool(problem.max_curvature < 1e16 * problem.curvatures[-1])
+
+
 def _seconds(problem: Problem, settings: Settings, solved: bool) -> float:
-    if theory.is_predictable(problem, settings):
+    if _has_formula(problem, settings):
         return 0.0
     stochastic = work.is_stochastic(problem, settings)
     by_trial = settings.alpha is None and (stochastic or RULES[settings.rule].limit is None)
@@ -168,7 +175,7 @@ def _make(problem: Problem, settings: Settings) -> Trial:
     iterations = settings.iterations
     assert iterations is not None, "a variation on a run has a length"
     overshot = False
-    if theory.is_predictable(problem, settings):
+    if _has_formula(problem, settings):
         alpha = theory.batch_alpha(problem, settings)
         steps = np.array([float(iterations)])
         thetas = theory.closed_form(problem, settings, min(alpha, 2 / problem.max_curvature))(steps)

@@ -55,9 +55,10 @@ def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verd
         more = remedies_of(trials)[:1] if (rising or slow) and "features" in remedy.changes else []
         return verdict(cause, f"{slow} {text}" if slow else text, "warning", [remedy, *more])
 
-    if problem.separable:
+    nearly_separable = problem.least_squares.resolved and not problem.resolved
+    if problem.separable or nearly_separable:
         return ill_posed("separable", optima.separable(model, run), penalty(trials))
-    if model.held and held_out_costs is not None and not rising:
+    if model.held and held_out_costs is not None:
         found = overfitting(trials, model.held, held_out_costs)
         if found is not None:
             cause, text, remedies = found

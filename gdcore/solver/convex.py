@@ -64,7 +64,7 @@ class ConvexProblem(Problem):
 
     @property
     def resolved(self) -> bool:
-        return self._bound.resolved
+        return self._bound.resolved and (not self.loss.classifies or self._optimum.found)
 
     @property
     def separable(self) -> bool:

@@ -22,6 +22,7 @@ class Optimum(NamedTuple):
     hessian: Floats  # in the basis given
     exists: bool = True
     flat: bool = False  # whether J has no curvature there in some direction, and so may tie
+    found: bool = True  # or else J is too level in some direction to tell where it leads
 
 
 class _Expansion(NamedTuple):
@@ -63,7 +64,7 @@ class Newton:
             step = directions @ (here.gradient @ directions / sizes.clip(ROUNDING * sizes[-1]))
             length, fall = float(np.linalg.norm(step)), float(step @ here.gradient)
             # Long steps that gain nothing: some rows can be made ever surer, at no cost to others.
-            endless = unbounded and fall < 2e-13 and length > 1e-3
+            endless = unbounded and fall < 2e-13 and length > 1e-3 and self._harmless(step)
             if endless or (damping < 1e-6 and length < ARRIVED * here.error / steepest):
                 point, here = point - step, here._replace(cost=max(here.cost - fall / 2, 0))
                 if endless:
@@ -81,11 +82,18 @@ class Newton:
             if np.linalg.norm(step) <= ROUNDING * np.linalg.norm(point):
                 break
         if loss.classifies:
-            return Optimum(self.basis @ point, here.cost, here.hessian)
+            sizes = np.linalg.eigvalsh(here.hessian)
+            found = not unbounded or sizes[0] > 1e-11 * sizes[-1]
+            return Optimum(self.basis @ point, here.cost, here.hessian, found=bool(found))
         # A row on the very edge of the loss's curved part does not hold θ in place.
         hessian = self._expand(point, LEAST_DAMPING, beyond=1e-4).hessian
         flat = np.linalg.eigvalsh(hessian)[0] < 1e-11 * steepest
         return Optimum(self.basis @ point, here.cost, hessian, flat=bool(flat))
+
+    def _harmless(self, step: Floats) -> bool:
+        """Whether the step moves no row towards the wrong class."""
+        gains = np.hstack([-step @ x * (2 * y - 1) for x, y in self._rows()])
+        return bool(gains.min() >= -1e-11 * gains.max())
 
     def _expand(self, point: Floats, damping: float, beyond: float = 0) -> _Expansion:
         problem, loss, basis, theta = (

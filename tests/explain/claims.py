@@ -139,6 +139,9 @@ def precision(run):
 
 
 def separable(run):
+    if "cannot tell" in run.verdict.text:
+        assert np.isnan(run.least_cost)
+        return
     rows = run.refit(scale=True, start=None, iterations=1).problem.every_row()
     sides = rows[:, :-1] * (2 * rows[:, -1:] - 1)
     # A linear program finds a direction that suits some rows and harms none.

@@ -75,3 +75,14 @@ def test_a_run_beyond_the_arithmetic_has_true_costs_and_a_remedy(loss, degree):
     assert run.verdict.cause == "precision"
     assert run.cost == pytest.approx(np.mean((run.predict(CARS) - CARS["mpg"]) ** 2) / 2)
     assert run.refit(**run.verdict.remedies[0].changes).ends_near
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 10**6), st.integers(1, 9))
+def test_a_curve_separates_the_classes_if_they_change_no_more_often_than_its_degree(seed, degree):
+    random = np.random.default_rng(seed)
+    x = np.sort(random.normal(size=40))
+    y = x + random.normal(0, random.choice([0.2, 0.6, 2]), 40) > np.median(x)
+    run = gdcore.fit(x, y, loss="logistic", degree=degree, iterations=1)
+    if not math.isnan(run.least_cost):
+        assert run.exact.isna().all() == (np.count_nonzero(np.diff(y)) <= degree)
