@@ -1,7 +1,7 @@
 """Why a student's numbers differ from a run's. docs/check.md describes the method.
 
 catalogue.py has the mistakes, each as a change to a Program. simulator.py runs programs, search.py
-chooses which, and answer.py holds what they print against what pasted.py has read.
+chooses which, and answer.py holds what they print against what pasted/ has read.
 """
 
 from dataclasses import replace
@@ -38,19 +38,23 @@ def check(
             findings.append(check_function(run, kind, function))
     if not findings:
         raise InputError("Give something to check: theta, costs, gradient or cost.")
+    wrong = [finding for finding in findings if not finding.matches]
     return replace(
         findings[0],
-        matches=all(finding.matches for finding in findings),
+        matches=not wrong,
+        unclear=bool(wrong) and all(finding.unclear for finding in wrong),
+        convention=bool(wrong) and all(finding.convention for finding in wrong),
         causes=list(dict.fromkeys(cause for finding in findings for cause in finding.causes)),
         parts=[part for finding in findings for part in finding.parts],
     )
 
 
 def seconds(run: Record) -> float:
-    """An estimate for checking numbers, which takes some hundreds of runs at the most."""
+    """An estimate for checking numbers, which takes a moment, or some tens of long runs."""
     simulator = Simulator(run)
-    one = simulator.seconds(simulator.asked, np.array([run.iterations]), costs=False)
-    return min(max(500 * one, QUICK), PATIENT)
+    other = simulator.asked._replace(sign=-1)  # any program but the one that is on record
+    one = simulator.seconds(other, np.array([float(run.iterations)]), costs=False)
+    return min(max(50 * one, QUICK), PATIENT)
 
 
 @np.errstate(all="ignore")

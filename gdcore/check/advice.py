@@ -1,46 +1,72 @@
-"""What to say of numbers that are right, and of those that nothing explains."""
+"""What to say of numbers that are right, and of those for which no cause can be named."""
 
 import numpy as np
 
-from gdcore.check.answer import Answer, Comparison
-from gdcore.check.finding import Part, conditions, figure, theta_name, vector
-from gdcore.check.mistake import made
-from gdcore.check.search import Match
+from gdcore.check.answer import PLACING_SECONDS, Answer, Comparison
+from gdcore.check.finding import Part, conditions, either, figure, theta_name, vector
+from gdcore.check.mistake import Mistake, Mistakes, made
+from gdcore.check.search import Match, Tried
+from gdcore.data.model import Model
 from gdcore.explain.worked_step import worked_step
 from gdcore.solver.record import Record
-from gdcore.solver.rules import RULES
 from gdcore.wording import count, listed, number
 
 MORE = "Paste more digits, or your first few costs as well."
+FIRST_COSTS = "Paste your first few costs, from before it appears."
+TOO_FEW = f"These numbers are not right, and have too few digits to say why. {MORE}"
 
 
 def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[Part]:
     """The words for a right answer. `hidden` are the mistakes that would print the same."""
     run = answer.simulator.run
     if not any(target.finite.any() for target in answer.targets):
-        return [Part("Right: this run overflows too, so the fault is in α and not in your code.")]
+        return [Part("This run overflows too. To check your code, compare both at a smaller α.")]
     said = []
     if answer.theta:
+        early = comparison.theta_passes < run.iterations
+        when = f" for {_moment(run, comparison.theta_passes)}" if early else ""
         units = ", in the data's own units" if comparison.own_units else ""
-        said.append(f"Your θ is right{units}, to all the digits that you gave.")
+        exactly = answer.theta.numbers.single or answer.theta.numbers.cut
+        said.append(f"Your θ is right{when}{units}")
+        said[0] += "." if exactly else ", to all the digits that you gave."
+        if early:
+            said.append("If that is your last θ, your loop is too short.")
     if answer.costs:
         subject = "cost is" if len(comparison.passes) == 1 else "costs are"
         said.append(f"Your {subject} right for {_span(run, comparison)}.")
+    if any(target.numbers.single for target in answer.targets):
+        said.append("That allows for single precision, which keeps about five digits.")
+    if any(target.numbers.cut for target in answer.targets):
+        said.append("That allows for digits that were cut off.")
     parts = [Part(" ".join(said))]
     if not answer.theta and not comparison.passes.any():
         return [*parts, Part("That is before any update. Paste later costs or θ to check those.")]
 
     if not answer.theta and list(comparison.passes) == [run.iterations - 1] != [1]:
         parts.append(Part("If you computed it after your last update, your loop is one short."))
-    unseen = [match.mistakes for match in hidden if _would_show(answer, match)]
-    if unseen:
+    if hidden:
         if run.status == "converged" and comparison.passes.min(initial=np.inf) > run.iterations / 2:
             why = "But a run that has converged hides some mistakes"
             ask = "Paste your first few costs too, or compare after 10 iterations."
         else:
             why, ask = "But so few digits hide some mistakes", MORE
-        parts.append(Part(f"{why}: you would get the same if {conditions(unseen[0])}. {ask}"))
+        when = conditions(hidden[0].mistakes)
+        parts.append(Part(f"{why}: you would get the same if {when}. {ask}"))
     return parts
+
+
+def too_few_digits(hidden: Mistakes) -> list[Part]:
+    words = "These numbers may be right, but have too few digits to tell: you would get the same if"
+    return [Part(f"{words} {conditions(hidden)}. {MORE}")]
+
+
+def undecided(readings: list[Mistakes]) -> list[Part]:
+    return [Part(TOO_FEW), Part(f"So far they fit if {either(readings[:3])}.")]
+
+
+def hidden(answer: Answer, matches: list[Match]) -> list[Match]:
+    """Those of the matches that more digits, or earlier numbers, would show."""
+    return [match for match in matches if _would_show(answer, match)]
 
 
 def _would_show(answer: Answer, match: Match) -> bool:
@@ -54,20 +80,6 @@ def _would_show(answer: Answer, match: Match) -> bool:
     if not answer.theta:  # swapping the classes changes θ, but no cost
         given, right = map(simulator.costs, programs, (given, right), strict=False)
     return bool(abs(given - right).max() > 1e-9 * abs(right).max())
-
-
-def at_optimum(answer: Answer) -> list[Part]:
-    """A note if the θ is the optimum, where any run ends that goes far enough."""
-    simulator, problem = answer.simulator, answer.simulator.problem
-    if not answer.theta or not problem.has_optimum:
-        return []
-    optimum = np.append(np.zeros(simulator.n - problem.n), problem.optimum)
-    gaps = answer.theta.gaps(answer.readings(simulator.asked, optimum[None])[:, 0])
-    words = (
-        "Your θ is the exact optimum, which this run does not reach. Any faster or longer run ends "
-        "there, so only your first few costs can tell how yours differs."
-    )
-    return [Part(words)] if abs(gaps).max(axis=1).min() <= 1 else []
 
 
 def _span(run: Record, comparison: Comparison) -> str:
@@ -87,29 +99,57 @@ def _moment(run: Record, passes: float) -> str:
     return f"{run.pass_name} {round(passes):,}"
 
 
-def unexplained(answer: Answer, right: Comparison, cut_short: bool) -> list[Part]:
-    run, said = answer.simulator.run, []
-    if answer.theta and len(answer.theta.values) not in (run.problem.n, answer.simulator.n):
+def doubt(answer: Answer, right: Comparison) -> list[Part]:
+    """Why numbers that differ from this run's may still be right. It is empty if they cannot."""
+    run, simulator = answer.simulator.run, answer.simulator
+    if answer.theta and len(answer.theta.values) not in (run.problem.n, simulator.n):
         order = "θ₀ and then one" if run.problem.intercept else "one"
         words = (
             f"You gave {count(len(answer.theta.values), 'number')} for θ, and this model has "
             f"{run.problem.n}: {order} for each term. Paste just those, or choose your features."
         )
-        return [Part(words), first_step(run)]
-    if _in_another_order(answer, right):
+    elif _in_another_order(answer, right):
         order = f"Here the slopes are those of {listed(run.problem.rows.names, 12)}, in turn."
         return [Part(f"Your θ has the right numbers in another order. {order}")]
-    said.append("No known mistake, alone or with another, gives these numbers.")
-    if cut_short:
-        said[0] = (
-            "This run is too long to try every mistake, and none that was tried fits. Stop both "
-            f"after 10 {run.pass_name}s, and check again."
+    elif simulator.asked.shuffle or run.settings.holdout:
+        own = "shuffle" if simulator.asked.shuffle else "held-out rows"
+        ask = "Turn shuffling off" if simulator.asked.shuffle else "Hold out none"
+        words = f"These numbers differ from this run's, as they would with your own {own}. {ask} "
+        words += "in both to compare."
+    elif _magnifies_rounding(answer, right):
+        words = (
+            "These numbers differ from this run's, but it magnifies rounding errors, so two right "
+            f"programs differ too. Stop both after 10 {run.pass_name}s, and check again."
         )
+    else:
+        return []
+    return [Part(words), first_step(run)]
+
+
+def _magnifies_rounding(answer: Answer, right: Comparison) -> bool:
+    """Whether a change in α's 14th digit moves the numbers a tenth as far as they are off."""
+    simulator, given = answer.simulator, np.concatenate([each.values for each in answer.targets])
+    nudged = simulator.asked._replace(alpha=simulator.asked.alpha * (1 + 1e-14))
+    if simulator.seconds(nudged, answer.passes(nudged), bool(answer.costs)) > PLACING_SECONDS:
+        return False
+    moved = abs(answer.compare(nudged).printed - right.printed).max()
+    return bool(np.inf > moved > abs(given - right.printed).max() / 10)
+
+
+def unexplained(answer: Answer, right: Comparison, tried: Tried) -> list[Part]:
+    run = answer.simulator.run
+    opening = {
+        "likely": "No likely mistake, alone or with another, gives these numbers.",
+        "cut short": "This run is too long to try every mistake, and none that was tried fits. "
+        f"Stop both after 10 {run.pass_name}s, and check again.",
+        "few": TOO_FEW,
+    }
+    said = [opening[tried]]
     if answer.theta:
         said.append("Your θ is right." if right.theta_fits else _theta_off(answer, right))
     if answer.costs:
         said.append("Your costs are right." if right.costs_fit else _costs_off(answer, right))
-    return [Part(" ".join([*said, *_other_reasons(answer, right)])), first_step(run)]
+    return [Part(" ".join([*said, *_questions(answer)])), first_step(run)]
 
 
 def _in_another_order(answer: Answer, right: Comparison) -> bool:
@@ -150,25 +190,12 @@ def _off(given: float, right: float) -> str:
     return f"{both}, {number(100 * share, 2)}% away" if share < 10 else both
 
 
-def _other_reasons(answer: Answer, right: Comparison) -> list[str]:
+def _questions(answer: Answer) -> list[str]:
     run = answer.simulator.run
-    given = np.concatenate([target.values for target in answer.targets])
-    tolerances = np.concatenate([target.tolerances for target in answer.targets])
-    errors = abs(given - right.printed)
     if answer.theta and np.array_equal(answer.theta.values, run.thetas[0]):
         return ["Your θ has not moved. Is the new θ kept, and is it an array of floats?"]
-    if (errors <= 2 * tolerances).all():
-        return ["Only the last digit differs: was it cut off, and not rounded? Paste more digits."]
-    if (errors <= 1e-5 * abs(right.printed).max()).all() and errors.max() < np.inf:
-        return ["So small a difference can come from single precision, or from rounded data."]
-    if answer.simulator.asked.shuffle:
-        return ["Your shuffle will differ from this one. Turn shuffling off in both to compare."]
-    if run.settings.holdout:
-        return ["You may have set aside other rows. Hold out none in both to compare."]
     if run.settings.degree > 1 and run.settings.scale:
         return ["Did you scale before taking powers? Here each power is made first, then scaled."]
-    if RULES[run.settings.rule].adaptive and run.status == "hovering":
-        return ["A hovering run magnifies rounding errors. Compare a shorter one."]
     return []
 
 
@@ -186,10 +213,16 @@ def first_step(run: Record) -> Part:
     return Part("Print your first step, and compare it with the right one:", table)
 
 
-def other_nans(answer: Answer) -> Part:
-    words = "NaN also comes from a missing value in your data"
+def overflow(answer: Answer, model: Model, mistakes: list[Mistake]) -> list[Part]:
+    """The words for NaN alone: all that was seen to give it on this run, and no single cause."""
+    parts = [Part(f"NaN or infinity has no digits to tell its cause by. {FIRST_COSTS}")]
+    if model.kept is not None:
+        columns = [*model.features, model.target]
+        words = "The table has missing values, and one of those spreads to every θ. Leave them out:"
+        parts.append(Part(words, f"data = data.dropna(subset={columns!r})"))
+    words = "None of the usual mistakes that were tried makes this run overflow."
+    if mistakes:
+        words = f"This run gives it if {either((mistake,) for mistake in mistakes)}."
     if answer.simulator.asked.scale:
-        words += ", or from scaling the column of ones, whose deviation is 0"
-    if answer.costs and answer.simulator.problem.loss.classifies:
-        words += ", or from log(0) once unscaled features or a large α push p to 0 or 1"
-    return Part(f"{words}.")
+        words += " Scaling the column of ones, whose deviation is 0, gives NaN too."
+    return [*parts, Part(words), first_step(answer.simulator.run)]

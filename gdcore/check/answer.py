@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
+from gdcore.check import leaps
 from gdcore.check.pasted import Numbers
 from gdcore.check.program import Program
 from gdcore.check.simulator import Simulator
@@ -14,9 +15,11 @@ from gdcore.errors import InputError
 from gdcore.solver import work
 
 STRIDES = (10, 100, 1000, 10_000, 5, 20, 25, 50, 200, 250, 500)  # between printed costs
+SEARCHED_COSTS = 16  # of a long list, against each mistake
 HUGE = 1e300  # what is this large may as well have overflowed
 PLACING_SECONDS = work.MAX_SECONDS / 4  # for finding the right run's costs
 DRIFT = 3e-15  # the relative rounding error that each iteration may add
+SINGLE_DRIFT, MOST_DRIFT = 1e-8, 5e-4  # the same in single precision, and its limit
 NEAREST = 0.03  # numbers that are only wrong are taken to be spread at least this widely
 
 
@@ -33,6 +36,7 @@ class Comparison(NamedTuple):
     costs_fit: bool
     own_units: bool
     passes: Floats  # after which the given costs were printed
+    theta_passes: float
 
     @property
     def fits(self) -> bool:
@@ -44,30 +48,36 @@ class Comparison(NamedTuple):
 
 
 class Target:
-    def __init__(self, numbers: Numbers, floor: float, drift: float) -> None:
+    """Numbers, each as the interval of all that could be printed so."""
+
+    def __init__(self, numbers: Numbers, floor: float, iterations: int) -> None:
         self.numbers, self.values = numbers, numbers.values
         self.finite = np.isfinite(self.values)
         self._overflowed = not self.finite.all()
         sizes = np.where(self.finite, abs(self.values), 0)
-        self.tolerances = numbers.halves + (numbers.rounding + drift) * (sizes + floor)
+        drift = min((SINGLE_DRIFT if numbers.single else DRIFT) * iterations, MOST_DRIFT)
+        beyond = numbers.cut * numbers.halves / 2  # a cut number may be a whole unit short
+        self._middles = self.values + np.copysign(beyond, self.values)
+        self.tolerances = numbers.halves + beyond + (numbers.rounding + drift) * (sizes + floor)
 
     def gaps(self, printed: Floats, which: slice = slice(None)) -> Floats:
-        gaps: Floats = (printed - self.values[which]) / self.tolerances[which]
+        gaps: Floats = (printed - self._middles[which]) / self.tolerances[which]
         if self._overflowed:
             overflows = np.where(abs(printed) < HUGE, np.inf, 0)
             gaps = np.where(self.finite[which], gaps, overflows)
         return np.fmin(gaps, np.inf)  # NaN is as far off as can be
 
-    def chance(self, right: Floats, settles: bool = False) -> float:
-        """The chance that numbers as wrong as these, but made up, would hit a given program's.
+    def reach(self, sizes: Floats, which: slice = slice(None)) -> Floats:
+        """The widest gaps that the error of leaps may make, in numbers of these sizes."""
+        return 1 + leaps.ERROR * abs(sizes) / self.tolerances[which]
 
-        In a list that `settles`, as costs do, a number that is repeated tells nothing new.
-        """
-        sizes = abs(self.values[self.finite])
-        off = abs(right[self.finite] - self.values[self.finite]) / sizes
-        spread = np.clip(np.fmax.reduce(off, initial=0), NEAREST, 1)
-        chances = np.fmin(2 * self.tolerances[self.finite] / (spread * sizes), 1)
-        return float(np.unique(chances).prod() if settles else chances.prod())
+    def chances(self, right: Floats, least_spread: float) -> Floats:
+        """For each number, the chance that one as wrong, but made up, would hit a given value."""
+        sizes = abs(self.values)
+        sizes[sizes <= self.tolerances] = sizes[self.finite].max(initial=0)  # 0 is as exact as any
+        off = (abs(right - self.values) / sizes)[self.finite]
+        spread = np.clip(np.fmax.reduce(off, initial=0), least_spread, 1)
+        return np.where(self.finite, np.fmin(2 * self.tolerances / (spread * sizes), 1), 1)
 
 
 class Answer:
@@ -81,10 +91,10 @@ class Answer:
         most: int | None = None,
     ) -> None:
         self.simulator, self.theta, self.costs = simulator, None, None
-        drift = DRIFT * simulator.run.iterations
+        iterations = simulator.run.iterations
         if theta is not None:
             largest = abs(theta.values[np.isfinite(theta.values)]).max(initial=0)
-            self.theta = Target(theta, 0.01 * largest, drift)
+            self.theta = Target(theta, 0.01 * largest, iterations)
         if costs is not None:
             self._places = np.array(list(_places(costs, simulator)))
             if len(costs) * simulator.cost_seconds > PLACING_SECONDS / 4:
@@ -96,7 +106,7 @@ class Answer:
                 self._places = self._places[:, :, kept]
                 costs = replace(costs, values=costs.values[kept], halves=costs.halves[kept])
             self._places = _affordable(self._places, simulator)
-            self.costs = Target(costs, 1e-6 * simulator.problem.typical_cost, drift)
+            self.costs = Target(costs, 1e-6 * simulator.problem.typical_cost, iterations)
         self._schedules: dict[int, tuple[Floats, Floats, Ints]] = {}
 
     @property
@@ -113,28 +123,50 @@ class Answer:
             if self.costs:
                 places = self._places[:, 0] + last * self._places[:, 1]
                 places = places[(places >= 0).all(axis=1) | (np.arange(len(places)) == 0)].clip(0)
-            passes = np.unique(np.append(places, [last] if self.theta else []))
+            passes = np.unique(np.append(places, [0, *self._moments(last)]))
             self._schedules[last] = passes, places, passes.searchsorted(places)
         return self._schedules[last]
 
-    def compare(self, program: Program) -> Comparison:
+    def _moments(self, last: int) -> list[float]:
+        """When θ may have been printed: at the end or, in a log, around the iteration it names."""
+        if not self.theta or (labels := self.theta.numbers.labels) is None:
+            return [last] if self.theta else []
+        return [last, *(min(max(labels[0] + offset, 1), last) for offset in (0, 1, -1))]
+
+    def compare(self, program: Program, leap: int = 1) -> Comparison:
+        """How near the program comes. With a `leap`, to fit is only to come near."""
         passes, places, index = self._schedule(program.iterations)
-        thetas = self.simulator.thetas(program, passes)
+        thetas = self.simulator.thetas(program, passes, leap)
         theta = costs = np.empty(0)
         theta_fits = costs_fit = True
-        reading = place = 0
+        moments, reading, place = self._moments(program.iterations) or [0], 0, 0
         if self.costs:
-            printed = self.simulator.costs(program, thetas)[index]
-            gaps = self.costs.gaps(printed)
-            place, costs_fit = _nearest(gaps)
+            every = self.simulator.costs(program, thetas)
+            gaps = self.costs.gaps(printed := every[index])
+            reach = 1 if leap == 1 else self.costs.reach(printed - every[0])
+            place, costs_fit = _nearest(gaps, reach)
             costs = printed[place]
         if self.theta:
-            last = passes.searchsorted(program.iterations)
-            printed = self.readings(program, thetas[last : last + 1])[:, 0]
-            gaps = self.theta.gaps(printed)
-            reading, theta_fits = _nearest(gaps)
+            printed = self.readings(program, thetas[passes.searchsorted(moments)])
+            gaps = self.theta.gaps(printed := printed.reshape(-1, printed.shape[-1]))
+            reach = 1 if leap == 1 else self.theta.reach(abs(printed).max(axis=1, keepdims=True))
+            reading, theta_fits = _nearest(gaps, reach)
             theta = printed[reading]
-        return Comparison(gaps, theta, costs, theta_fits, costs_fit, reading > 0, places[place])
+        own_units, moment = divmod(reading, len(moments))
+        fits = theta_fits, costs_fit
+        return Comparison(gaps, theta, costs, *fits, own_units > 0, places[place], moments[moment])
+
+    def chances(self, right: Comparison, least_spread: float) -> Floats:
+        """The chance of hitting each wrong number by luck. Right or repeated ones tell nothing."""
+        printed = [each for each in (right.theta, right.costs) if len(each)]
+        chances, wrong = [], []
+        for target, own in zip(self.targets, printed, strict=True):
+            once = np.unique(target.values, return_index=True)[1]
+            kept = once if target is self.costs else slice(None)
+            chances.append(target.chances(own, least_spread)[kept])
+            wrong.append((target.finite & (abs(target.gaps(own)) > 1))[kept])
+        telling = np.concatenate(wrong)
+        return np.concatenate(chances)[telling if telling.any() else slice(None)]
 
     def readings(self, program: Program, thetas: Floats) -> Floats:
         """Each θ as it may have been given: as it was descended, and in the data's own units."""
@@ -150,20 +182,22 @@ class Answer:
             return np.full((1, len(thetas), given), HUGE / 2)  # which nothing matches
         return np.roll(readings, -1, axis=-1) if program.intercept_last else readings
 
-    def could_end(self, program: Program, counts: Ints) -> Ints:
+    def could_end(self, program: Program, counts: Ints, leap: int = 1) -> Ints:
         """Those numbers of iterations after which the program gives this θ, or this last cost."""
-        thetas = self.simulator.thetas(program, counts.astype(float))
+        thetas = self.simulator.thetas(program, np.append(0.0, counts), leap)
         if self.theta:
-            gaps = self.theta.gaps(self.readings(program, thetas))
-            return counts[(abs(gaps) <= 1).all(axis=2).any(axis=0)]
+            printed = self.readings(program, thetas[1:])
+            reach = 1 if leap == 1 else self.theta.reach(abs(printed).max(axis=2, keepdims=True))
+            return counts[(abs(self.theta.gaps(printed)) <= reach).all(axis=2).any(axis=0)]
         assert self.costs
-        gaps = self.costs.gaps(self.simulator.costs(program, thetas)[:, None], slice(-1, None))
-        return counts[abs(gaps[:, 0]) <= 1]
+        costs, last = self.simulator.costs(program, thetas), slice(-1, None)
+        reach = 1 if leap == 1 else self.costs.reach(costs[1:] - costs[0], last)
+        return counts[abs(self.costs.gaps(costs[1:], last)) <= reach]
 
 
-def _nearest(gaps: Floats) -> tuple[int, bool]:
+def _nearest(gaps: Floats, reach: Floats | int) -> tuple[int, bool]:
     """The first row that fits or, if none does, the one that is nearest for longest."""
-    fitting = abs(gaps).max(axis=1) <= 1
+    fitting = (abs(gaps) <= reach).all(axis=1)
     first = int(fitting.argmax())
     if fitting[first] or len(gaps) == 1:
         return first, bool(fitting[first])

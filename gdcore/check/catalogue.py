@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from gdcore.check.lines import SCALED, cost_line, gradient_line, scaling_line
+from gdcore.check.lines import SCALED, cost_line, gradient_line, scaling_line, step_line
 from gdcore.check.mistake import (
+    FIRST,
     LESS_USUAL,
     RARE,
     SOURCES,
@@ -23,6 +24,7 @@ from gdcore.check.mistake import (
 )
 from gdcore.check.program import Program
 from gdcore.solver.record import Record
+from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
 
 Forms = Iterator[Mistake]
@@ -51,8 +53,18 @@ def _with_and_without_penalty(mistake: Mistake, asked: Program) -> Forms:
 
 
 @mistakes
+def exact_fit(asked: Program, run: Record) -> Forms:
+    when = "you solve for the optimum, as lm() or scikit-learn does"
+    remedy = (
+        "This run ends elsewhere. Any descent that goes far enough reaches the optimum too, so if "
+        "you did descend, paste your first few costs."
+    )
+    yield Mistake("exact-fit", {"exact": True}, when, remedy, odds=FIRST)
+
+
+@mistakes
 def sequential_update(asked: Program, run: Record) -> Forms:
-    n, line = len(asked.start), "theta = theta - alpha * gradient  # every entry at once"
+    n, line = len(asked.start), step_line(run)
     second, first = ("θ₁", "θ₀") if asked.intercept else ("θ₂", "θ₁")
     for turns, when, odds in (
         (range(n), f"{second} is updated with the new {first}", USUAL),
@@ -65,19 +77,64 @@ def sequential_update(asked: Program, run: Record) -> Forms:
 
 
 @mistakes
-def mse_gradient(asked: Program, run: Record) -> Forms:
-    doubled = asked.weight == 1
-    mistake = Mistake(
-        "mse-gradient",
-        {"weight": 2.0 if doubled else 1.0},
-        "the gradient has MSE's factor 2" if doubled else "the gradient lacks MSE's factor 2",
-        "To get this run's numbers, "
-        + ("halve the gradient." if doubled else "double the gradient."),
-        gradient_line(asked),
-        convention=run.problem.quadratic,
-        adopt={"loss": "mse" if doubled else "half-mse"} if run.problem.quadratic else {},
+def cost_factor(asked: Program, run: Record) -> Forms:
+    of_squared_error = (
+        (1, 0, "is half the mean squared error", USUAL),
+        (2, 0, "is the whole mean squared error", USUAL),
+        (1, 1, "is not divided by m", USUAL),
+        (2, 1, "is the sum of the squared errors", USUAL),
+        (1, 2, "is multiplied by m, as 1/2*m does for 1/(2*m)", USUAL),
+        (0.5, 0, "is halved twice", RARE),
     )
-    yield from _with_and_without_penalty(mistake, asked)
+    of_any_loss = (
+        (1, 1, "is not divided by m", USUAL),
+        (0.5, 0, "is divided by 2m, as squared error is", USUAL),
+        (2, 0, "is doubled", LESS_USUAL),
+        (1, 2, "is multiplied by m", LESS_USUAL),
+    )
+    of_log_loss = (
+        (-1, 0, "lacks its minus sign", USUAL),
+        (1 / math.log(2), 0, "uses logarithms to base 2", LESS_USUAL),
+        (1 / math.log(10), 0, "uses logarithms to base 10", LESS_USUAL),
+    )
+    quadratic, own = run.problem.quadratic, of_log_loss if run.problem.loss.classifies else ()
+    for weight, rows, words, odds in of_squared_error if quadratic else (*of_any_loss, *own):
+        loss = {1.0: "half-mse", 2.0: "mse"}.get(weight) if quadratic and not rows else None
+        change, adopt = {"cost_weight": weight, "cost_rows": rows}, {"loss": loss} if loss else {}
+        when, remedy = f"the cost {words}", "A factor in the cost does not change θ."
+        yield Mistake("cost-factor", change, when, remedy, cost_line(run), odds, bool(loss), adopt)
+
+
+@mistakes
+def mse_gradient(asked: Program, run: Record) -> Forms:
+    doubled, quadratic = asked.weight == 1, run.problem.quadratic
+    weight, verb = (2.0, "halve") if doubled else (1.0, "double")
+    when = f"the gradient {'has' if doubled else 'lacks'} MSE's factor 2"
+    adopt = {"loss": "mse" if doubled else "half-mse"} if quadratic else {}
+    form = partial(Mistake, "mse-gradient", line=gradient_line(run), adopt=adopt)
+    if quadratic:  # one convention, in the gradient and the cost alike
+        remedy = f"To get this run's numbers, {verb} the gradient, and the cost if it does too."
+        yield form({"weight": weight, "cost_weight": weight}, when, remedy, convention=True)
+    remedy = f"It is then not the gradient of this run's cost: {verb} it."
+    yield from _with_and_without_penalty(form({"weight": weight}, when, remedy), asked)
+
+
+@mistakes
+def other_divisor(asked: Program, run: Record) -> Forms:
+    """A gradient that is divided by the wrong number, which acts as another α does."""
+    if RULES[run.settings.rule].adaptive:
+        return
+    m = min(run.settings.batch_size or run.problem.m, run.problem.m)
+    for times, divisor, odds in (
+        (1 / 2 / asked.weight, "2m, as the cost is", LESS_USUAL),
+        (m / max(m - 1, 1), "m − 1", LESS_USUAL),
+        (m / run.problem.m, "all the rows, and not by those of its batch", LESS_USUAL),
+        (1 / m, "m twice", 2 * LESS_USUAL),
+    ):
+        change, when = {"weight": asked.weight * times}, f"the gradient is divided by {divisor}"
+        mistake = Mistake("alpha", change, when, "The gradient here is:", gradient_line(run), odds)
+        if times != 1:
+            yield from _with_and_without_penalty(mistake, asked)
 
 
 @mistakes
@@ -86,7 +143,7 @@ def summed_gradient(asked: Program, run: Record) -> Forms:
         "the gradient is summed over the rows",
         "Divide the gradient by the number of rows.",
     )
-    mistake = Mistake("summed-gradient", {"summed": True}, when, remedy, gradient_line(asked))
+    mistake = Mistake("summed-gradient", {"summed": True}, when, remedy, gradient_line(run))
     if run.settings.batch_size != 1:
         yield from _with_and_without_penalty(mistake, asked)
 
@@ -94,15 +151,14 @@ def summed_gradient(asked: Program, run: Record) -> Forms:
 @mistakes
 def wrong_sign(asked: Program, run: Record) -> Forms:
     remedy = "The error is the prediction minus y, and the step is subtracted."
-    line = f"{gradient_line(asked)}\ntheta = theta - alpha * gradient"
-    mistake = Mistake("wrong-sign", {"sign": -1}, "the sign is reversed", remedy, line)
+    mistake = Mistake("wrong-sign", {"sign": -1}, "the sign is reversed", remedy, step_line(run))
     yield from _with_and_without_penalty(mistake, asked)
 
 
 @mistakes
 def missing_x(asked: Program, run: Record) -> Forms:
     when, remedy = "the errors are not multiplied by x", "Each θⱼ's gradient needs its own xⱼ."
-    yield Mistake("missing-x", {"missing_x": True}, when, remedy, gradient_line(asked))
+    yield Mistake("missing-x", {"missing_x": True}, when, remedy, gradient_line(run))
 
 
 @mistakes
@@ -110,8 +166,9 @@ def gradient_not_reset(asked: Program, run: Record) -> Forms:
     size = min(run.settings.batch_size or run.problem.m, run.problem.m)
     when, remedy = "each gradient is added to the last one", "Reset the gradient in every step."
     line = "gradient = np.zeros(len(theta))  # inside the loop; in PyTorch, zero_grad()"
-    for carry in (1.0, 1 / size):  # the second, if the running sum is divided by m in place
-        yield Mistake("gradient-not-reset", {"carry": carry}, when, remedy, line)
+    # The second is for a running sum that is divided by m in place.
+    for carry, odds in ((1.0, USUAL), (1 / size, LESS_USUAL)):
+        yield Mistake("gradient-not-reset", {"carry": carry}, when, remedy, line, odds)
 
 
 @mistakes
@@ -219,66 +276,58 @@ def missing_sigmoid(asked: Program, run: Record) -> Forms:
     when, remedy = "the prediction is Xθ, with no sigmoid", "Turn Xθ into a probability first."
     if run.problem.loss.classifies:
         for change in ({"loss": "half-mse"}, {"loss": "half-mse", "cost_sigmoid": False}):
-            yield Mistake("missing-sigmoid", change, when, remedy, gradient_line(asked))
+            yield Mistake("missing-sigmoid", change, when, remedy, gradient_line(run))
 
 
 @mistakes
 def squared_error(asked: Program, run: Record) -> Forms:
     when, remedy = "the loss is squared error", f"This run's loss is {run.problem.loss.name}."
     if not (run.problem.quadratic or run.problem.loss.classifies):
-        yield Mistake("squared-error", {"loss": "half-mse"}, when, remedy, gradient_line(asked))
+        yield Mistake("squared-error", {"loss": "half-mse"}, when, remedy, gradient_line(run))
 
 
 @mistakes
 def penalty(asked: Program, run: Record) -> Forms:
     if not asked.ridge:
         return
-    factor, first = "2 * " if asked.weight == 2 else "", "1:" if asked.intercept else ":"
-    line = f"gradient[{first}] += {factor}lam / len(y) * theta[{first}]"
-    if asked.intercept:
-        when, remedy = "the intercept is penalised too", "Leave θ₀ out of the penalty."
-        yield Mistake("penalised-intercept", {"penalised_intercept": True}, when, remedy, line)
+    lam, remedy, line = asked.ridge, "With its penalty, the gradient is:", gradient_line(run)
     for times, when, odds in (
-        (0, "the penalty is left out", USUAL),
+        (0, "the penalty is missing", USUAL),
         (run.problem.m, "λ is not divided by m", USUAL),
         (2, "the penalty is doubled", LESS_USUAL),
         (0.5, "the penalty is halved", LESS_USUAL),
     ):
-        change, remedy = {"ridge": asked.ridge * times}, "The penalty here is λ/m times θⱼ."
-        yield Mistake("penalty", change, when, remedy, line, odds, times != 0, change)
-    when, remedy = "the cost leaves out the penalty", "Add the penalty to the cost."
-    yield Mistake("cost-without-penalty", {"cost_has_penalty": False}, when, remedy)
+        update, cost = {"ridge": lam * times}, {"cost_ridge": lam * times}
+        form = partial(Mistake, "penalty", remedy=remedy, line=line, odds=odds)
+        yield form(update | cost, f"{when} in the update", convention=times != 0, adopt=update)
+        odds = max(odds, LESS_USUAL) if times else odds  # for a slip in only one of the two
+        yield form(update, f"{when} in the update, though not in the cost", odds=odds)
+        cause = "penalty" if times else "cost-without-penalty"
+        yield Mistake(cause, cost, f"{when} in the cost", "The cost is:", cost_line(run), odds)
+    yield Mistake("penalty", {"ridge": -lam}, "the penalty's sign is reversed", remedy, line)
 
 
 @mistakes
-def cost_factor(asked: Program, run: Record) -> Forms:
-    of_squared_error = (
-        (1, 0, "is half the mean squared error", USUAL),
-        (2, 0, "is the whole mean squared error", USUAL),
-        (1, 1, "is not divided by m", USUAL),
-        (2, 1, "is the sum of the squared errors", USUAL),
-        (1, 2, "is multiplied by m, as 1/2*m does for 1/(2*m)", USUAL),
-        (0.5, 0, "is halved twice", RARE),
-    )
-    of_any_loss = (
-        (1, 1, "is not divided by m", USUAL),
-        (0.5, 0, "is divided by 2m, as squared error is", USUAL),
-        (2, 0, "is doubled", LESS_USUAL),
-        (1, 2, "is multiplied by m", LESS_USUAL),
-    )
-    of_log_loss = (
-        (-1, 0, "lacks its minus sign", USUAL),
-        (1 / math.log(2), 0, "uses logarithms to base 2", LESS_USUAL),
-        (1 / math.log(10), 0, "uses logarithms to base 10", LESS_USUAL),
-    )
-    quadratic, own = run.problem.quadratic, of_log_loss if run.problem.loss.classifies else ()
-    for weight, rows, words, odds in of_squared_error if quadratic else (*of_any_loss, *own):
-        loss = {1.0: "half-mse", 2.0: "mse"}.get(weight) if quadratic and not rows else None
-        change, adopt = {"cost_weight": weight, "cost_rows": rows}, {"loss": loss} if loss else {}
-        when, remedy = f"the cost {words}", "A factor in the cost does not change θ."
-        yield Mistake(
-            "cost-factor", change, when, remedy, cost_line(asked), odds, bool(loss), adopt
-        )
+def penalised_intercept(asked: Program, run: Record) -> Forms:
+    if asked.ridge and asked.intercept:
+        when, remedy = "the intercept is penalised too", "Leave θ₀ out of the penalty."
+        update, cost = {"penalised_intercept": True}, {"cost_penalises_intercept": True}
+        for change in (update | cost, update):
+            yield Mistake("penalised-intercept", change, when, remedy, gradient_line(run))
+        when += ", in the cost"
+        yield Mistake("penalised-intercept", cost, when, remedy, cost_line(run), LESS_USUAL)
+
+
+@mistakes
+def default_penalty(asked: Program, run: Record) -> Forms:
+    """scikit-learn's LogisticRegression, whose C is 1/λ and is 1 unless it is set."""
+    if run.problem.loss.classifies:
+        remedy = f"Its C is 1/λ, and this run's λ is {asked.ridge:g}."
+        for c in dict.fromkeys((1.0, asked.ridge or 1.0)):
+            when = f"you fit scikit-learn's LogisticRegression with C = {c:g}"
+            when += ", its default penalty" * (c == 1)
+            if 1 / c != asked.ridge:
+                yield Mistake("penalty", {"exact": True, "ridge": 1 / c}, when, remedy)
 
 
 @mistakes
@@ -286,7 +335,7 @@ def log_of_zero(asked: Program, run: Record) -> Forms:
     when = "the cost takes log(1 − p) where p has rounded to 1"
     if run.problem.loss.classifies:
         remedy = "Compute the cost from Xθ instead."
-        yield Mistake("log-of-zero", {"naive_log": True}, when, remedy, cost_line(asked))
+        yield Mistake("log-of-zero", {"naive_log": True}, when, remedy, cost_line(run))
 
 
 @mistakes

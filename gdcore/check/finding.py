@@ -33,6 +33,10 @@ class Finding:
     parts: list[Part]
     convention: bool = False  # whether all that differs is a convention
     changes: dict[str, Any] = field(default_factory=dict)  # keywords of `fit` that do the same
+    unclear: bool = False  # whether they may be right, though that cannot be shown
+    candidates: list[list[str]] = field(
+        default_factory=list
+    )  # the causes of each reading that fits
     student_run: Callable[[], StudentRun | None] = field(default=lambda: None, compare=False)
 
     @property
@@ -57,13 +61,15 @@ def either(options: Iterable[Mistakes]) -> str:
     return "; or if ".join(map(conditions, options))
 
 
-def named(these: Mistakes, opening: str = "These are the numbers that you get if") -> list[Part]:
-    """The mistakes in one sentence, and then what to do about each."""
+def named(
+    these: Mistakes, opening: str = "These are the numbers that you get if", harmless: bool = True
+) -> list[Part]:
+    """The mistakes in one sentence, and what to do about each. If `harmless`, a convention is."""
     first = f"{opening} {conditions(these)}."
     parts = [Part(first)] if len(these) > 1 else []
     for mistake, which in zip(these, ("The first", "The second"), strict=False):
         lead = "" if parts else f"{first} "
-        if mistake.convention:
+        if mistake.convention and harmless:
             kind = "setting" if mistake.cause in ("alpha", "iterations") else "convention"
             lead += f"{which if parts else 'That'} is a different {kind}, not a bug. "
         parts.append(Part(lead + mistake.remedy, mistake.line))

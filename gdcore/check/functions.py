@@ -10,8 +10,8 @@ from gdcore.arrays import Floats
 from gdcore.check.catalogue import possible
 from gdcore.check.finding import Finding, Part, figure, named, vector
 from gdcore.check.lines import cost_line, gradient_line
-from gdcore.check.mistake import Mistakes, made, odds_of
-from gdcore.check.program import Program
+from gdcore.check.mistake import Mistakes, go_together, made, odds_of
+from gdcore.check.program import COSTING, Program
 from gdcore.check.simulator import Simulator
 from gdcore.errors import InputError
 from gdcore.solver.losses import sigmoid
@@ -22,11 +22,10 @@ Function = Callable[[Any, Any, Any], Any]
 PROBES = 3
 MOST_TO_SQUARE = 2000  # rows, since the function may make an m × m array of them
 TOLERANCE = 1e-6  # which allows for single precision, and for a small number added inside a log
-_PENALTY = {"ridge", "penalised_intercept"}
 FIELDS = {  # of a Program, that each kind of function can get wrong
     "gradient": {"weight", "sign", "summed", "penalty_alike", "missing_x", "loss"}
-    | {"intercept_last", *_PENALTY},
-    "cost": {"cost_weight", "cost_rows", "cost_has_penalty", "loss", *_PENALTY},
+    | {"intercept_last", "ridge", "penalised_intercept"},
+    "cost": {"cost_weight", "cost_rows", "cost_ridge", "cost_penalises_intercept", "loss"},
 }
 Slips = dict[str, tuple[str, Callable[[Floats, Floats], Any]]]
 COST_SLIPS: Slips = {  # for predictions z, in the place of each row's loss
@@ -66,7 +65,7 @@ class _Examination:
         self.probes[:, -self.n :] = (
             np.random.default_rng(0).uniform(-1, 1, (PROBES, self.n)) * sizes
         )
-        self.line = (gradient_line if kind == "gradient" else cost_line)(self.asked)
+        self.line = (gradient_line if kind == "gradient" else cost_line)(run)
 
     def finding(self) -> Finding:
         errors = []
@@ -131,9 +130,7 @@ class _Examination:
             f"Your {self.kind} function makes an m × m array: a column of shape (m, 1) and a flat "
             "array of shape (m,) broadcast, so every prediction meets every y. Keep both flat."
         )
-        return Finding(
-            False, ["broadcast"], [Part(words, "errors = (X @ theta).ravel() - y.ravel()")]
-        )
+        return Finding(False, ["broadcast"], [Part(words, "y, theta = y.ravel(), theta.ravel()")])
 
     def _judge(self, given: Floats, again: Floats, squares: bool) -> Finding:
         right, opening = self._expected(self.asked), f"Your {self.kind} is what you get if"
@@ -159,10 +156,14 @@ class _Examination:
 
     def _candidates(self) -> list[Mistakes]:
         these = possible(self.asked, self.simulator.run)
-        these = [each for each in these if each.change.keys() <= FIELDS[self.kind]]
-        if self.kind == "cost":
-            these = [each for each in these if each.change != {"ridge": 0}]  # has a name of its own
-        pairs = [(a, b) for a, b in combinations(these, 2) if a.cause != b.cause]
+        own = FIELDS[self.kind]
+        seen = own | COSTING if self.kind == "gradient" else own  # a convention may change both
+        these = [
+            each
+            for each in these
+            if own & each.change.keys() and each.change.keys() <= seen and each.cause != "alpha"
+        ]
+        pairs = [pair for pair in combinations(these, 2) if go_together(*pair)]
         return sorted([*((each,) for each in these), *pairs], key=odds_of)
 
     def _expected(self, program: Program) -> Floats:

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from gdcore.check.program import Program
 from gdcore.explain import notation
-from gdcore.solver.losses import LOSSES, Loss
+from gdcore.solver.losses import Loss
+from gdcore.solver.record import Record
 from gdcore.solver.scalings import SCALINGS
 
 SCALED = frozendict({scale: f"are {each.name}" for scale, each in SCALINGS.items()}) | {
@@ -24,19 +24,41 @@ def scaling_line(scale: bool | str) -> str:
     return f"X = (X - {SCALINGS[scale].shift.numpy}) / {SCALINGS[scale].unit.numpy}"
 
 
-def gradient_line(asked: Program) -> str:
-    return _lines(LOSSES[asked.loss])[0]
+def gradient_line(run: Record) -> str:
+    """Code for this run's gradient, with its penalty."""
+    line = _lines(run.problem.loss)[0]
+    if not run.problem.ridge:
+        return line
+    slopes = "[1:]" * run.problem.intercept
+    m = run.problem.m if run.stochastic else "len(y)"  # all the rows, and not a batch's
+    penalty = notation.times(f"lam / {m} * theta{slopes}", run.problem.loss.weight)
+    return f"{line}\ngradient{slopes} += {penalty}"
 
 
-def cost_line(asked: Program) -> str:
-    return _lines(LOSSES[asked.loss])[1]
+def step_line(run: Record) -> str:
+    """Code for the gradient and, under the plain rule, for the step."""
+    return gradient_line(run) + "\ntheta = theta - alpha * gradient" * (
+        run.settings.rule == "plain"
+    )
+
+
+def cost_line(run: Record) -> str:
+    """Code for this run's cost, with its penalty."""
+    line = _lines(run.problem.loss)[1]
+    if not run.problem.ridge:
+        return line
+    squares = f"lam / len(y) * np.sum(theta{'[1:]' * run.problem.intercept} ** 2)"
+    return f"{line}\ncost += {notation.times(squares, run.problem.loss.weight / 2)}"
 
 
 @cache
 def _lines(loss: Loss) -> tuple[str, str]:
-    errors = notation.in_x_and_theta(loss, loss.derivative_formula, {}, "np.")
+    def code(formula: str) -> str:
+        if loss.classifies:  # a student may have no function called sigmoid
+            formula = notation.code(formula, {"y_hat": f"({loss.probability_formula})"})
+        return notation.in_x_and_theta(loss, formula, {}, "np.")
+
     formula, divisor = notation.without_divisor(loss.finite_formula or loss.formula)
-    losses = notation.in_x_and_theta(loss, formula, {}, "np.")
-    gradient = notation.times(f"X.T @ ({errors}) / len(y)", loss.weight)
-    cost = notation.times(f"np.mean({losses})", loss.weight / divisor)
+    gradient = notation.times(f"X.T @ ({code(loss.derivative_formula)}) / len(y)", loss.weight)
+    cost = notation.times(f"np.mean({code(formula)})", loss.weight / divisor)
     return f"gradient = {gradient}", f"cost = {cost}"

@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from gdcore.check.program import Program
+from gdcore.check.program import COSTING, Program
 from gdcore.solver.record import Record
 from gdcore.wording import count, number
 
 # The odds against a mistake. They set the order of trying, and the digits needed to believe it.
-USUAL, LESS_USUAL, RARE = 3, 10, 40
+FIRST, USUAL, LESS_USUAL, RARE = 1, 3, 10, 40
 FAVOURITES = ("1.00000", "2.00000", "3.00000", "5.00000")  # for α, or for a multiple of it
 ANOTHER = 2  # two mistakes have the product of their odds, times this
+_OF_AN_EXACT_FIT = COSTING.union(
+    ("exact", "intercept", "intercept_last", "start", "scale", "shifts", "target_scale"),
+    ("loss", "ridge", "lost_rows"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,15 @@ def made(program: Program, these: Iterable[Mistake]) -> Program:
     return program
 
 
+def go_together(one: Mistake, other: Mistake) -> bool:
+    """Whether one program can make both, and be the worse for each."""
+    shared = one.change.keys() & other.change.keys()
+    if one.cause == other.cause or any(one.change[key] != other.change[key] for key in shared):
+        return False
+    fields = one.change.keys() | other.change.keys()
+    return "exact" not in fields or fields <= _OF_AN_EXACT_FIT
+
+
 def odds_of(these: Mistakes) -> float:
     return math.prod(ANOTHER * mistake.odds for mistake in these) / ANOTHER
 
@@ -62,7 +75,7 @@ def other_alpha(alpha: float, run: Record) -> Mistake:
         {"alpha": alpha},
         f"α is {number(alpha, 6)}, not {number(run.alpha, 6)}",
         "Set the learning rate that was asked for.",
-        f"alpha = {run.alpha:g}",
+        f"alpha = {run.alpha}",
         odds=10**digits * (5 if decades > 2.01 else 0.8 if favourite and decades < 1.01 else 2),
         convention=True,
         adopt={"alpha": alpha},

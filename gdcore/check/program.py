@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,6 @@ class Program(NamedTuple):
     """What a program does. Its θ always begins with θ₀, which stays 0 if there is no intercept."""
 
     alpha: float
-    iterations: int
     start: tuple[float, ...]
     intercept: bool
     shuffle: bool
@@ -27,7 +26,6 @@ class Program(NamedTuple):
     loss: str  # that is descended, apart from its weight
     weight: float  # of the gradient: 2 for MSE
     ridge: float
-    cost_weight: float  # the cost that is printed, in mean losses
 
     lost_rows: int = 0
     target_scale: bool | str | None = False  # None is as the features are scaled
@@ -39,10 +37,15 @@ class Program(NamedTuple):
     carry: float = 0.0
     penalised_intercept: bool = False
     bias_correction: bool = True
+    exact: bool = False  # whether it solves for the optimum, and does not descend
 
+    # The fields from here on leave the descent as it is.
+    iterations: int = 0
     intercept_last: bool = False
+    cost_weight: float = 1.0  # the cost that is printed, in mean losses
     cost_rows: int = 0  # the power of m that the cost is multiplied by
-    cost_has_penalty: bool = True
+    cost_ridge: float = 0.0
+    cost_penalises_intercept: bool = False
     cost_sigmoid: bool = True
     naive_log: bool = False
 
@@ -62,24 +65,22 @@ class Program(NamedTuple):
             weight=weight,
             ridge=problem.ridge,
             cost_weight=weight,
+            cost_ridge=problem.ridge,
         )
 
     @property
-    def descent(self) -> Program:
-        """The program apart from what it prints: equal for those that descend alike."""
-        return self._replace(**PRINTING)
+    def descent(self) -> tuple[object, ...]:
+        """The fields that are equal for programs that take the same steps."""
+        return self[:_ITERATIONS]
+
+    @property
+    def costing(self) -> tuple[object, ...]:
+        """The fields that are equal for programs that find a cost in the same way."""
+        return self[_COSTING:]
 
 
-PRINTING: frozendict[str, Any] = frozendict(
-    {
-        "intercept_last": False,
-        "cost_weight": 1.0,
-        "cost_rows": 0,
-        "cost_has_penalty": True,
-        "cost_sigmoid": True,
-        "naive_log": False,
-    }
-)
+_ITERATIONS, _COSTING = map(Program._fields.index, ("iterations", "cost_weight"))
+COSTING = frozenset(Program._fields[_COSTING:])
 
 
 def _matrix_mean(rows: Rows) -> Floats:

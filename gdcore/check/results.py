@@ -1,123 +1,157 @@
-"""Judges pasted numbers: right, explained, or not explained."""
+"""Judges pasted numbers: right, unclear, explained, or not explained."""
 
-import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from gdcore.arrays import Floats
-from gdcore.check import advice
-from gdcore.check.answer import Answer, Comparison
-from gdcore.check.finding import Finding, Part, StudentRun, either, named
-from gdcore.check.mistake import LESS_USUAL, USUAL, Mistake, Mistakes, made
-from gdcore.check.pasted import Numbers, read_costs, read_theta
+from gdcore.check import advice, student_run
+from gdcore.check.answer import NEAREST, SEARCHED_COSTS, Answer, Comparison
+from gdcore.check.finding import Finding, Part, either, named
+from gdcore.check.given import read
+from gdcore.check.mistake import LESS_USUAL, USUAL, Mistakes, made
+from gdcore.check.pasted import SINGLE_ROUNDING, Numbers
 from gdcore.check.program import Program
-from gdcore.check.search import QUICK, Match, Search
+from gdcore.check.search import LIKELY, QUICK, Match, Search
 from gdcore.check.simulator import Simulator
 from gdcore.data.model import Model
-from gdcore.solver import work
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 
 # An explanation's odds times the chance of hitting it by luck must be below these.
 TO_NAME, TO_MENTION = 0.005, 0.2
 ENOUGH_DIGITS = 8  # NumPy prints this many, so more are not asked for
-SEARCHED_COSTS = 16
-MOST_FRAMES = 2000
-OVERFLOW_CAUSES = (
-    "log-of-zero", "missing-sigmoid", "scaling", "mse-gradient", "summed-gradient", "wrong-sign",
-)  # fmt: skip
+FEW_DIGITS = 2
+SOLVER_ERROR = 1e-3  # how far short of the optimum a library's iterative solver may stop
 
 
 def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
     simulator = Simulator(run)
-    if theta is not None:
-        names = model.rows.names
-        readings = read_theta(theta, ["(Intercept)", *names] if run.problem.intercept else names)
-        theta = min(readings, key=partial(_unlike_theta, run))
-        if not np.isfinite(theta.values).any():  # one NaN may stand for them all
-            values = np.resize(theta.values, run.problem.n)
-            theta = Numbers(values, np.ones(len(values)))
-    if costs is not None:
-        costs = min(read_costs(costs), key=partial(_unlike_costs, run))
-    whole, answer = Answer(simulator, theta, costs), Answer(simulator, theta, costs, SEARCHED_COSTS)
-
+    given = read(model, simulator, theta, costs)
+    whole, brief = Answer(simulator, *given), Answer(simulator, *given, SEARCHED_COSTS)
     right = whole.compare(simulator.asked)
     if right.fits:
-        hidden = Search(answer, QUICK / 2).alone(USUAL)
-        return Finding(True, [], advice.right(whole, right, hidden))
-    search = Search(answer)
+        return _right(whole, right, brief)
     if not any(target.finite.any() for target in whole.targets):
-        return _overflow(model, search)
+        return _overflow(model, brief)
 
-    nearest = answer.compare(simulator.asked)
-    chance = answer.theta.chance(nearest.theta) if answer.theta else 1.0
-    chance *= answer.costs.chance(nearest.costs, settles=True) if answer.costs else 1.0
-    matches = search.likeliest(TO_MENTION / max(chance, 1e-300))
-    if costs is not None and len(costs) > SEARCHED_COSTS:
-        matches = [m for m in matches[:4] if whole.compare(made(simulator.asked, m.mistakes)).fits]
-    if matches and matches[0].odds * chance <= TO_MENTION:
-        return _explained(whole, matches, sure=matches[0].odds * chance <= TO_NAME, right=right)
-    parts = advice.at_optimum(whole) + advice.unexplained(whole, right, search.cut_short)
-    return Finding(False, [], parts, student_run=partial(_as_pasted, whole, right))
-
-
-def _unlike_theta(run: Record, theta: Numbers) -> tuple[int, float]:
-    sizes = abs(run.theta).max(), abs(run.problem.scaling.coefficients(run.theta)).max()
-    decades = abs(np.log10(abs(theta.values).max() / np.array(sizes))).min()
-    return abs(len(theta) - run.problem.n), float(decades)
+    # Numbers that are right to five digits may be right in single precision.
+    single = given.each(Numbers.in_single_precision)
+    nearly = single.fit(simulator)
+    inquiry = _Inquiry(whole, brief, SINGLE_ROUNDING if nearly else NEAREST)
+    if nearly and not inquiry.sure:
+        whole, brief = Answer(simulator, *single), Answer(simulator, *single, SEARCHED_COSTS)
+        return _right(whole, whole.compare(simulator.asked), brief)
+    if not (inquiry.matches or run.problem.quadratic):
+        loose = given.each(lambda numbers: replace(numbers, rounding=SOLVER_ERROR))
+        answers = Answer(simulator, *loose), Answer(simulator, *loose, SEARCHED_COSTS)
+        solved = _Inquiry(*answers, NEAREST, only_exact=True)
+        inquiry = solved if solved.sure else inquiry
+    return inquiry.finding(right)
 
 
-def _unlike_costs(run: Record, costs: Numbers) -> int:
-    """By how many hundredfolds they lie outside the run's own."""
-    outside = max(abs(costs.values[0]) / run.costs.max(), run.costs.min() / abs(costs.values[0]), 1)
-    return int(np.fmin(np.log10(outside), 300) / 2)
+def _right(whole: Answer, right: Comparison, brief: Answer) -> Finding:
+    hidden = advice.hidden(brief, Search(brief, QUICK / 2).alone(USUAL))
+    if hidden and _too_few_digits(whole, right):
+        parts = advice.too_few_digits(hidden[0].mistakes)
+        return Finding(False, [], parts, unclear=True, candidates=_causes(hidden))
+    return Finding(True, [], advice.right(whole, right, hidden), candidates=_causes(hidden))
 
 
-def _explained(answer: Answer, matches: list[Match], sure: bool, right: Comparison) -> Finding:
-    best, rivals = matches[0], _distinct(matches)[1:]
-    digits = max(target.numbers.digits for target in answer.targets)
-    told_apart = [rival for rival in rivals if not rival.prints_as(best)]
-    if not sure or (told_apart and digits < ENOUGH_DIGITS):
-        options = either(match.mistakes for match in [best, *told_apart][:3])
-        parts = [
-            Part(f"These numbers are not right, and have too few digits to say why. {advice.MORE}"),
-            Part(f"So far they fit if {options}."),
-        ]
-        parts += advice.at_optimum(answer)
-        return Finding(False, [], parts, student_run=partial(_as_pasted, answer, right))
-    finding = _naming(answer, best.mistakes, named(best.mistakes))
-    if rivals:
-        others = either(rival.mistakes for rival in rivals[:2])
-        finding.parts.append(Part(f"The same numbers come out if {others}."))
-        finding.parts.extend(advice.at_optimum(answer))
-    return finding
+def _too_few_digits(answer: Answer, right: Comparison) -> bool:
+    """Whether they say too little, unless the right numbers are themselves as short as that."""
+    numbers = [target.numbers for target in answer.targets]
+    values = np.concatenate([each.values for each in numbers])
+    few = max(each.digits for each in numbers) <= FEW_DIGITS
+    if not few or np.concatenate([each.steps for each in numbers]).prod() >= 1000:
+        return False
+    return bool(np.isfinite(values).all()) and not np.allclose(values, right.printed, 1e-3, 1e-12)
+
+
+def _causes(matches: list[Match]) -> list[list[str]]:
+    return [list(each) for each in dict.fromkeys(tuple(match.causes) for match in matches)]
+
+
+class _Inquiry:
+    """The mistakes that give some wrong numbers, and whether the digits can carry the likeliest."""
+
+    def __init__(self, whole: Answer, brief: Answer, spread: float, only_exact: bool = False):
+        self.answer, asked = whole, whole.simulator.asked
+        self.chances = brief.chances(brief.compare(asked), spread)
+        self.longest_odds = TO_MENTION / max(self.chances.prod(), 1e-300)
+        self.search = Search(brief, only_exact=only_exact)
+        self.matches = self.search.likeliest(max(self.longest_odds, LESS_USUAL))
+        if whole.costs and len(whole.costs.values) > SEARCHED_COSTS:
+            self.matches = [
+                m for m in self.matches[:4] if whole.compare(made(asked, m.mistakes)).fits
+            ]
+        self.sure = bool(self.matches) and self._beyond_luck(self.matches[0])
+
+    def _beyond_luck(self, match: Match) -> bool:
+        if match.odds * self.chances.min(initial=1) <= TO_NAME:
+            return True
+        if match.odds * self.chances.prod() > TO_NAME:
+            return False
+        # Any slip in the step's length moves all the numbers together, along the same path. On
+        # that path they count as one.
+        tuned = not {"alpha", "iterations"}.isdisjoint(match.causes)
+        return match.exact or not (tuned or self.search.some_alpha_may_fit())
+
+    def finding(self, right: Comparison) -> Finding:
+        answer, pasted = self.answer, partial(student_run.as_pasted, self.answer, right)
+        if doubt := not self.sure and advice.doubt(answer, right):
+            return Finding(False, [], doubt, unclear=True, student_run=pasted)
+        if not self.matches:
+            tried = "few" if self.longest_odds < LIKELY else self.search.tried
+            return Finding(False, [], advice.unexplained(answer, right, tried), student_run=pasted)
+
+        best, *rivals = _distinct(self.matches)
+        at_optimum = "exact-fit" in best.causes  # which is so however they came there
+        digits = max(target.numbers.digits for target in answer.targets)
+        told_apart = [r for r in rivals if r.causes != best.causes and not r.prints_as(best)]
+        if not self.sure or (told_apart and digits < ENOUGH_DIGITS and not at_optimum):
+            parts = advice.undecided([match.mistakes for match in (best, *rivals)])
+            return Finding(False, [], parts, candidates=_causes(self.matches), student_run=pasted)
+        finding = _explained(answer, best, [] if at_optimum else rivals[:2])
+        return replace(finding, candidates=_causes([best, *rivals]))
+
+
+def _explained(answer: Answer, best: Match, rivals: list[Match]) -> Finding:
+    # Another α is no bug, but a gradient that gives the same numbers is.
+    bugs = [rival for rival in rivals if best.convention and not rival.convention]
+    parts = named(best.mistakes, harmless=not bugs)
+    if others := [rival.mistakes for rival in rivals if rival not in bugs]:
+        parts.append(Part(f"The same numbers come out if {either(others)}."))
+    for rival in bugs:
+        parts += named(rival.mistakes, "The same numbers come out if", harmless=False)
+    program = made(answer.simulator.asked, best.mistakes)
+    return Finding(
+        False,
+        best.causes,
+        parts,
+        best.convention and not bugs,
+        _adopting(answer, best.mistakes, program),
+        student_run=partial(student_run.of_program, answer.simulator, program),
+    )
 
 
 def _distinct(matches: list[Match]) -> list[Match]:
     """The matches, without those that only add to an earlier one, or are another form of it."""
     kept: list[Match] = []
     for match in matches:
-        if not any(set(earlier.causes) <= set(match.causes) for earlier in kept):
+        if not any(
+            set(earlier.causes) <= set(match.causes)
+            and (earlier.causes != match.causes or match.convention >= earlier.convention)
+            for earlier in kept
+        ):
             kept.append(match)
     return kept
 
 
-def _naming(answer: Answer, these: Mistakes, parts: list[Part]) -> Finding:
-    program = made(answer.simulator.asked, these)
-    return Finding(
-        False,
-        [mistake.cause for mistake in these],
-        parts,
-        all(mistake.convention for mistake in these),
-        _adopting(answer, these, program),
-        partial(_student_run, answer.simulator, program),
-    )
-
-
 def _adopting(answer: Answer, these: Mistakes, program: Program) -> dict[str, Any]:
+    if program.exact:
+        return {}  # no setting makes descent a solver
     settings = answer.simulator.settings
     changes = {key: value for mistake in these for key, value in mistake.adopt.items()}
     if "loss" in changes and answer.costs and program.cost_weight in (1, 2):
@@ -128,69 +162,12 @@ def _adopting(answer: Answer, these: Mistakes, program: Program) -> dict[str, An
     return {key: value for key, value in changes.items() if value != getattr(settings, key)}
 
 
-def _overflow(model: Model, search: Search) -> Finding:
-    """The finding for NaN, which has no digits: causes are ranked by how often they are met."""
-    answer = search.answer
-    if model.kept is not None:
-        words = (
-            "The likely cause is the table's missing values: a single NaN spreads to every θ. "
-            "This run leaves those rows out."
-        )
-        return Finding(False, ["missing-values"], [Part(words, "data = data.dropna()")])
-    ranking = list(OVERFLOW_CAUSES)
-    if answer.theta and np.isinf(answer.theta.values).all():
-        ranking.insert(0, "wrong-sign")  # swinging from side to side soon makes ∞ − ∞, or NaN
-
-    def rank(match: Match) -> tuple[float, bool]:
-        mistake = match.mistakes[0]
-        place = ranking.index(mistake.cause) if mistake.cause in ranking else math.inf
-        unlikely = mistake.cause == "scaling" and mistake.change != {"scale": False}
-        return math.inf if unlikely else place, mistake.cause != "alpha"
-
-    matches = _distinct(sorted(search.alone(2 * LESS_USUAL), key=rank))
-    other = advice.other_nans(answer)
-    if not matches:
-        opening = Part("This run stays finite, and no known mistake makes it overflow.")
-        return Finding(False, [], [opening, other, advice.first_step(answer.simulator.run)])
-    likeliest, *others = (tuple(map(_as_overflow, match.mistakes)) for match in matches[:4])
-    parts = named(likeliest, "Your numbers have overflowed. The likely cause is that")
-    if others:
-        parts.append(Part(f"They also overflow if {either(others)}. Your first costs would tell."))
-    return _naming(answer, likeliest, [*parts, other])
-
-
-def _as_overflow(mistake: Mistake) -> Mistake:
-    """The mistake as a cause of overflow: never a convention, and never one particular α."""
-    when = "α is much too large" if mistake.cause == "alpha" else mistake.when
-    return replace(mistake, when=when, convention=False, adopt={})
-
-
-def _in_right_theta(simulator: Simulator, coefficients: Floats) -> Floats:
-    return simulator.problem.scaling.theta(coefficients[:, -simulator.problem.n :])
-
-
-@np.errstate(all="ignore")
-def _student_run(simulator: Simulator, program: Program) -> StudentRun:
-    per_pass = simulator.run.steps_per_pass
-    most = min(MOST_FRAMES, work.most_costs(simulator.problem, program.iterations))
-    steps = work.kept_steps(program.iterations * per_pass, most)
-    thetas = simulator.thetas(program, steps / per_pass)
-    lines = _in_right_theta(simulator, simulator.problem_of(program).scaling.coefficients(thetas))
-    printing = program._replace(intercept_last=False)
-    prints_otherwise = printing != printing.descent._replace(
-        cost_weight=simulator.asked.cost_weight
-    )
-    return StudentRun(steps, lines, simulator.costs(program, thetas) if prints_otherwise else None)
-
-
-def _as_pasted(answer: Answer, right: Comparison) -> StudentRun | None:
-    """The student's run where no program explains it: only the given costs, or the last θ."""
-    run = answer.simulator.run
-    if answer.costs and len(answer.costs.values) > 1 and not right.costs_fit:
-        steps, first = np.unique(np.rint(right.passes * run.steps_per_pass), return_index=True)
-        return StudentRun(steps.astype(np.int64), None, answer.costs.values[first])
-    if answer.theta and len(answer.theta.values) == run.problem.n and not right.theta_fits:
-        theta = answer.theta.values[None]
-        theta = _in_right_theta(answer.simulator, theta) if right.own_units else theta
-        return StudentRun(np.array([run.last_step]), theta, None)
-    return None
+def _overflow(model: Model, answer: Answer) -> Finding:
+    """The finding for NaN, which has no digits to tell one cause from another."""
+    first: dict[str, Match] = {}
+    for match in Search(answer).alone(2 * LESS_USUAL):
+        first.setdefault(match.causes[0], match)
+    matches = list(first.values())
+    parts = advice.overflow(answer, model, [match.mistakes[0] for match in matches])
+    gaps = [["missing-values"]] if model.kept is not None else []
+    return Finding(False, [], parts, candidates=gaps + _causes(matches))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations, pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,27 +15,30 @@ from gdcore.check.catalogue import possible
 from gdcore.check.mistake import (
     ANOTHER,
     LESS_USUAL,
-    USUAL,
     Mistake,
     Mistakes,
     count_odds,
+    go_together,
     made,
     odds_of,
     other_alpha,
     other_iterations,
 )
-from gdcore.check.program import PRINTING, Program
+from gdcore.check.program import Program
+from gdcore.check.simulator import round_counts
 from gdcore.solver import work
 
-# In estimated seconds. Long runs get the longer time only for what is likely.
-QUICK, PATIENT = 0.3, work.MAX_SECONDS / 4
-LIKELY = ANOTHER * USUAL * LESS_USUAL
-LIKELY_IF_SLOW = 2 * LESS_USUAL
-MANY_TURNS = 8  # updating this many θ one at a time is slow: each needs a gradient
+# In estimated seconds. Only the most usual mistakes, and large tables, get the longer time.
+QUICK, PATIENT = 0.25, work.MAX_SECONDS / 4
+MOST_USUAL = 8  # odds, which take in the favourite values of α
+SECONDS_PER_CELL = 1e-6
+LIKELY = 2 * LESS_USUAL  # and these, two usual mistakes or any round α nearby
+LONGEST_ODDS = 200  # of a pair
 COMPARABLE = 5  # explanations whose odds are within this factor are rivals
 MOST_COUNTS = 20_000  # numbers of iterations that are all looked at
 
 Step = Callable[[], object]
+type Tried = Literal["likely", "cut short", "few"]  # few, if the digits could carry no more
 
 
 class Match(NamedTuple):
@@ -50,6 +53,14 @@ class Match(NamedTuple):
     def causes(self) -> list[str]:
         return [mistake.cause for mistake in self.mistakes]
 
+    @property
+    def convention(self) -> bool:
+        return all(mistake.convention for mistake in self.mistakes)
+
+    @property
+    def exact(self) -> bool:
+        return any("exact" in mistake.change for mistake in self.mistakes)
+
     def prints_as(self, other: Match) -> bool:
         """Whether no number of digits would tell the two apart."""
         mine, theirs = self.comparison.printed, other.comparison.printed
@@ -57,34 +68,50 @@ class Match(NamedTuple):
 
 
 class Search:
-    def __init__(self, answer: Answer, patience: float = PATIENT) -> None:
-        self.answer, self.simulator, self.run = answer, answer.simulator, answer.simulator.run
-        self.mistakes = [
-            each for each in possible(self.simulator.asked, self.run) if self._shows(each)
-        ]
-        self.matches: list[Match] = []
-        self.cut_short = False  # whether something likely was left untried
-        self._tried: dict[Program, Comparison] = {}
-        self._patience, self._odds = patience, 0.0
+    """With `only_exact`, nothing is tried that descends."""
 
-    def _shows(self, mistake: Mistake) -> bool:
-        if not mistake.change.keys() <= PRINTING.keys():
-            return True
-        return bool(self.answer.theta if "intercept_last" in mistake.change else self.answer.costs)
+    def __init__(self, answer: Answer, patience: float = PATIENT, only_exact: bool = False) -> None:
+        self.answer, self.simulator, self.run = answer, answer.simulator, answer.simulator.run
+        self.mistakes = self._visible(possible(self.simulator.asked, self.run))
+        self.matches: list[Match] = []
+        self.tried: Tried = "likely"
+        self._compared: dict[Program, Comparison] = {}
+        self._only_exact, self._odds, self._refused = only_exact, 0.0, False
+        brief = max(QUICK, SECONDS_PER_CELL * self.run.problem.m * self.run.problem.n)
+        self._patience = self.simulator.spent + patience
+        self._end = self.simulator.spent + min(brief / (8 if only_exact else 1), patience)
+
+    def _visible(self, mistakes: list[Mistake]) -> list[Mistake]:
+        """One mistake for each difference that the given numbers could show."""
+        distinct: dict[object, Mistake | None] = {}
+        for mistake in (None, *mistakes):
+            program = made(self.simulator.asked, [mistake] if mistake else [])
+            printing = self.answer.theta and program.intercept_last
+            costing = self.answer.costs and program.costing
+            distinct.setdefault((program.descent, program.iterations, printing, costing), mistake)
+        return [mistake for mistake in distinct.values() if mistake]
 
     def alone(self, longest_odds: float) -> list[Match]:
-        """Every single mistake that gives the student's numbers."""
-        for mistake in sorted(self.mistakes, key=lambda each: each.odds):
-            if mistake.odds <= longest_odds:
+        """Every single mistake in a descent that gives the student's numbers."""
+        asked = self.simulator.asked
+        for mistake in sorted(self.mistakes, key=lambda each: (each.odds, _work(asked, each))):
+            if mistake.odds <= longest_odds and "exact" not in mistake.change:
+                self._odds = mistake.odds
                 self._try((mistake,))
         return self.matches
 
+    def some_alpha_may_fit(self) -> bool:
+        """Whether the numbers lie on the right run's own path: so if some α, however odd, fits."""
+        search = Search(self.answer, QUICK / 2)
+        search._between((), digits=6)
+        return bool(search.matches) or search.tried == "cut short"
+
     def likeliest(self, longest_odds: float) -> list[Match]:
         """The likeliest explanation, and then its rivals."""
-        for odds, step in sorted(self._steps(), key=lambda each: each[0]):
+        for odds, _, step in sorted(self._steps(), key=lambda each: each[:2]):
             self._odds = odds
             best = min((match.odds for match in self.matches), default=math.inf)
-            if odds > min(COMPARABLE * best, longest_odds) or not self._has_time(0):
+            if odds > min(COMPARABLE * best, longest_odds) or (self._refused and odds > 3 * LIKELY):
                 break
             step()
         # Two mistakes that amount to one, as two factors in the gradient do, are that one.
@@ -94,68 +121,88 @@ class Search:
         matches = sorted(singles + pairs, key=lambda match: match.odds)
         return [match for match in matches if match.odds <= COMPARABLE * matches[0].odds]
 
-    def _steps(self) -> Iterator[tuple[float, Step]]:
-        """Each thing to try, after the shortest odds that it can lead to."""
-        singles: list[Mistakes] = [(mistake,) for mistake in self.mistakes]
-        pairs = [(a, b) for a, b in combinations(self.mistakes, 2) if a.cause != b.cause]
-        for these in [*singles, *pairs]:
-            yield odds_of(these), partial(self._try, these)
+    def _steps(self) -> Iterator[tuple[float, int, Step]]:
+        """Each thing to try, after about the odds that it can lead to, and a rank of its work."""
+        asked = self.simulator.asked
+        rank = {each: _work(asked, each) for each in self.mistakes}
+        for one in self.mistakes:
+            if "exact" in one.change or not self._only_exact:
+                yield one.odds, rank[one], partial(self._try, (one,))
+        for one, other in combinations(self.mistakes, 2):
+            odds, exact = ANOTHER * one.odds * other.odds, "exact" in one.change | other.change
+            if odds <= LONGEST_ODDS and (exact or not self._only_exact):
+                yield odds, rank[one] + rank[other], partial(self._try_both, one, other)
+        if self._only_exact:
+            return
 
-        asked = self.run.iterations
-        rounded = np.outer(10 ** np.arange(15), np.arange(1, 100)).ravel()
-        rounded = np.append(
-            rounded, [asked // 10, asked // 2, 2 * asked, *asked + np.arange(-5, 6)]
-        )
-        rounded = np.unique(np.append(rounded, rounded - 1))  # a cost may come before its update
-        fewer = rounded[(rounded > 0) & (rounded <= 2 * asked)]
-        more = rounded[(rounded > 2 * asked) & (rounded <= max(10 * asked, 1000))]
-        every = np.arange(1, min(max(2 * asked, 1000), MOST_COUNTS) + 1)
-        for these in [(), *singles]:
+        last, rounded = asked.iterations, round_counts(asked.iterations)
+        fewer = rounded[rounded <= last + 1]
+        more = rounded[(rounded > last + 1) & (rounded <= max(10 * last, 1000))]
+        every = np.arange(1, min(max(2 * last, 1000), MOST_COUNTS) + 1)
+        yield LESS_USUAL, 2, partial(self._count, (), more[more <= 2 * last])
+        for these in [(), *((each,) for each in self.mistakes if "exact" not in each.change)]:
             causes, odds = {each.cause for each in these}, odds_of(these) * ANOTHER
             if "iterations" not in causes:
-                yield odds * LESS_USUAL, partial(self._count, these, fewer)
-                yield odds * LESS_USUAL * (1.5 if these else 1), partial(self._count, these, more)
-                yield odds * (100 if these else LIKELY), partial(self._count, these, every)
+                yield odds * LESS_USUAL, 0, partial(self._count, these, fewer)
+                yield odds * LESS_USUAL * 1.8, 1, partial(self._count, these, more)
+                yield odds * (100 if these else 60), 2, partial(self._count, these, every)
             if "alpha" not in causes:
-                yield odds * LESS_USUAL * (1.5 if these else 1), partial(self._between, these)
+                yield odds * LESS_USUAL * 2, 2, partial(self._between, these, 2 if these else 3)
 
-    def _has_time(self, seconds: float, slow: bool = False) -> bool:
-        likely = self._odds <= (LIKELY_IF_SLOW if slow else LIKELY)
-        progress.report(self.simulator.spent / (self.simulator.spent + 1))
-        enough = self.simulator.spent + seconds <= (self._patience if likely else QUICK)
-        self.cut_short |= likely and not enough
+    def _has_time(self, seconds: float) -> bool:
+        spent = self.simulator.spent
+        progress.report(spent / (spent + 1))
+        patient = self._odds <= MOST_USUAL and not self.matches
+        enough = spent + seconds <= (self._patience if patient else self._end)
+        self._refused |= not enough
+        if not enough and self._odds <= LIKELY:
+            self.tried = "cut short"
         return enough
 
-    def _can_afford(self, program: Program, passes: Floats) -> bool:
-        seconds = self.simulator.seconds(program, passes, bool(self.answer.costs))
-        return self._has_time(seconds, slow=max(program.turns, default=0) >= MANY_TURNS)
+    def _can_afford(self, program: Program, passes: Floats, leap: int) -> bool:
+        return self._has_time(
+            self.simulator.seconds(program, passes, bool(self.answer.costs), leap)
+        )
+
+    def _leaps(self, program: Program) -> list[int]:
+        """The ways to run a program: first roughly, where that is possible, and then in full."""
+        return list(dict.fromkeys((self.simulator.longest_leap(program), 1)))
 
     def _try(self, these: Mistakes) -> Comparison | None:
         program = made(self.simulator.asked, these)
-        if program not in self._tried:
-            if not self._can_afford(program, self.answer.passes(program)):
-                return None
-            self._tried[program] = comparison = self.answer.compare(program)
+        if program not in self._compared:
+            for leap in self._leaps(program):
+                if not self._can_afford(program, self.answer.passes(program), leap):
+                    return None
+                comparison = self.answer.compare(program, leap)
+                if not comparison.fits:
+                    break
+            self._compared[program] = comparison
             if comparison.fits and these:
                 self.matches.append(Match(these, comparison))
-        return self._tried[program]
+        return self._compared[program]
 
-    def _count(self, these: Mistakes, counts: Ints) -> None:
+    def _try_both(self, one: Mistake, other: Mistake) -> None:
+        if go_together(one, other):
+            self._try((one, other))
+
+    def _count(self, these: Mistakes, ends: Ints) -> None:
         """Tries, in one descent, whether the program stopped after any of these iterations."""
         program, asked = made(self.simulator.asked, these), self.run.iterations
-        if not self._can_afford(program, counts.astype(float)):
-            return
-        ends = self.answer.could_end(program, counts)
+        for leap in self._leaps(program):
+            if not (len(ends) and self._can_afford(program, ends.astype(float), leap)):
+                return
+            ends = self.answer.could_end(program, ends, leap)
         ends = ends if self.answer.theta else np.union1d(ends, ends + 1)
         others = (end for end in ends.tolist() if end != asked)
         for end in sorted(others, key=lambda end: count_odds(end, asked))[:3]:
             self._try((*these, other_iterations(end, self.run)))
 
-    def _between(self, these: Mistakes) -> None:
+    def _between(self, these: Mistakes, digits: int) -> None:
         """Looks for the α between two round ones that miss the numbers on opposite sides."""
         reach = LESS_USUAL if these else math.inf
         alphas = [
-            m.change["alpha"] for m in self.mistakes if m.cause == "alpha" and m.odds <= reach
+            m.change["alpha"] for m in self.mistakes if "alpha" in m.change and m.odds <= reach
         ]
         ladder = [(each, self._gaps(these, each)) for each in sorted([*alphas, self.run.alpha])]
         brackets = []
@@ -167,20 +214,14 @@ class Search:
                     (turn[way], way, low, high) for way in np.flatnonzero(turn < 0).tolist()
                 ]
         for _, way, low, high in sorted(brackets)[: 2 if these else 8]:
-            self._narrow(these, way, low, high)
+            self._narrow(these, way, low, high, digits)
 
-    def _narrow(self, these: Mistakes, way: int, low: float, high: float) -> None:
-        for digits in (1, 2) if these else (1, 2, 3):
-            inside = [each for each in _decimals(low, digits) if low < each < high]
-            while inside:
-                middle = len(inside) // 2
-                below, here = self._gaps(these, low), self._gaps(these, inside[middle])
-                if below is None or here is None or (abs(here[way]) <= 1).all():
-                    return
-                if _cosines(below, here)[way] > 0:
-                    low, inside = inside[middle], inside[middle + 1 :]
-                else:
-                    high, inside = inside[middle], inside[:middle]
+    def _narrow(self, these: Mistakes, way: int, low: float, high: float, digits: int) -> None:
+        while middle := _roundest(low, high, digits):
+            below, here = self._gaps(these, low), self._gaps(these, middle)
+            if below is None or here is None or (abs(here[way]) <= 1).all():
+                return
+            low, high = (middle, high) if _cosines(below, here)[way] > 0 else (low, middle)
 
     def _gaps(self, these: Mistakes, alpha: float) -> Floats | None:
         other = () if alpha == self.run.alpha else (other_alpha(alpha, self.run),)
@@ -194,7 +235,13 @@ def _cosines(these: Floats, those: Floats) -> Floats:
     return cosines
 
 
-def _decimals(near: float, digits: int) -> list[float]:
-    """The numbers with this many digits in the decade of `near`."""
-    exponent = int(f"{near:e}".split("e")[1]) - digits + 1
-    return [float(f"{each}e{exponent}") for each in range(10 ** (digits - 1), 10**digits)]
+def _roundest(low: float, high: float, most_digits: int) -> float | None:
+    """The number between these two that has the fewest digits, if any has few enough."""
+    middles = (float(f"{(low + high) / 2:.{digits}e}") for digits in range(most_digits))
+    return next((middle for middle in middles if low < middle < high), None)
+
+
+def _work(asked: Program, mistake: Mistake) -> int:
+    """The gradients in a step of the new descent that a mistake needs: 0 if it needs none."""
+    program = made(asked, [mistake])
+    return 0 if program.descent == asked.descent else 1 + max(program.turns, default=0)

@@ -1,5 +1,7 @@
 """Runs any Program on one run's data, and keeps count of the work."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,6 +9,7 @@ from gdcore import progress
 from gdcore.arrays import Floats, Ints
 from gdcore.cache import cached
 from gdcore.check.flaws import Flaws, by_matrix_powers, flawed_update, move_plainly
+from gdcore.check.leaps import GROWTH, in_leaps, leaps_needed
 from gdcore.check.program import CONVENTIONS, Program
 from gdcore.solver import work
 from gdcore.solver.losses import LOSSES
@@ -17,11 +20,14 @@ from gdcore.solver.quadratic import QuadraticProblem
 from gdcore.solver.record import Record
 from gdcore.solver.rows import Rows
 from gdcore.solver.scalings import Scaling
-from gdcore.solver.settings import Settings
+from gdcore.solver.settings import MAX_RIDGE, Settings
 
 KEPT_BYTES = 20_000_000  # of problems, beyond the latest
 MOST_TO_SQUARE = 64  # terms, above which squaring a matrix is the slower way
 TRIAL_SECONDS = 2e-4  # what any trial costs in Python
+NEWTON_SECONDS = 2e-3  # and what finding an optimum does
+STEP_SECONDS = 4e-8
+MOST_KEPT = 20_000  # numbers in a path that is remembered
 SATURATED = 36.74  # above this z, 1 − sigmoid(z) is exactly 0
 
 
@@ -37,6 +43,21 @@ def _problem(rows: Rows, settings: Settings, program: Program) -> Problem:
     return problem_of(rows, settings.but(loss=program.loss), scaling)
 
 
+def _optimum_key(program: Program) -> tuple[object, ...]:
+    """Equal for programs whose optimum is the same in the data's own units."""
+    scaled = program.ridge or not program.intercept or program.target_scale is None
+    model = program.loss, program.ridge, program.intercept, program.lost_rows, program.target_scale
+    return *model, scaled and (program.scale, program.shifts)
+
+
+def round_counts(asked: int) -> Ints:
+    """The numbers of iterations that someone might run in place of those asked for."""
+    counts = np.outer(10 ** np.arange(15), np.arange(1, 100)).ravel()
+    counts = np.append(counts, [asked // 10, asked // 2, 2 * asked, *asked + np.arange(-5, 6)])
+    counts = np.unique(np.append(counts, counts - 1))  # a cost may come before its update
+    return counts[counts > 0]
+
+
 def bytes_needed(run: Record) -> int:
     one_by_one = run.stochastic or not run.problem.quadratic
     return 4 * 8 * run.problem.m * (run.problem.n + 2) if one_by_one else 0
@@ -49,9 +70,14 @@ class Simulator:
         self.n, self._asked_descent = len(self.asked.start), self.asked.descent
         self.spent = 0.0  # in estimated seconds, so that an answer is the same on any machine
         self._pass_seconds = work.seconds_per_pass(self.problem, self.settings)
+        if not (run.stochastic or run.problem.quadratic):  # rows go 16 at a time, in this loop too
+            self._pass_seconds = self._pass_seconds / 2 + STEP_SECONDS
         self.cost_seconds = 1e-9 * run.problem.m * (8 + self.n) * (not run.problem.quadratic)
+        method = self.settings.rule, self.settings.schedule, run.stochastic
+        self._plain = method == ("plain", "constant", False)
         self._rows = {0: self.problem.rows}
-        self._paths: dict[tuple[Program, bytes], Floats] = {}
+        self._paths: dict[object, tuple[Floats, Floats]] = {}  # some passes, and θ after each
+        self._optima: dict[object, Floats] = {}
         self._settings = run.settings.but(ridge=0, intercept=True, start=None)
 
     @cached(
@@ -78,9 +104,21 @@ class Simulator:
 
     def _is_linear(self, program: Program) -> bool:
         """Whether a step is one small matrix."""
-        method = self.settings.rule, self.settings.schedule, self.run.stochastic
-        small = LOSSES[program.loss].quadratic and self.n <= MOST_TO_SQUARE
-        return small and method == ("plain", "constant", False)
+        return self._plain and LOSSES[program.loss].quadratic and self.n <= MOST_TO_SQUARE
+
+    def longest_leap(self, program: Program) -> int:
+        """How many of its steps can be taken as one, for a rough θ. It is 1 where that won't do."""
+        steps = self.run.iterations
+        if not self._plain or self._is_linear(program) or program.exact or program.carry == 1:
+            return 1
+        if self._pass_seconds * (steps - 2 * leaps_needed(steps, steps)) < TRIAL_SECONDS:
+            return 1
+        flaws = self._flaws(program, self.m(program))
+        curvature = self.problem_of(program).max_curvature * abs(flaws.weight)
+        curvature *= self.n if program.missing_x else 1
+        longest = 0.5 * (1 - flaws.carry) / program.alpha / (curvature + abs(flaws.penalty).max())
+        runs_away = program.alpha * steps * flaws.penalty.min() < -0.5  # as an error then would
+        return int(min(longest, steps)) if longest >= GROWTH and not runs_away else 1
 
     def recorded(self, passes: Floats) -> NDArray[np.bool_]:
         """Whether the run's own history has each of these."""
@@ -88,42 +126,64 @@ class Simulator:
         found: NDArray[np.bool_] = steps.take(steps.searchsorted(stops), mode="clip") == stops
         return found
 
-    def _is_recorded(self, program: Program, passes: Floats) -> bool:
-        return program.descent == self._asked_descent and bool(self.recorded(passes).all())
+    def known(self, program: Program, passes: Floats, leap: int = 1) -> Floats | None:
+        """θ after each of `passes`, if that takes no new descent."""
+        if program.descent == self._asked_descent and self.recorded(passes).all():
+            kept = self.run.steps.searchsorted(np.rint(passes * self.run.steps_per_pass))
+            thetas = np.zeros((len(passes), self.n))
+            thetas[:, self.n - self.problem.n :] = self.run.thetas[kept]
+            return thetas
+        if path := self._paths.get((program.descent, leap)):
+            kept = path[0].searchsorted(passes)
+            if np.array_equal(path[0].take(kept, mode="clip"), passes):
+                return path[1][kept]
+        return None
 
-    def seconds(self, program: Program, passes: Floats, costs: bool) -> float:
+    def seconds(self, program: Program, passes: Floats, costs: bool, leap: int = 1) -> float:
         """An estimate of the time to find θ after each of `passes`, and perhaps the cost."""
+        seconds = TRIAL_SECONDS / 2 + (len(passes) * self.cost_seconds if costs else 0)
+        if self.known(program, passes, leap) is not None:
+            return seconds
         turns, m, n = max(program.turns, default=0) + 1, self.problem.m, self.n
-        seconds = TRIAL_SECONDS + len(passes) * n * 1e-7
-        if self._is_linear(program):
+        seconds += TRIAL_SECONDS / 2 + len(passes) * n * 1e-7
+        if program.exact:
+            solved = LOSSES[program.loss].quadratic or _optimum_key(program) in self._optima
+            seconds += 0 if solved else NEWTON_SECONDS + 2e-8 * m * n * (4 + n / 10)
+        elif self._is_linear(program):
             seconds += 1e-5 * n + 1e-8 * n**3
-        elif not self._is_recorded(program, passes):
-            seconds += self._pass_seconds * passes[-1] * turns
+        else:
+            steps = passes[-1] if leap == 1 else leaps_needed(leap, passes[-1])
+            seconds += self._pass_seconds * steps * turns
         if bytes_needed(self.run) or program.lost_rows not in self._rows:
             seconds += 1e-8 * m * n
-        if costs:
-            seconds += len(passes) * self.cost_seconds
         return float(seconds)
 
-    def thetas(self, program: Program, passes: Floats) -> Floats:
+    def thetas(self, program: Program, passes: Floats, leap: int = 1) -> Floats:
         """θ after each of `passes`, which rise. From where it overflows it is not finite."""
-        key = program.descent, passes.tobytes()
-        if key in self._paths:
+        if (thetas := self.known(program, passes, leap)) is not None:
             self.spent += TRIAL_SECONDS / 2
-            return self._paths[key]
-        self.spent += self.seconds(program, passes, costs=False)
-        stops = np.rint(passes * self.steps_per_pass(program)).astype(np.int64)
-        if self._is_recorded(program, passes):
-            thetas = np.zeros((len(stops), self.n))
-            kept = self.run.steps.searchsorted(stops)
-            thetas[:, self.n - self.problem.n :] = self.run.thetas[kept]
-        else:
-            thetas = self._descend(program, stops)
-        if thetas.size < 2000:
-            self._paths[key] = thetas
-        return thetas
+            return thetas
+        self.spent += self.seconds(program, passes, False, leap)
+        if program.exact:
+            return np.tile(self._optimum(program), (len(passes), 1))
+        stops = self._with_shared(passes, self._is_linear(program))
+        thetas = self.descend(program, stops, leap)
+        if thetas.size <= MOST_KEPT:
+            self._paths.setdefault((program.descent, leap), (stops, thetas))
+        return thetas[stops.searchsorted(passes)]
 
-    def _descend(self, program: Program, stops: Ints) -> Floats:
+    @cached(most=8, key=lambda passes, linear: (passes.tobytes(), linear))
+    def _with_shared(self, passes: Floats, linear: bool) -> Floats:
+        """These passes, and those of programs that only stop elsewhere: one descent serves all."""
+        last = self.run.iterations
+        if passes[-1] < last - 1:
+            return passes
+        counts = np.r_[last + 1 - np.arange(20), [] if linear else round_counts(last)]
+        return np.union1d(passes, counts[(counts >= 0) & (counts <= last + 1)])
+
+    def descend(self, program: Program, passes: Floats, leap: int = 1) -> Floats:
+        """`thetas`, from a new descent."""
+        stops = np.rint(passes * self.steps_per_pass(program)).astype(np.int64)
         problem, start = self.problem_of(program), np.array(program.start)
         flaws = self._flaws(program, self.batch_size(program))
         if isinstance(problem, QuadraticProblem) and self._is_linear(program):
@@ -133,8 +193,25 @@ class Simulator:
         optimizer.memories = tuple(flaws), np.zeros((2, self.n)), optimizer.memories
         optimizer.plan = optimizer.plan._replace(shuffled=program.shuffle, overflow=np.inf)
         with progress.held_at(self.spent / (self.spent + 1)):
-            reached = optimizer.advance(stops)
+            reached = optimizer.advance(stops) if leap == 1 else in_leaps(optimizer, leap, passes)
         return np.vstack([reached, np.full((len(stops) - len(reached), self.n), np.nan)])
+
+    def _optimum(self, program: Program) -> Floats:
+        """The θ at which the program's J is least, or NaN if there is none."""
+        unpenalised, key = self.problem_of(program), _optimum_key(program)
+        if not 0 <= program.ridge <= MAX_RIDGE:
+            return np.full(self.n, np.nan)
+        if key not in self._optima:
+            problem = self.problem
+            if key != _optimum_key(self.asked):
+                changes = {name: getattr(program, name) for name in ("loss", "ridge", "intercept")}
+                scaling = replace(unpenalised.scaling, intercept=program.intercept)
+                problem = problem_of(unpenalised.rows, self._settings.but(**changes), scaling)
+            theta = np.zeros(self.n)
+            with progress.held_at(self.spent / (self.spent + 1)):
+                theta[-problem.n :] = problem.optimum if problem.has_optimum else np.nan
+            self._optima[key] = replace(problem.scaling, intercept=True).coefficients(theta)
+        return unpenalised.scaling.theta(self._optima[key])
 
     def _flaws(self, program: Program, batch_size: int) -> Flaws:
         weight, mini = program.sign * program.weight, batch_size < self.m(program)
@@ -149,14 +226,14 @@ class Simulator:
             program.summed and mini,
             program.missing_x,
             program.carry,
-            self.penalty(program) * (summed_weight if program.penalty_alike else self.asked.weight),
+            self._penalty(program, program.ridge, program.penalised_intercept)
+            * (summed_weight if program.penalty_alike else self.asked.weight),
             0.0 if program.bias_correction else 1e18,
         )
 
-    def penalty(self, program: Program) -> Floats:
-        penalty = np.full(self.n, program.ridge / self.m(program))
-        if not program.penalised_intercept:
-            penalty[0] = 0
+    def _penalty(self, program: Program, ridge: float, of_intercept: bool) -> Floats:
+        penalty = np.full(self.n, ridge / self.m(program))
+        penalty[0] *= of_intercept
         return penalty
 
     def costs(self, program: Program, thetas: Floats) -> Floats:
@@ -174,8 +251,9 @@ class Simulator:
                 losses = -np.array([values.mean() for values in each])
             if program.naive_log:
                 losses[[(x @ theta).max() > SATURATED for theta in thetas]] = np.nan
-        if program.ridge and program.cost_has_penalty:
-            losses += thetas**2 @ self.penalty(program) / 2
+        if program.cost_ridge:
+            penalty = self._penalty(program, program.cost_ridge, program.cost_penalises_intercept)
+            losses += thetas**2 @ penalty / 2
         costs: Floats = losses * program.cost_weight * problem.m**program.cost_rows
         return costs
 
@@ -191,4 +269,4 @@ class Simulator:
         """Compiles what a check will need, if that was never done on this machine."""
         if self.problem.m * self.n < 1e5:
             for loss in {self.asked.loss, "half-mse"}:
-                self._descend(self.asked._replace(loss=loss), np.array([1]))
+                self.descend(self.asked._replace(loss=loss), np.ones(1))

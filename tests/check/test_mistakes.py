@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gdcore
+from gdcore.check.answer import Answer
 from gdcore.check.catalogue import possible
 from gdcore.check.mistake import made
+from gdcore.check.pasted import Numbers, read_costs
 from gdcore.check.simulator import Simulator
 from tests.check.student import SLIPS, data, descend, printed
 from tests.support import cars
@@ -48,7 +50,9 @@ def test_every_mistake_is_found_on_random_data(name, seed):
     assert check((), METHODS[name], seed).matches
     for slip in slips_of(METHODS[name]):
         finding = check([slip], METHODS[name], seed)
-        assert (finding.matches, finding.causes) == (False, [slip])
+        assert not finding.matches
+        arrived = finding.causes == ["exact-fit"] and slip == "summed-gradient"
+        assert finding.causes == [slip] or (arrived and [slip] in finding.candidates)
 
 
 def test_every_pair_is_found():
@@ -92,6 +96,25 @@ def test_a_doubled_alpha_is_named_beside_the_mse_gradient():
     finding = check(["alpha"], her_alpha=0.02)
     assert finding.causes == ["mse-gradient"]
     assert "The same numbers come out if α is 0.02" in finding.text
+
+
+def test_half_the_alpha_is_named_beside_a_gradient_over_2m():
+    finding = check(["alpha"], her_alpha=0.005)
+    assert (finding.causes, finding.convention) == (["alpha"], False)
+    assert "α is 0.005" in finding.text
+    assert "gradient is divided by 2m" in finding.text
+    assert "not a bug" not in finding.text
+    assert "not a bug" in check(["alpha"], her_alpha=0.003).text
+
+
+def test_mse_is_one_convention_and_so_pairs_with_a_scaling():
+    run, own = gdcore.fit(X, Y, **PLAIN), PLAIN | {"loss": "mse", "scale": "population"}
+    theta, _, costs = descend(X, Y, **own)
+    finding = run.check(theta, costs[-1])
+    assert (sorted(finding.causes), finding.convention) == (["mse-gradient", "scaling"], True)
+    assert finding.changes == {"loss": "mse", "scale": "population"}
+    theta, _, costs = descend(X, Y, ["mse-gradient"], **PLAIN)
+    assert not run.check(theta, costs[-1]).convention  # the gradient is not that of the cost
 
 
 def test_too_few_digits_to_tell_alpha_from_iterations_asks_for_more():
@@ -168,19 +191,23 @@ def test_one_wrong_cost_among_many_is_seen():
     assert "at iteration 41" in gdcore.fit(X, Y, **PLAIN).check(costs=costs).text
 
 
-def test_overflow_gets_its_likely_cause():
-    scaled, raw = (
-        cars(["hp"], alpha=0.01, iterations=400),
-        cars(scale=False, alpha=0.05, iterations=2000),
-    )
-    assert scaled.check("[nan nan]").causes == ["scaling"]
-    assert raw.check(costs="NaN").causes == ["summed-gradient"]
-    assert raw.check("nan").causes == ["summed-gradient"]
+def test_nan_gets_a_list_of_what_overflows_and_no_cause():
+    method = {"alpha": 0.1, "iterations": 2000, "scale": True}
+    x = 30 * X
+    finding = gdcore.fit(x, Y, **method).check("[nan nan nan]")
+    assert (finding.matches, finding.causes, finding.unclear) == (False, [], False)
+    for slip in set(SLIPS) - {"alpha", "gradient-not-reset"}:  # which have several forms
+        theta = descend(x, Y, [slip], **method, her_scale=False)[0]
+        assert ([slip] in finding.candidates) == (not (abs(theta) < 1e300).all()), slip
+    assert "the features are not scaled" in finding.text
+
+    raw = cars(scale=False, alpha=0.05, iterations=2000)
+    for pasted in ({"costs": "NaN"}, {"theta": "nan"}, {"theta": "-Inf -Inf"}):
+        assert ["summed-gradient"] in raw.check(**pasted).candidates
     assert not raw.check("nan 1 nan").matches
-    assert raw.check("-Inf -Inf").causes == ["wrong-sign"]
-    assert cars(scale=False, alpha=1, iterations=2000).check([np.nan, np.nan]).matches
-    holed = gdcore.fit(np.where(X > 3, np.nan, X), Y)
-    assert holed.check("NA NA NA").causes == ["missing-values"]
+    assert raw.refit(alpha=1).check([np.nan, np.nan]).matches
+    holed = gdcore.fit(np.where(X > 3, np.nan, X), Y).check("NA NA NA")
+    assert (holed.causes, holed.candidates[0]) == ([], ["missing-values"])
 
 
 def test_costs_that_run_into_infinity_are_explained_by_the_finite_ones():
@@ -195,7 +222,7 @@ def test_a_saturated_sigmoid_explains_a_nan_cost_beside_a_right_theta():
     run = gdcore.fit(100 * x, y, loss="logistic", scale=False, alpha=0.1, iterations=3)
     assert run.check(run.theta, "nan").causes == ["log-of-zero"]
     calm = run.refit(scale=True)
-    assert calm.check(costs="nan").causes == ["missing-sigmoid"]
+    assert calm.check(costs="nan").candidates == [["missing-sigmoid"]]
 
 
 @pytest.mark.parametrize(
@@ -206,10 +233,10 @@ def test_a_saturated_sigmoid_explains_a_nan_cost_beside_a_right_theta():
         {"rule": "adam", "loss": "mse", "ridge": 1},
     ],
 )
-def test_with_no_mistake_the_bench_descends_as_the_solver_does(method):
+def test_with_no_mistake_the_simulator_descends_as_the_solver_does(method):
     run = gdcore.fit(X, Y, alpha=0.02, iterations=30, **method)
     simulator = Simulator(run)
-    thetas = simulator.thetas(simulator.asked._replace(iterations=31), run.passes)
+    thetas = simulator.descend(simulator.asked, run.passes)
     assert thetas[:, -run.problem.n :] == pytest.approx(run.thetas, rel=1e-11)
     assert simulator.costs(simulator.asked, thetas) == pytest.approx(run.costs, rel=1e-11)
 
@@ -227,9 +254,41 @@ def test_whatever_can_be_adopted_is_the_same_run_in_fit():
             )
 
 
-def test_a_very_long_run_is_checked_in_leaps():
+def test_a_very_long_run_is_checked_by_matrix_powers():
     run = cars(["hp"], scale=False, alpha=1e-7, iterations=3_000_000)
     assert run.check(run.refit(iterations=2_999_999).theta.round(8)).causes == ["iterations"]
+
+
+@settings(max_examples=8)
+@given(
+    seed=st.integers(0, 10_000),
+    loss=st.sampled_from(["logistic", "huber"]),
+    alpha=st.sampled_from([0.001, 0.01, 0.1]),
+    ridge=st.sampled_from([0, 2]),
+    scale=st.booleans(),
+)
+def test_leaps_never_rule_out_the_program_that_made_the_numbers(seed, loss, **method):
+    x, y = data(seed, rows=100, logistic=loss == "logistic")
+    run = gdcore.fit(x, y, loss=loss, iterations=5000, **method)
+    simulator, leaps = Simulator(run), []
+    for mistake in possible(simulator.asked, run):
+        program = made(simulator.asked, [mistake])
+        if (leap := simulator.longest_leap(program)) > 1 and not program.intercept_last:
+            passes = np.array([0.0, 1, 2, 777, program.iterations])
+            thetas = simulator.descend(program, passes)
+            log = dict(zip(passes.astype(int), simulator.costs(program, thetas), strict=True))
+            theta = Numbers(thetas[-1], np.full(3, 1e-12))
+            assert Answer(simulator, theta, read_costs(log)[0]).compare(program, leap).fits
+            leaps.append(leap)
+    assert leaps
+
+
+@pytest.mark.parametrize("slips", [["sequential-update"], ["scaling", "iterations"], ["alpha"]])
+def test_a_long_logistic_run_is_explained_within_the_work_limit(slips):
+    method = {"loss": "logistic", "alpha": 0.001, "iterations": 10_000}
+    x, y = data(1, rows=100, logistic=True)
+    finding = gdcore.fit(x, y, **method).check(descend(x, y, slips, **method)[0])
+    assert sorted(finding.causes) == sorted(slips)
 
 
 def test_the_search_stops_at_its_limit_and_says_so(monkeypatch):

@@ -3,12 +3,14 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import gdcore
 from gdcore import InputError
-from gdcore.check.pasted import read_costs, read_theta
-from tests.support import cars, program
+from gdcore.check.pasted import read_theta
+from gdcore.wording import number
+from tests.support import AWKWARD, CARS, cars, program
 
 RUN = cars(["wt", "hp"], alpha=0.01, iterations=400)
 THETA, COSTS = RUN.theta, RUN.history["cost"].to_numpy()
@@ -99,25 +101,106 @@ def test_what_r_prints_is_read():
     "text", ["334,302.06  -3,673.55", "334.302,06\t-3.673,55", "$334\u00a0302,06; -$3\u00a0673,55"]
 )
 def test_thousands_may_be_grouped(text):
-    assert list(read_theta(text, ["a", "b"])[0].values) == [334302.06, -3673.55]
+    assert list(read_theta(text, cars().model, True)[0].theta.values) == [334302.06, -3673.55]
 
 
 def test_the_digits_set_the_tolerance():
-    (numbers,) = read_theta("1.50 -2e3 3.25e-4 17 0", list("abcde"))
+    numbers = read_theta("1.50 -2e3 3.25e-4 17 0", RUN.model, True)[0].theta
     assert numbers.halves == pytest.approx([0.005, 500, 5e-7, 0.5, 5e-7])
     assert RUN.check(theta=f"{A:.2f} {B:.2f} {C:.2f}").matches
-    assert not RUN.check(theta=f"{A:.2f}000 {B:.2f} {C:.2f}").matches
+    assert not RUN.check(theta=f"{A:.2f} {B:.2f}000 {C:.2f}").matches
 
 
-def test_digits_in_a_name_are_not_numbers():
-    (numbers,) = read_theta(
-        "(Intercept) 1.5\ncyl = 6 2.5\n2020 sales 3.5", ["cyl = 6", "2020 sales"]
+def equation(run):
+    """The readout under the charts, as charts/web/playback.js writes it."""
+    first, *slopes = run.coefficients
+    terms = (f"[{name}]" if " = " in name else name for name in run.terms[1:])
+    parts = (
+        f"{'−' if b < 0 else '+'}\u00a0{number(abs(b))}·{term}"
+        for b, term in zip(slopes, terms, strict=True)
     )
-    assert list(numbers.values) == [1.5, 2.5, 3.5]
+    line = f"{number(first)} {' '.join(parts)}"
+    return (
+        f"P({run.model.target} = 1) = σ({line})" if run.accuracy else f"{run.model.target} = {line}"
+    )
+
+
+NAMES = [*AWKWARD, "b", "m", "c", "e", "J", "cost", "x2", "theta1", "2020 sales", "2020", "alpha"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_column_may_have_any_name(name):
+    table = CARS.rename(columns={"wt": name})
+    run = gdcore.fit(table, "mpg", [name, "hp"], alpha=0.01, iterations=400)
+    assert run.check(equation(run)).matches
+    assert run.check(run.coefficients).matches
+    assert run.check(f"w = {THETA[1:]}, b = {A:.4f}").matches
 
 
 @pytest.mark.parametrize(
-    "bad", ["", "no idea", "...", [], {"a": None}, object(), "1 " * 300_000], ids=type
+    ("target", "features", "method"),
+    [
+        ("mpg", ["wt"], {"scale": False}),
+        ("mpg", ["wt", "hp"], {"degree": 2}),
+        ("price", ["wt", "gears"], {}),
+        ("am", ["wt", "hp"], {"loss": "logistic"}),
+    ],
+)
+def test_what_gdcore_itself_prints_is_right(target, features, method):
+    table = CARS.assign(price=CARS.mpg * 98_765, gears=CARS.gear.astype("category"))
+    run = gdcore.fit(table, target, features, alpha=0.01, iterations=400, **method)
+    rows = zip(run.terms, run.coefficients, run.exact, run.theta, strict=True)
+    tab = "\n".join("\t".join([term, *(number(v, 6) for v in row)]) for term, *row in rows)
+    script = "\n".join(f"{v} {term!r}" for v, term in zip(run.theta, run.terms, strict=True))
+    for text in (
+        equation(run),
+        str(run),
+        tab,
+        f"{script}\n{run.cost} J",
+        run.history.tail().to_string(),
+    ):
+        assert run.check(text).matches, text
+
+
+SUMMARIES = {
+    "statsmodels": """Dep. Variable:    mpg   R-squared:    0.827
+No. Observations:    32   AIC:    154.7
+            coef    std err      t      P>|t|     [0.025     0.975]
+wt       -3.8778      0.633   -6.129    0.000     -5.172     -2.584
+hp       -0.0318      0.009   -3.519    0.001     -0.050     -0.013
+const    37.2273      1.599   23.285    0.000     33.957     40.497
+Omnibus:    5.303   Durbin-Watson:    1.362""",
+    "scikit-learn": "[-3.87783074 -0.03177295] 37.22727011644721",
+}
+
+
+@pytest.mark.parametrize("library", SUMMARIES)
+def test_a_librarys_printout_is_the_exact_fit(library):
+    assert RUN.check(SUMMARIES[library]).causes == ["exact-fit"]
+
+
+@pytest.mark.parametrize("shown", ["f", "summary(f)", "coef(f)", "coef(summary(f))"])
+def test_what_lm_prints_is_the_exact_fit(shown):
+    code = f"f <- lm(mpg ~ hp + I(wt^2) + wt + wt:hp + I(hp^2), mtcars); print({shown})"
+    text = subprocess.check_output([program("Rscript"), "-e", code], text=True)
+    assert RUN.refit(degree=2).check(text).causes == ["exact-fit"]
+
+
+def test_a_log_that_ends_early_is_right_as_far_as_it_goes():
+    log = "\n".join(f"Iteration {k}: theta = {RUN.thetas[k + 1]}" for k in range(0, 400, 100))
+    assert "right for iteration 301" in RUN.check(log).text
+    assert RUN.check(f"After 300 iterations: {RUN.thetas[300]}").causes == ["iterations"]
+
+
+def test_a_courses_own_answer_beside_a_wrong_one_does_not_make_it_right():
+    text = f"Theta found:\n{RUN.thetas[-2]}\nExpected theta values (approx)\n{THETA}"
+    assert RUN.check(text).causes == ["iterations"]
+
+
+@pytest.mark.parametrize(
+    "bad",
+    ["", "no idea", "Training...\nDone", "İnf", "...", [], {"a": None}, object(), "1 " * 300_000],
+    ids=type,
 )
 @pytest.mark.parametrize("keyword", ["theta", "costs"])
 def test_what_has_no_numbers_or_too_many_is_refused(keyword, bad):
@@ -125,14 +208,22 @@ def test_what_has_no_numbers_or_too_many_is_refused(keyword, bad):
         RUN.check(**{keyword: bad})
 
 
-PIECES = "0 1 25 1.5 1e999 1e-999 - + , . ; ... [ ] * : nan inf iteration cost step b ٣ ² \n \t"
+PIECES = "0 1 25 1.5 1e999 1e-999 - + , . ; ... [ ] ( ) * · : = ^ nan inf İnf ٣ ² ₁ ½ \n \t"
+WORDS = "iteration cost step a b m w x wt hp theta theta0 J alpha _t7_ _f9_ ×10 expected"
+SHORT = cars(["wt"], iterations=3, alpha=0.1)
 
 
-@given(st.lists(st.sampled_from([*PIECES.split(" "), " "]), max_size=14).map("".join))
-def test_any_text_is_read_or_refused(text):
-    for read in (read_costs, lambda text: read_theta(text, ["a", "b"])):
-        try:
-            readings = read(text)
-        except InputError:
-            continue
-        assert all(len(each) and (each.halves > 0).all() for each in readings)
+@settings(max_examples=150)
+@given(
+    st.lists(st.sampled_from([*PIECES.split(" "), *WORDS.split(), " ", " "]), max_size=14).map(
+        "".join
+    )
+    | st.text(max_size=20),
+    st.sampled_from(["theta", "costs"]),
+)
+def test_any_text_gets_a_finding_or_is_refused(text, keyword):
+    try:
+        words = SHORT.check(**{keyword: text}).text
+    except InputError as error:
+        words = str(error)
+    assert words.strip()

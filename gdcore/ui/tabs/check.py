@@ -20,7 +20,7 @@ from gdcore.ui.widgets import action, busy, control, plain
 from gdcore.wording import joined, number
 
 BOXES = {
-    "theta": ("Your θ", "[1.2345  -6.7891]"),
+    "theta": ("Your θ", "[1.2345  -6.7891], or m = -6.7891, c = 1.2345"),
     "costs": ("Your costs: the first, the last or several", "Iteration 100: cost 12.3456"),
 }
 
@@ -88,7 +88,8 @@ def _answer(finding: Finding | None) -> None:
             "this looks for the mistake that gives exactly yours."
         )
         return
-    tone = st.success if finding.matches else st.info if finding.convention else st.warning
+    harmless = finding.convention or finding.unclear
+    tone = st.success if finding.matches else st.info if harmless else st.warning
     for index, (words, code) in enumerate(finding.parts):
         (st.markdown if index else tone)(plain(words))
         if code:

@@ -1,0 +1,109 @@
+"""Reads a θ: a vector, named values, a table of coefficients, an equation, or a log's last line."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gdcore.check.pasted import names
+from gdcore.check.pasted.numbers import Numbers, from_tokens, from_values
+from gdcore.check.pasted.pairing import Paired, pair
+from gdcore.check.pasted.text import (
+    COUNTED,
+    FLAGS,
+    NUMBER,
+    WORD,
+    cleaned,
+    counts_up,
+    lines_of,
+    styles,
+    tokens_in,
+)
+from gdcore.data.model import Model
+
+_ASIDES = re.compile(
+    rf"""(?<![a-z])(?:alpha|α|lr|eta|rate|lambda|λ|r\^?2|r?mse|accuracy)\b
+         (?:[ ](?:of|is))?['"]?[ ]?[:=]?[ ]?{NUMBER}
+       | \bexpected\b[^\d\n]{{0,40}}(?:[\s\[\],;]*+{NUMBER})+   # a course prints its own answer""",
+    FLAGS | re.VERBOSE,
+)
+_DASH = re.compile(
+    rf"((?:^|[,;]) *+(?:{WORD} ++){{0,3}})(?:- ++)++", FLAGS
+)  # that is no minus sign
+_ASSIGNED = re.compile(rf"\b({WORD}) *+[:=] *+({NUMBER})", FLAGS)
+_SLOPES_FIRST = re.compile(r"[^\[\]]*+\[[^\[\]]++\]([^\[\]]*+)")  # [w] b, as scikit-learn has them
+
+
+class Reading(NamedTuple):
+    theta: Numbers
+    cost: Numbers | None = None  # if one stands beside θ
+    guessed: bool = False  # whether the text allows it, but does not say so
+
+
+def read_theta(given: Any, model: Model, intercept: bool) -> list[Reading]:
+    """The possible readings of a θ, of which at least one is not guessed."""
+    if isinstance(given, pd.DataFrame):
+        given = given.to_csv(sep="\t")
+    elif isinstance(given, Mapping | pd.Series):
+        single = " float32" * (getattr(given, "dtype", None) == np.float32)
+        given = "\n".join(f"{name}: {value!s}" for name, value in given.items()) + single
+    if not isinstance(given, str):
+        if isinstance(given, tuple | list) and len(given) == 2 and np.isscalar(given[1]):
+            given = given if np.isscalar(given[0]) else given[::-1]  # (w, b)
+        return [Reading(from_values(given, "theta"))]
+
+    readings, plain = [], cleaned(given, "θ")
+    for marked in dict.fromkeys(names.marked(plain, model, own) for own in (True, False)):
+        for text in styles(marked):
+            counts = [int(match[1] or match[2]) for match in COUNTED.finditer(text)]
+            in_log = len(counts) > 1 and counts[-1] > counts[0]
+            for (tokens, cost), guessed in _readings(text, len(model.rows.names), intercept):
+                theta = from_tokens(tokens, given, text, "θ")
+                if in_log:
+                    theta, cost = replace(theta, labels=np.array(counts[-1:])), None
+                beside = from_tokens([cost], given, "", "θ") if cost else None
+                readings.append(Reading(theta, beside, guessed))
+    return readings
+
+
+def _readings(whole: str, slopes: int, intercept: bool) -> Iterator[tuple[Paired, bool]]:
+    n, counted = slopes + intercept, COUNTED.sub(" ", whole)
+    text = _ASIDES.sub(" aside ", counted)
+    signed = re.sub(r"([-+])[ (]++(?=[\d.])", r"\1", text)  # an equation sets its signs apart
+    lettered = re.search(r"\ba\b", text, FLAGS)
+    vocabularies = [names.usual, *(names.alphabetical(step) for step in (1, -1) if lettered)]
+    named = [pair(signed, vocabulary, slopes, intercept) for vocabulary in vocabularies]
+    yield from ((each, False) for each in named if each)
+    if (undashed := _DASH.sub(r"\1 ", text)) != text:
+        yield from ((each, True) for each, _ in _readings(undashed, slopes, intercept))
+    assigned = _ASSIGNED.findall(signed)
+    if len(assigned) == n and not all(names.usual(word) for word, _ in assigned):
+        given = [token for _, token in assigned]  # letters of another country, as in kx + m
+        yield from ((Paired(each, None), True) for each in (given, given[-1:] + given[:-1]))
+    if any(each and len(each.theta) >= n for each in named):
+        return
+
+    lines = [[token for token in line if token != "..."] for line in lines_of(signed)]
+    tokens = _without_index(lines, n) or [each for each in tokens_in(whole) if each != "..."]
+    slopes_first = _SLOPES_FIRST.fullmatch(text)
+    if slopes_first and len(tokens) == n and len(tokens_in(slopes_first[1])) == 1:
+        tokens = tokens[-1:] + tokens[:-1]
+    if not any(named):
+        yield Paired(tokens, None), False
+    if len(tokens) == n + 1:
+        yield Paired(tokens[:-1], tokens[-1]), True
+    if len(lines) > 1 and len(lines[-1]) == n < len(tokens):  # θ after each step
+        yield Paired(lines[-1], None), True
+    if len(tokens) < n == len(everything := tokens_in(counted)) and "..." not in everything:
+        yield Paired(everything, None), True  # α and β may be an intercept and a slope
+
+
+def _without_index(lines: list[list[str]], n: int) -> list[str]:
+    """The numbers on these lines, without those with which pandas counts its rows."""
+    tokens = [token for line in lines for token in line]
+    if len(lines) > 1 and all(len(line) == 2 for line in lines) and counts_up(tokens[::2]):
+        return tokens[1::2]
+    return tokens[1:] if len(lines) == 1 and len(tokens) == n + 1 and tokens[0] == "0" else tokens
