@@ -113,7 +113,8 @@ def mse_gradient(asked: Program, run: Record) -> Forms:
     adopt = {"loss": "mse" if doubled else "half-mse"} if quadratic else {}
     form = partial(Mistake, "mse-gradient", line=gradient_line(run), adopt=adopt)
     if quadratic:  # one convention, in the gradient and the cost alike
-        remedy = f"To get this run's numbers, {verb} the gradient, and the cost if it does too."
+        own = "MSE" if doubled else "half MSE"
+        remedy = f"To get this run's numbers, {verb} the gradient, and the cost if it is {own}."
         yield form({"weight": weight, "cost_weight": weight}, when, remedy, convention=True)
     remedy = f"It is then not the gradient of this run's cost: {verb} it."
     yield from _with_and_without_penalty(form({"weight": weight}, when, remedy), asked)

@@ -95,15 +95,18 @@ class _Inquiry:
             return False
         # Any slip in the step's length moves all the numbers together, along the same path. On
         # that path they count as one.
-        tuned = not {"alpha", "iterations"}.isdisjoint(match.causes)
-        return match.exact or not (tuned or self.search.some_alpha_may_fit())
+        return match.exact or not (match.tuned or self.search.some_alpha_may_fit())
+
+    def _worth_a_mention(self, match: Match) -> bool:
+        chance = self.chances.min(initial=1) if match.tuned else self.chances.prod()
+        return bool(match.odds <= LESS_USUAL or match.odds * chance <= TO_MENTION)
 
     def finding(self, right: Comparison) -> Finding:
         answer, pasted = self.answer, partial(student_run.as_pasted, self.answer, right)
         if doubt := not self.sure and advice.doubt(answer, right):
             return Finding(False, [], doubt, unclear=True, student_run=pasted)
-        if not self.matches:
-            tried = "few" if self.longest_odds < LIKELY else self.search.tried
+        if not (self.matches and self._worth_a_mention(self.matches[0])):
+            tried = "few" if self.matches or self.longest_odds < LIKELY else self.search.tried
             return Finding(False, [], advice.unexplained(answer, right, tried), student_run=pasted)
 
         best, *rivals = _distinct(self.matches)

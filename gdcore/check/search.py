@@ -61,6 +61,11 @@ class Match(NamedTuple):
     def exact(self) -> bool:
         return any("exact" in mistake.change for mistake in self.mistakes)
 
+    @property
+    def tuned(self) -> bool:
+        """Whether it has a number that was chosen to fit."""
+        return not {"alpha", "iterations"}.isdisjoint(self.causes)
+
     def prints_as(self, other: Match) -> bool:
         """Whether no number of digits would tell the two apart."""
         mine, theirs = self.comparison.printed, other.comparison.printed

@@ -45,7 +45,20 @@ def test_theta_is_read_however_it_was_printed(text):
 
 @pytest.mark.parametrize(
     "theta",
-    [THETA, THETA[:, None], THETA.round(3), THETA.astype(np.float32), RUN.coefficients, [*THETA]],
+    [
+        THETA,
+        THETA[:, None],
+        THETA.round(3),
+        THETA.astype(np.float32),
+        RUN.coefficients,
+        [*THETA],
+        (THETA[1:], A),
+        (A, THETA[1:]),
+        (THETA, COSTS),
+        {"w": THETA[1:], "b": A},
+        RUN.coefficients[::-1],
+        RUN.coefficients[::-1].reset_index(),
+    ],
 )
 def test_theta_may_be_numbers(theta):
     assert RUN.check(theta=theta).matches
@@ -98,7 +111,13 @@ def test_what_r_prints_is_read():
 
 
 @pytest.mark.parametrize(
-    "text", ["334,302.06  -3,673.55", "334.302,06\t-3.673,55", "$334\u00a0302,06; -$3\u00a0673,55"]
+    "text",
+    [
+        "334,302.06  -3,673.55",
+        "334 302,06 -3 673,55",
+        "334.302,06\t-3.673,55",
+        "$334\u00a0302,06; -$3\u00a0673,55",
+    ],
 )
 def test_thousands_may_be_grouped(text):
     assert list(read_theta(text, cars().model, True)[0].theta.values) == [334302.06, -3673.55]

@@ -24,6 +24,7 @@ FORMS = [
     "k = {m}, d = {c}", "theta_0 - {c}\ntheta_1 - {m}", "x1 {m}\nconst {c}", "[{m}] {c}",
     "   x1 (Intercept)\n{m} {c}", "y = {c} {s}·x1", "y = {m}x + {c}", "h(x) = {c} + ({m}) * x",
     "ŷ = {m}*size + {c}, J = {j}", r"$y = {c} {s} \cdot x$", "coef_: [{m}] intercept_: {c}",
+    "p = 1 / (1 + exp(-({c} + x1*{m})))", "[{m}] [{c}]", "1 (Intercept) {c}\n2 x1 {m}",
     "alpha = 0.02, after 50 iterations: {c}, {m}", "θ = [{c}, {m}]\nFor x1 = 3.5 we predict 7.25",
 ]  # fmt: skip
 

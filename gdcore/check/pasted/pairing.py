@@ -139,6 +139,8 @@ def _names_last(tokens: list[Token], places: _Places) -> Paired | None:
             places.found[COST] = token.number
         elif (used == k - 1 and token.number[0] in "+-") or after.number.startswith(("+", "-")):
             constants.append(token.number)
+        elif used == k - 1 and before.line == token.line:
+            return None  # the number before the name only counted a table's rows
     if not places.found.keys() - {COST} or len(constants) + (INTERCEPT in places.found) > 1:
         return None
     places.found.update(zip([INTERCEPT], constants, strict=False))

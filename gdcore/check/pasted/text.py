@@ -28,6 +28,7 @@ _NOISE = re.compile(
       | \[\d+,\] | \[,\d+\] | ^\[\[\d+\]\]$(?=\n\[)     # and in a matrix or a list
       | \bcolumns?[ ]\d+(?:[ ](?:through|and|to)[ ]\d+|(?=:?[ ]*$))   # Octave
       | ^name:.*$ | \blength:[ ]\d+ | \[\d+[ ]rows[ ]x[ ]\d+[ ]columns\]   # pandas
+      | ^\d+-element\b                                  # Julia
       | \bshape=\([\d, ]*\) | <[^<>\n]{0,80}> | '\w+:\d+'   # NumPy, PyTorch and TensorFlow
       | \b(?:out|j\w{0,9}|costs?)[ ]?[\[(]-?\d+(?:,[ ]?\d+)?[\])](?=[ ]*[:=])
       | (?<=\bj)\([^()\n]{0,80}\)(?=[ ]*=)              # J(θ) =
@@ -66,7 +67,8 @@ def styles(text: str) -> Iterator[str]:
         comma_decimal = rf"\d+,\d+|{_GROUPED.format(r'[.]', ',')}"
         points = re.search(r"\d\.(?!\d{3}[.,])\d", text)
         if not points and all(re.fullmatch(comma_decimal, word) for word in words):
-            yield re.sub(r"(?<=\d),(?=\d)", ".", re.sub(r"(?<=\d)\.(?=\d)", "", text))
+            grouping = r"(?<=\d)\.(?=\d)|(?<![\d,])(\d{1,3}) (?=(?:\d{3} ){0,4}\d{3},\d)"
+            yield re.sub(r"(?<=\d),(?=\d)", ".", re.sub(grouping, r"\1", text))
         if all(re.fullmatch(_GROUPED.format(",", r"[.]"), word) for word in words):
             yield re.sub(r"(?<=\d),(?=\d)", "", text)
     yield text

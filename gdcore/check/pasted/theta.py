@@ -30,11 +30,11 @@ _ASIDES = re.compile(
        | \bexpected\b[^\d\n]{{0,40}}(?:[\s\[\],;]*+{NUMBER})+   # a course prints its own answer""",
     FLAGS | re.VERBOSE,
 )
-_DASH = re.compile(
-    rf"((?:^|[,;]) *+(?:{WORD} ++){{0,3}})(?:- ++)++", FLAGS
-)  # that is no minus sign
+_FACTOR_FIRST = re.compile(rf"([-+=] *+)({WORD}) *+[*·×] *+({NUMBER})", FLAGS)  # + x*2
+_SIGNS = re.compile(rf"(?<!-)[-+](?=[ (-]) *+(?:\((?={NUMBER}\)))?+-?+(?=[\d.])", FLAGS)  # + (-2)
+_DASH = re.compile(rf"((?:^|[,;]) *+(?:{WORD} ++){{0,3}})(?:- ++)++", FLAGS)  # a dash, not a minus
 _ASSIGNED = re.compile(rf"\b({WORD}) *+[:=] *+({NUMBER})", FLAGS)
-_SLOPES_FIRST = re.compile(r"[^\[\]]*+\[[^\[\]]++\]([^\[\]]*+)")  # [w] b, as scikit-learn has them
+_SLOPES_FIRST = re.compile(r"[^\[]*+\[[^\]]++\]([^\d]*+[^\]]*+\]?)\s*+")  # scikit-learn's [w] b
 
 
 class Reading(NamedTuple):
@@ -51,9 +51,7 @@ def read_theta(given: Any, model: Model, intercept: bool) -> list[Reading]:
         single = " float32" * (getattr(given, "dtype", None) == np.float32)
         given = "\n".join(f"{name}: {value!s}" for name, value in given.items()) + single
     if not isinstance(given, str):
-        if isinstance(given, tuple | list) and len(given) == 2 and np.isscalar(given[1]):
-            given = given if np.isscalar(given[0]) else given[::-1]  # (w, b)
-        return [Reading(from_values(given, "theta"))]
+        return [_from_parts(given, len(model.rows.names) + intercept)]
 
     readings, plain = [], cleaned(given, "θ")
     for marked in dict.fromkeys(names.marked(plain, model, own) for own in (True, False)):
@@ -69,10 +67,21 @@ def read_theta(given: Any, model: Model, intercept: bool) -> list[Reading]:
     return readings
 
 
+def _from_parts(given: Any, n: int) -> Reading:
+    """Reads an array, or what a function returns: (w, b), (b, w) or (θ, costs)."""
+    whole = from_values(given, "theta")
+    if not isinstance(given, tuple | list) or len(given) != 2 or not np.ndim(given[0]):
+        return Reading(whole)
+    first, second = (from_values(part, "theta") for part in given)
+    if len(first) == n:
+        return Reading(first, second)
+    return Reading(whole if np.ndim(given[1]) else from_values(given[::-1], "theta"))
+
+
 def _readings(whole: str, slopes: int, intercept: bool) -> Iterator[tuple[Paired, bool]]:
     n, counted = slopes + intercept, COUNTED.sub(" ", whole)
     text = _ASIDES.sub(" aside ", counted)
-    signed = re.sub(r"([-+])[ (]++(?=[\d.])", r"\1", text)  # an equation sets its signs apart
+    signed = _with_signs(text)
     lettered = re.search(r"\ba\b", text, FLAGS)
     vocabularies = [names.usual, *(names.alphabetical(step) for step in (1, -1) if lettered)]
     named = [pair(signed, vocabulary, slopes, intercept) for vocabulary in vocabularies]
@@ -99,6 +108,12 @@ def _readings(whole: str, slopes: int, intercept: bool) -> Iterator[tuple[Paired
         yield Paired(lines[-1], None), True
     if len(tokens) < n == len(everything := tokens_in(counted)) and "..." not in everything:
         yield Paired(everything, None), True  # α and β may be an intercept and a slope
+
+
+def _with_signs(text: str) -> str:
+    """The text with each sign of an equation joined to its number, and that before its x."""
+    text = _FACTOR_FIRST.sub(r"\1\3*\2", text)
+    return _SIGNS.sub(lambda signs: "-" if signs[0].count("-") == 1 else "+", text)
 
 
 def _without_index(lines: list[list[str]], n: int) -> list[str]:
