@@ -12,7 +12,7 @@ import numpy as np
 from gdcore.check.finding import Finding
 from gdcore.check.functions import Function, check_function
 from gdcore.check.results import check_numbers
-from gdcore.check.search import PATIENT, QUICK
+from gdcore.check.search import LONG, PATIENT, THOROUGH
 from gdcore.check.simulator import Simulator, bytes_needed
 from gdcore.data.model import Model
 from gdcore.errors import InputError
@@ -50,11 +50,9 @@ def check(
 
 
 def seconds(run: Record) -> float:
-    """An estimate for checking numbers, which takes a moment, or some tens of long runs."""
-    simulator = Simulator(run)
-    other = simulator.asked._replace(sign=-1)  # any program but the one that is on record
-    one = simulator.seconds(other, np.array([float(run.iterations)]), costs=False)
-    return min(max(50 * one, QUICK), PATIENT)
+    """An estimate for checking numbers, which takes a moment, or some tens of long descents."""
+    one = Simulator(run).descent_seconds
+    return min(50 * one, PATIENT) if one > LONG else THOROUGH
 
 
 @np.errstate(all="ignore")

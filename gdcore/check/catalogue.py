@@ -354,4 +354,4 @@ def round_alphas(asked: Program, run: Record) -> Forms:
     alphas |= {float(f"{d}e{decade + k}") for d in range(1, 10) for k in (-1, 0)}
     multiples = (0.01, 0.1, 0.2, 0.3, 0.5, 2, 3, 5, 10, 100)
     alphas |= {float(f"{asked.alpha * times:.12g}") for times in multiples}
-    yield from (other_alpha(alpha, run) for alpha in sorted(alphas))
+    yield from (other_alpha(alpha, asked.alpha) for alpha in sorted(alphas))

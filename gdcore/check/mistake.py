@@ -3,8 +3,12 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
+from gdcore.arrays import Ints
 from gdcore.check.program import COSTING, Program
 from gdcore.solver.record import Record
 from gdcore.wording import count, number
@@ -65,17 +69,18 @@ def digits_in(value: float) -> int:
     return len(f"{value:.11e}".split("e")[0].replace(".", "").rstrip("0"))
 
 
-def other_alpha(alpha: float, run: Record) -> Mistake:
+@lru_cache(maxsize=1000)  # each check has some forty
+def other_alpha(alpha: float, asked: float) -> Mistake:
     """Another α. People type round numbers, mostly near the one that they were given."""
-    decades = abs(math.log10(alpha / run.alpha))
-    digits = min(digits_in(alpha), digits_in(alpha / run.alpha), digits_in(run.alpha / alpha))
-    favourite = any(f"{each:.5e}".startswith(FAVOURITES) for each in (alpha, alpha / run.alpha))
+    decades = abs(math.log10(alpha / asked))
+    digits = min(digits_in(alpha), digits_in(alpha / asked), digits_in(asked / alpha))
+    favourite = any(f"{each:.5e}".startswith(FAVOURITES) for each in (alpha, alpha / asked))
     return Mistake(
         "alpha",
         {"alpha": alpha},
-        f"α is {number(alpha, 6)}, not {number(run.alpha, 6)}",
+        f"α is {number(alpha, 6)}, not {number(asked, 6)}",
         "Set the learning rate that was asked for.",
-        f"alpha = {run.alpha}",
+        f"alpha = {asked}",
         odds=10**digits * (5 if decades > 2.01 else 0.8 if favourite and decades < 1.01 else 2),
         convention=True,
         adopt={"alpha": alpha},
@@ -92,6 +97,15 @@ def other_iterations(iterations: int, run: Record) -> Mistake:
     odds = count_odds(iterations, run.iterations)
     remedy = f"Run the {noun}s that were asked for, with no early stop."
     return Mistake("iterations", change, when, remedy, line, odds, convention=True, adopt=change)
+
+
+@lru_cache
+def round_counts(asked: int) -> Ints:
+    """The numbers of iterations that someone might run in place of those asked for."""
+    counts = np.outer(10 ** np.arange(len(str(asked)) + 2), np.arange(1, 100)).ravel()
+    counts = np.append(counts, [asked // 10, asked // 2, 2 * asked, *asked + np.arange(-5, 6)])
+    counts = np.unique(np.append(counts, counts - 1))  # a cost may come before its update
+    return counts[(counts > 0) & (counts <= max(10 * asked, 1000))]
 
 
 def count_odds(iterations: int, asked: int) -> float:

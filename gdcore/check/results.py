@@ -80,7 +80,7 @@ class _Inquiry:
         self.answer, asked = whole, whole.simulator.asked
         self.chances = brief.chances(brief.compare(asked), spread)
         self.longest_odds = TO_MENTION / max(self.chances.prod(), 1e-300)
-        self.search = Search(brief, only_exact=only_exact)
+        self.search = Search(brief, QUICK / 6, only_exact=True) if only_exact else Search(brief)
         self.matches = self.search.likeliest(max(self.longest_odds, LESS_USUAL))
         if whole.costs and len(whole.costs.values) > SEARCHED_COSTS:
             self.matches = [
@@ -116,7 +116,11 @@ class _Inquiry:
         if not self.sure or (told_apart and digits < ENOUGH_DIGITS and not at_optimum):
             parts = advice.undecided([match.mistakes for match in (best, *rivals)])
             return Finding(False, [], parts, candidates=_causes(self.matches), student_run=pasted)
-        finding = _explained(answer, best, [] if at_optimum else rivals[:2])
+        finding = _explained(answer, best, rivals[:2])
+        if self.search.tried == "cut short" and digits < ENOUGH_DIGITS and not best.exact:
+            finding.parts.append(
+                Part(f"On so long a run, not every other mistake was tried. {advice.MORE}")
+            )
         return replace(finding, candidates=_causes([best, *rivals]))
 
 

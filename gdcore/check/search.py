@@ -23,16 +23,17 @@ from gdcore.check.mistake import (
     odds_of,
     other_alpha,
     other_iterations,
+    round_counts,
 )
 from gdcore.check.program import Program
-from gdcore.check.simulator import round_counts
+from gdcore.check.simulator import TRIAL_SECONDS
 from gdcore.solver import work
 
-# In estimated seconds. Only the most usual mistakes, and large tables, get the longer time.
-QUICK, PATIENT = 0.25, work.MAX_SECONDS / 4
-MOST_USUAL = 8  # odds, which take in the favourite values of α
-SECONDS_PER_CELL = 1e-6
-LIKELY = 2 * LESS_USUAL  # and these, two usual mistakes or any round α nearby
+# In estimated seconds: for unlikely mistakes, and for likely ones. Where one descent is so LONG
+# that no quick answer could try them, single likely mistakes get the patient time.
+QUICK, THOROUGH, PATIENT = 0.22, 0.28, work.MAX_SECONDS / 6
+LONG = 0.02
+LIKELY = 2 * LESS_USUAL  # odds, which take in two usual mistakes, or any round α nearby
 LONGEST_ODDS = 200  # of a pair
 COMPARABLE = 5  # explanations whose odds are within this factor are rivals
 MOST_COUNTS = 20_000  # numbers of iterations that are all looked at
@@ -75,16 +76,17 @@ class Match(NamedTuple):
 class Search:
     """With `only_exact`, nothing is tried that descends."""
 
-    def __init__(self, answer: Answer, patience: float = PATIENT, only_exact: bool = False) -> None:
+    def __init__(
+        self, answer: Answer, most_seconds: float = PATIENT, only_exact: bool = False
+    ) -> None:
         self.answer, self.simulator, self.run = answer, answer.simulator, answer.simulator.run
         self.mistakes = self._visible(possible(self.simulator.asked, self.run))
         self.matches: list[Match] = []
         self.tried: Tried = "likely"
         self._compared: dict[Program, Comparison] = {}
         self._only_exact, self._odds, self._refused = only_exact, 0.0, False
-        brief = max(QUICK, SECONDS_PER_CELL * self.run.problem.m * self.run.problem.n)
-        self._patience = self.simulator.spent + patience
-        self._end = self.simulator.spent + min(brief / (8 if only_exact else 1), patience)
+        self._long = self.simulator.descent_seconds > LONG
+        self._began, self._most_seconds = self.simulator.spent, most_seconds
 
     def _visible(self, mistakes: list[Mistake]) -> list[Mistake]:
         """One mistake for each difference that the given numbers could show."""
@@ -98,16 +100,16 @@ class Search:
 
     def alone(self, longest_odds: float) -> list[Match]:
         """Every single mistake in a descent that gives the student's numbers."""
-        asked = self.simulator.asked
-        for mistake in sorted(self.mistakes, key=lambda each: (each.odds, _work(asked, each))):
-            if mistake.odds <= longest_odds and "exact" not in mistake.change:
+        likely = (each for each in self.mistakes if each.odds <= longest_odds)
+        for mistake in sorted(likely, key=lambda each: (each.odds, self._rank(each))):
+            if "exact" not in mistake.change:
                 self._odds = mistake.odds
                 self._try((mistake,))
         return self.matches
 
     def some_alpha_may_fit(self) -> bool:
         """Whether the numbers lie on the right run's own path: so if some α, however odd, fits."""
-        search = Search(self.answer, QUICK / 2)
+        search = Search(self.answer, QUICK / 3)
         search._between((), digits=6)
         return bool(search.matches) or search.tried == "cut short"
 
@@ -127,38 +129,58 @@ class Search:
         return [match for match in matches if match.odds <= COMPARABLE * matches[0].odds]
 
     def _steps(self) -> Iterator[tuple[float, int, Step]]:
-        """Each thing to try, after about the odds that it can lead to, and a rank of its work."""
+        """Each thing to try, after about the odds that it can lead to, and its rank among equals."""
         asked = self.simulator.asked
-        rank = {each: _work(asked, each) for each in self.mistakes}
+        rank = {each: self._rank(each) for each in self.mistakes}
         for one in self.mistakes:
             if "exact" in one.change or not self._only_exact:
                 yield one.odds, rank[one], partial(self._try, (one,))
         for one, other in combinations(self.mistakes, 2):
             odds, exact = ANOTHER * one.odds * other.odds, "exact" in one.change | other.change
             if odds <= LONGEST_ODDS and (exact or not self._only_exact):
-                yield odds, rank[one] + rank[other], partial(self._try_both, one, other)
+                yield odds, rank[one] * rank[other], partial(self._try_both, one, other)
         if self._only_exact:
             return
 
         last, rounded = asked.iterations, round_counts(asked.iterations)
         fewer = rounded[rounded <= last + 1]
-        more = rounded[(rounded > last + 1) & (rounded <= max(10 * last, 1000))]
+        more = rounded[rounded > last + 1]
         every = np.arange(1, min(max(2 * last, 1000), MOST_COUNTS) + 1)
         yield LESS_USUAL, 2, partial(self._count, (), more[more <= 2 * last])
         for these in [(), *((each,) for each in self.mistakes if "exact" not in each.change)]:
             causes, odds = {each.cause for each in these}, odds_of(these) * ANOTHER
             if "iterations" not in causes:
                 yield odds * LESS_USUAL, 0, partial(self._count, these, fewer)
-                yield odds * LESS_USUAL * 1.8, 1, partial(self._count, these, more)
+                yield odds * LESS_USUAL * 1.8, 5, partial(self._count, these, more)
                 yield odds * (100 if these else 60), 2, partial(self._count, these, every)
             if "alpha" not in causes:
                 yield odds * LESS_USUAL * 2, 2, partial(self._between, these, 2 if these else 3)
 
+    def _rank(self, mistake: Mistake) -> int:
+        """The gradients in a step of the descent that it needs: 0 if it needs no new one.
+
+        A mistake goes last if θ lacks the pattern that it nearly always leaves.
+        """
+        asked = self.simulator.asked
+        program = made(asked, [mistake])
+        if self.answer.theta:
+            theta = self.answer.theta.values
+            lacks_zero = len(theta) == self.simulator.n and theta.all()
+            unequal = len(set(theta)) == len(theta)
+            if (program.missing_x and unequal) or (
+                program.intercept < asked.intercept and lacks_zero
+            ):
+                return 10
+        return 0 if program.descent == asked.descent else 1 + max(program.turns, default=0)
+
     def _has_time(self, seconds: float) -> bool:
         spent = self.simulator.spent
         progress.report(spent / (spent + 1))
-        patient = self._odds <= MOST_USUAL and not self.matches
-        enough = spent + seconds <= (self._patience if patient else self._end)
+        allowed = THOROUGH if self._odds <= LIKELY else QUICK
+        if self._long and self._odds <= LESS_USUAL:
+            allowed = PATIENT
+        enough = spent + seconds <= self._began + min(allowed, self._most_seconds)
+        enough |= (self._long or bool(self.matches)) and seconds < TRIAL_SECONDS  # no new descent
         self._refused |= not enough
         if not enough and self._odds <= LIKELY:
             self.tried = "cut short"
@@ -229,7 +251,7 @@ class Search:
             low, high = (middle, high) if _cosines(below, here)[way] > 0 else (low, middle)
 
     def _gaps(self, these: Mistakes, alpha: float) -> Floats | None:
-        other = () if alpha == self.run.alpha else (other_alpha(alpha, self.run),)
+        other = () if alpha == self.run.alpha else (other_alpha(alpha, self.run.alpha),)
         comparison = self._try((*these, *other))
         return None if comparison is None else comparison.gaps
 
@@ -244,9 +266,3 @@ def _roundest(low: float, high: float, most_digits: int) -> float | None:
     """The number between these two that has the fewest digits, if any has few enough."""
     middles = (float(f"{(low + high) / 2:.{digits}e}") for digits in range(most_digits))
     return next((middle for middle in middles if low < middle < high), None)
-
-
-def _work(asked: Program, mistake: Mistake) -> int:
-    """The gradients in a step of the new descent that a mistake needs: 0 if it needs none."""
-    program = made(asked, [mistake])
-    return 0 if program.descent == asked.descent else 1 + max(program.turns, default=0)

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdcore import progress
-from gdcore.arrays import Floats, Ints
+from gdcore.arrays import Floats
 from gdcore.cache import cached
 from gdcore.check.flaws import Flaws, by_matrix_powers, flawed_update, move_plainly
 from gdcore.check.leaps import GROWTH, in_leaps, leaps_needed
+from gdcore.check.mistake import round_counts
 from gdcore.check.program import CONVENTIONS, Program
 from gdcore.solver import work
 from gdcore.solver.losses import LOSSES
@@ -19,6 +20,7 @@ from gdcore.solver.problems import problem_of
 from gdcore.solver.quadratic import QuadraticProblem
 from gdcore.solver.record import Record
 from gdcore.solver.rows import Rows
+from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import Scaling
 from gdcore.solver.settings import MAX_RIDGE, Settings
 
@@ -50,14 +52,6 @@ def _optimum_key(program: Program) -> tuple[object, ...]:
     return *model, scaled and (program.scale, program.shifts)
 
 
-def round_counts(asked: int) -> Ints:
-    """The numbers of iterations that someone might run in place of those asked for."""
-    counts = np.outer(10 ** np.arange(15), np.arange(1, 100)).ravel()
-    counts = np.append(counts, [asked // 10, asked // 2, 2 * asked, *asked + np.arange(-5, 6)])
-    counts = np.unique(np.append(counts, counts - 1))  # a cost may come before its update
-    return counts[counts > 0]
-
-
 def bytes_needed(run: Record) -> int:
     one_by_one = run.stochastic or not run.problem.quadratic
     return 4 * 8 * run.problem.m * (run.problem.n + 2) if one_by_one else 0
@@ -71,10 +65,11 @@ class Simulator:
         self.spent = 0.0  # in estimated seconds, so that an answer is the same on any machine
         self._pass_seconds = work.seconds_per_pass(self.problem, self.settings)
         if not (run.stochastic or run.problem.quadratic):  # rows go 16 at a time, in this loop too
-            self._pass_seconds = self._pass_seconds / 2 + STEP_SECONDS
+            self._pass_seconds = 0.6 * self._pass_seconds + STEP_SECONDS
         self.cost_seconds = 1e-9 * run.problem.m * (8 + self.n) * (not run.problem.quadratic)
         method = self.settings.rule, self.settings.schedule, run.stochastic
         self._plain = method == ("plain", "constant", False)
+        self._adaptive = RULES[self.settings.rule].adaptive
         self._rows = {0: self.problem.rows}
         self._paths: dict[object, tuple[Floats, Floats]] = {}  # some passes, and θ after each
         self._optima: dict[object, Floats] = {}
@@ -92,6 +87,12 @@ class Simulator:
     @cached(most=lambda each: 1 + KEPT_BYTES // (16 * each.problem.m * each.problem.n))  # its rows
     def _optimizer(self, problem: Problem) -> Optimizer:
         return Optimizer(problem, self._settings, flawed_update)
+
+    @property
+    def descent_seconds(self) -> float:
+        """An estimate for one whole descent that is not on record."""
+        other = self.asked._replace(lost_rows=1)
+        return self.seconds(other, np.array([float(self.run.iterations)]), costs=False)
 
     def batch_size(self, program: Program) -> int:
         return min(work.rows_per_step(self.problem, self.settings), self.m(program))
@@ -126,6 +127,12 @@ class Simulator:
         found: NDArray[np.bool_] = steps.take(steps.searchsorted(stops), mode="clip") == stops
         return found
 
+    def _path_key(self, program: Program, leap: int) -> object:
+        """Equal for programs that take the same path, as with 2α or a doubled gradient."""
+        if program.weight != 1 and program.penalty_alike and not self._adaptive:
+            program = program._replace(alpha=program.alpha * program.weight, weight=1.0)
+        return program.descent, leap
+
     def known(self, program: Program, passes: Floats, leap: int = 1) -> Floats | None:
         """θ after each of `passes`, if that takes no new descent."""
         if program.descent == self._asked_descent and self.recorded(passes).all():
@@ -133,7 +140,7 @@ class Simulator:
             thetas = np.zeros((len(passes), self.n))
             thetas[:, self.n - self.problem.n :] = self.run.thetas[kept]
             return thetas
-        if path := self._paths.get((program.descent, leap)):
+        if path := self._paths.get(self._path_key(program, leap)):
             kept = path[0].searchsorted(passes)
             if np.array_equal(path[0].take(kept, mode="clip"), passes):
                 return path[1][kept]
@@ -169,7 +176,7 @@ class Simulator:
         stops = self._with_shared(passes, self._is_linear(program))
         thetas = self.descend(program, stops, leap)
         if thetas.size <= MOST_KEPT:
-            self._paths.setdefault((program.descent, leap), (stops, thetas))
+            self._paths.setdefault(self._path_key(program, leap), (stops, thetas))
         return thetas[stops.searchsorted(passes)]
 
     @cached(most=8, key=lambda passes, linear: (passes.tobytes(), linear))
