@@ -22,11 +22,10 @@ class Given(NamedTuple):
 
     def fit(self, simulator: Simulator) -> bool:
         """Whether these are the right numbers."""
-        long = self.costs and len(self.costs) > SEARCHED_COSTS  # of which a few are quicker to try
-        answers = (
-            Answer(simulator, *self, most) for most in (SEARCHED_COSTS, None)[: 1 + bool(long)]
-        )
-        return all(answer.compare(simulator.asked).fits for answer in answers)
+        limits: list[int | None] = [None]
+        if self.costs and len(self.costs) > SEARCHED_COSTS:
+            limits.insert(0, SEARCHED_COSTS)  # a few of a long list are quicker to rule out
+        return all(Answer(simulator, *self, most).compare(simulator.asked).fits for most in limits)
 
 
 def read(model: Model, simulator: Simulator, theta: Any, costs: Any) -> Given:

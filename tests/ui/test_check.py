@@ -33,6 +33,18 @@ def test_pasted_text_outlasts_another_tab_and_is_checked_against_a_new_run(page)
     assert page["your-theta"] == pasted()
 
 
+def test_too_few_digits_are_not_shown_as_a_fault(page):
+    page = page(LINK).set("your-theta", "20 -4 -2")
+    assert any("may be right" in each.value for each in page.app.info)
+    assert "no numbers" in page.set("your-theta", "Training...\nDone").text
+
+
+def test_the_exact_fit_is_named_and_shown(page):
+    page = page(LINK).set("your-theta", "mpg = 37.227 − 3.8778·wt − 0.031773·hp")
+    assert "solve for the optimum" in page.text
+    assert len(page.view.rivals[0].steps) == 1
+
+
 @pytest.mark.parametrize("text", ["![i](img.png) <b>x</b>", "__import__('os').exit(3) **1**"])
 def test_pasted_text_is_neither_run_nor_shown(page, text):
     page = page(LINK).set("your-costs", text)
