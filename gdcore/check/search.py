@@ -129,7 +129,7 @@ class Search:
         return [match for match in matches if match.odds <= COMPARABLE * matches[0].odds]
 
     def _steps(self) -> Iterator[tuple[float, int, Step]]:
-        """Each thing to try, after about the odds that it can lead to, and its rank among equals."""
+        """Each thing to try, after the odds that it can lead to, and its rank among equals."""
         asked = self.simulator.asked
         rank = {each: self._rank(each) for each in self.mistakes}
         for one in self.mistakes:
