@@ -1,7 +1,7 @@
 """Why a student's numbers differ from a run's. docs/check.md describes the method.
 
 catalogue.py has the mistakes, each as a change to a Program. simulator.py runs programs, search.py
-chooses which, and answer.py holds what they print against what pasted.py has read.
+chooses which, and answer.py holds what they print against what pasted/ has read.
 """
 
 from dataclasses import replace
@@ -12,7 +12,7 @@ import numpy as np
 from gdcore.check.finding import Finding
 from gdcore.check.functions import Function, check_function
 from gdcore.check.results import check_numbers
-from gdcore.check.search import PATIENT, QUICK
+from gdcore.check.search import LONG, PATIENT, THOROUGH
 from gdcore.check.simulator import Simulator, bytes_needed
 from gdcore.data.model import Model
 from gdcore.errors import InputError
@@ -38,19 +38,21 @@ def check(
             findings.append(check_function(run, kind, function))
     if not findings:
         raise InputError("Give something to check: theta, costs, gradient or cost.")
+    wrong = [finding for finding in findings if not finding.matches]
     return replace(
         findings[0],
-        matches=all(finding.matches for finding in findings),
+        matches=not wrong,
+        unclear=bool(wrong) and all(finding.unclear for finding in wrong),
+        convention=bool(wrong) and all(finding.convention for finding in wrong),
         causes=list(dict.fromkeys(cause for finding in findings for cause in finding.causes)),
         parts=[part for finding in findings for part in finding.parts],
     )
 
 
 def seconds(run: Record) -> float:
-    """An estimate for checking numbers, which takes some hundreds of runs at the most."""
-    simulator = Simulator(run)
-    one = simulator.seconds(simulator.asked, np.array([run.iterations]), costs=False)
-    return min(max(500 * one, QUICK), PATIENT)
+    """An estimate for checking numbers, which takes a moment, or some tens of long descents."""
+    one = Simulator(run).descent_seconds
+    return min(50 * one, PATIENT) if one > LONG else THOROUGH
 
 
 @np.errstate(all="ignore")
