@@ -15,6 +15,7 @@ from typing import Any, cast
 from starlette import formparsers
 from streamlit import cli_util, config
 from streamlit.runtime import Runtime
+from streamlit.runtime.state import SafeSessionState
 from streamlit.typing import UploadedFile
 from streamlit.web.server import server_util
 from streamlit.web.server.starlette import starlette_websocket
@@ -62,6 +63,16 @@ def send_without_delay() -> None:
 def share_uploads_between_reruns() -> None:
     """Stops Streamlit from copying an upload at each rerun, which is most of a rerun's time."""
     UploadedFile.__deepcopy__ = lambda file, _: file  # type: ignore[attr-defined]
+
+
+def keep_quick_clicks() -> None:
+    """Makes a rerun act on its click before it gives way to a newer one, which does not hold it."""
+
+    def will_rerun(state: SafeSessionState, *arguments: Any, **keywords: Any) -> None:
+        with state._lock:
+            state._state.on_script_will_rerun(*arguments, **keywords)
+
+    SafeSessionState.on_script_will_rerun = will_rerun  # type: ignore[assignment]
 
 
 class _InMemory(SpooledTemporaryFile[bytes]):

@@ -69,6 +69,7 @@ async def _tidy_up() -> None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     patches.keep_uploads_in_memory()
     patches.share_uploads_between_reruns()
+    patches.keep_quick_clicks()
     patches.send_without_delay()
     patches.open_browser()
     threadpool_limits(1, "blas")  # or one visitor's wide model would take every core

@@ -21,7 +21,7 @@ from tests.browser.looking import (
 )
 
 
-@pytest.mark.parametrize("link", ["", "alpha=1e-7", "alpha=0.001", "alpha=50", "rule=adam"])
+@pytest.mark.parametrize("link", ["", "alpha=1e-7", "alpha=0.001", "alpha=50", "batch_size=8"])
 def test_no_dashed_line_crosses_a_label_of_the_learning_rate_chart(visit, link):
     page = visit(f"tab=learning-rate&{link}", wait=".gd-single .annotation", **PHONE)
     boxes = "all => all.map((each) => each.getBoundingClientRect().toJSON())"

@@ -78,11 +78,11 @@ def test_quick_toggles_all_count(visit):
 
 def test_a_double_click_on_a_remedy_and_a_space_apply_it_once(visit):
     page = visit("alpha=0.17")
-    page.locator(".gd-remedies button", has_text=re.compile("^Use α = 0.08")).dblclick(delay=60)
+    page.locator(".gd-remedies button", has_text=re.compile("^Use α = 0.1")).dblclick(delay=60)
     wait_for_view(page)
     page.keyboard.press("Space")
     settings = agreed(page).experiment.settings
-    assert (settings.alpha, settings.scale) == (0.08, False)
+    assert (settings.alpha, settings.scale) == (0.1, False)
 
 
 def test_a_remedys_alpha_follows_the_model_through_back_and_a_reload_until_it_is_typed(visit):

@@ -11,6 +11,8 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit import cli_util, config, net_util
 from streamlit.proto.Common_pb2 import FileURLs
+from streamlit.proto.WidgetStates_pb2 import WidgetState, WidgetStates
+from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
 from streamlit.testing.v1.util import patch_config_options
 
@@ -42,6 +44,16 @@ def test_connections_send_without_delay():
         patches.send_without_delay()
         with socket.create_connection(listener.getsockname()), listener.accept()[0] as accepted:
             assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_a_click_is_applied_though_a_newer_rerun_is_waiting():
+    def give_way():
+        raise RuntimeError("a newer rerun is waiting")
+
+    patches.keep_quick_clicks()
+    state = SafeSessionState(inner := SessionState(), give_way)
+    state.on_script_will_rerun(WidgetStates(widgets=[WidgetState(id="go", trigger_value=True)]))
+    assert [widget.id for widget in inner._new_widget_state.as_widget_states()] == ["go"]
 
 
 def test_an_upload_is_not_copied():

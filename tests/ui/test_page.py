@@ -38,7 +38,7 @@ def test_choosing_the_feature_as_the_target_swaps_them(page):
     assert page().set("target", "wt")["features"] == ["mpg"]
 
 
-@pytest.mark.parametrize("remedy", ["Use α = 0.08", "Scale the features"])
+@pytest.mark.parametrize("remedy", ["Use α = 0.1", "Scale the features"])
 def test_a_remedy_mends_the_run(page, remedy):
     page = page().set("alpha", 0.2)
     assert "Diverged: α = 0.2 is above 0.1639" in page.text
