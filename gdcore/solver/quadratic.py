@@ -47,7 +47,8 @@ class QuadraticProblem(Problem):
         with np.errstate(over="ignore", invalid="ignore"):
             along = self.hessian_root @ thetas.T
             along -= self._reachable[:, None]
-            excess: Floats = np.einsum("ij,ij->j", along, along) / 2
+            along *= along
+            excess: Floats = np.full(self.n, 0.5) @ along
         return excess + self._residual if math.isnan(self.least_cost) else excess
 
     @cached_property

@@ -69,3 +69,9 @@ def test_a_loss_that_lanes_cannot_take_runs_without_them(monkeypatch, size):
     np.testing.assert_allclose(run.exact, quick.exact, rtol=1e-9)
     assert run.status == quick.status
     assert run.check(quick.theta).matches
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_no_function_of_a_built_in_loss_is_called_row_by_row(name):
+    loss = LOSSES[name]
+    assert all(map(speed.can_compile, (loss.value, loss.derivative, loss.curvature)))
