@@ -27,7 +27,7 @@ def _one_sided_level(model: Model, run: Record) -> str | None:
         if not feature.levels and column.nunique() != 2:
             continue
         groups = outcomes.groupby(column.to_numpy(), sort=False).agg(["nunique", "size", "first"])
-        for level, (classes, size, outcome) in zip(groups.index, groups.to_numpy(), strict=True):
+        for level, classes, size, outcome in groups.itertuples():
             # Without an intercept, a θ must move this level's rows and no others.
             own = level != feature.levels[0] if feature.levels else 0 in groups.index.drop(level)
             if classes == 1 and (run.problem.intercept or own):

@@ -193,3 +193,9 @@ def test_an_unstable_run_whose_cost_is_still_flat_is_not_said_to_have_diverged()
 
 def test_zigzagging_is_not_blamed_where_a_smaller_alpha_is_slower():
     assert cars(degree=5, alpha=0.41, iterations=100).verdict.cause != "zigzag"
+
+
+def test_a_separating_value_is_named_among_floats_too():
+    table = pd.DataFrame({"dummy": [0.0] * 6 + [1.0] * 3, "y": [0.0, 1.0] * 3 + [1.0] * 3})
+    text = gdcore.fit(table, "y", loss="logistic").verdict.text
+    assert "each of the 3 rows where “dummy” is 1, “y” is 1," in text
