@@ -135,9 +135,7 @@ class BaseRun(Record):
             blocks = problem.blocks(rows)
             right = sum(np.sum((each[:, :-1] @ theta > 0) == each[:, -1]) for each in blocks)
             return Quality(accuracy=float(right / rows.m))
-        squares = problem.least_squares
-        loss = float(squares.mean_losses(rows, theta[None])[0])
-        squared = min(2 * loss / squares.loss.weight, MAX_COST)
+        squared = min(float(problem.mean_squared_errors(rows, theta[None])[0]), MAX_COST)
         centred, uncentred = (
             max(1 - squared / total, -MAX_COST) if total else None
             for total in (rows.variance, rows.variance + float(rows.means[-1]) ** 2)

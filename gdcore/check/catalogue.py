@@ -23,6 +23,7 @@ from gdcore.check.mistake import (
     other_iterations,
 )
 from gdcore.check.program import Program
+from gdcore.solver import work
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
@@ -125,7 +126,7 @@ def other_divisor(asked: Program, run: Record) -> Forms:
     """A gradient that is divided by the wrong number, which acts as another α does."""
     if RULES[run.settings.rule].adaptive:
         return
-    m = min(run.settings.batch_size or run.problem.m, run.problem.m)
+    m = work.rows_per_step(run.problem, run.settings)
     for times, divisor, odds in (
         (1 / 2 / asked.weight, "2m, as the cost is", LESS_USUAL),
         (m / max(m - 1, 1), "m − 1", LESS_USUAL),
@@ -164,7 +165,7 @@ def missing_x(asked: Program, run: Record) -> Forms:
 
 @mistakes
 def gradient_not_reset(asked: Program, run: Record) -> Forms:
-    size = min(run.settings.batch_size or run.problem.m, run.problem.m)
+    size = work.rows_per_step(run.problem, run.settings)
     when, remedy = "each gradient is added to the last one", "Reset the gradient in every step."
     line = "gradient = np.zeros(len(theta))  # inside the loop; in PyTorch, zero_grad()"
     # The second is for a running sum that is divided by m in place.

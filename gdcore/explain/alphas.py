@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gdcore.cache import cached
 from gdcore.explain.trials import SECONDS_IN_ALL, Trial, Trials
+from gdcore.solver import theory
 from gdcore.solver.record import Record
 
 # Those that are tried are easy to say, and at most a third apart.
@@ -47,7 +48,7 @@ def search_alphas(trials: Trials) -> Search:
         return Search(None)
     top = math.inf if run.limit is None else float(f"{0.9 * run.limit:.1e}")
     # Below a safe α, plain batch descent only gets slower.
-    ways = [1, -1] if run.stochastic or run.settings.rule != "plain" else [1]
+    ways = [1] if theory.is_plain_batch(run.problem, run.settings) else [1, -1]
     tried, stride = {best.alpha: best}, 1 if len(ways) == 1 else 2
     while stride and (best.overshot or not trials.finishes(best)):
         place = bisect.bisect_left(ALPHAS, best.alpha)

@@ -128,7 +128,8 @@ def _alpha_mends(trials: Trials) -> Explanation | None:
         return None
     proof = f"With α = {number(best.alpha)} the same run {outcome}."
     cause: Cause = "small-alpha" if best.alpha > run.alpha else "large-alpha"
-    return cause, f"Unfinished: {_misjudged(run, best)}. {proof}"
+    opening = "" if run.ends_near else "Unfinished: "  # the verdict opens with how near it is
+    return cause, f"{opening}{_misjudged(run, best)}. {proof}"
 
 
 def _misjudged(run: Record, better: Trial) -> str:

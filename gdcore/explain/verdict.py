@@ -37,10 +37,10 @@ class Verdict:
 
 def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verdict:
     trials, problem = Trials(model.problem, run), run.problem
-    needed = iterations_needed(problem, run.settings)
     if run.status == "diverged":
         return Verdict("diverged", observations.diverged(run), "bad", tuple(remedies_of(trials)))
 
+    needed = iterations_needed(problem, run.settings)
     # No finding hides an overshoot, which is the first thing that the charts show.
     rising = None if run.status == "converged" else observations.overshooting(run)
     seen = rising or (capitalised(observations.overshot(run)) if run.overshot else "")
@@ -77,7 +77,7 @@ def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verd
     if run.ends_near:
         near = observations.nearness(run)
         near = f"It ends {near}" if run.passes_to_near is None else capitalised(near)
-        text = f"{near}. {text.removeprefix('Unfinished: ')}"
+        text = f"{near}. {text}"
     tone: Tone = "calm" if run.ends_near else "warning"
     return verdict(cause, text + _outlook(run, needed), tone, remedies_of(trials))
 

@@ -10,7 +10,6 @@ from gdcore.solver.optimizer import Optimizer
 from gdcore.solver.problem import Problem
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
-from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.shuffling import batches
 
 ROUNDING = 8 * np.finfo(float).eps  # of the size of the numbers in a sum
@@ -57,9 +56,7 @@ def worked_step(run: Record, step: int) -> WorkedStep:
     sums = sum(np.array([problem.gradient(b, theta), _sizes(problem, b, theta)]) for b in blocks)
     gradient, sizes = np.divide(sums, problem.m if used is None else len(used))
     gradient += problem.penalty * theta
-    alpha = SCHEDULES[settings.schedule].rate(
-        run.alpha, optimizer.plan.decay, step / run.steps_per_pass
-    )
+    alpha = run.alpha_after(step / run.steps_per_pass)
     # Where the rows cancel, a student gets 0 by hand, and a computer gets about 1e-16.
     is_noise, move = abs(gradient) < ROUNDING * sizes, abs(after["theta"] - theta)
     # A rule that divides by the gradient's size can make a real step of that, which must be shown.

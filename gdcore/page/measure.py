@@ -35,8 +35,7 @@ class Measure:
         elif self.is_loss:
             values = problem.mean_losses(rows, thetas)
         else:
-            squares = problem.least_squares
-            values = np.sqrt(2 / squares.loss.weight * squares.mean_losses(rows, thetas))
+            values = np.sqrt(problem.mean_squared_errors(rows, thetas))
         return np.fmin(values, MAX_COST)
 
     def at_optimum(self, run: BaseRun) -> float:

@@ -124,6 +124,11 @@ class Problem(ABC):
         """J, for each θ."""
         return self.excess(thetas) + self.floor
 
+    def mean_squared_errors(self, rows: Rows, thetas: Floats) -> Floats:
+        """The mean of (z − y)² over these rows, for each θ, whatever the loss."""
+        squares = self.least_squares
+        return 2 / squares.loss.weight * squares.mean_losses(rows, thetas)
+
     def per_row(self, function: RowFunction, z: Floats, y: Floats) -> Floats:
         """The loss's value, derivative or curvature for arrays of z and y, without its weight."""
         return self.loss.per_row(function, z, y, self.loss_parameters)

@@ -45,7 +45,7 @@ class Record(Trajectory):
         if arrival == len(self.steps) or self.status == "diverged":
             return None
         # Plain batch descent only ever goes down. Any other method may be flying through.
-        downhill = self.settings.rule == "plain" and not self.stochastic
+        downhill = theory.is_plain_batch(self.problem, self.settings)
         if downhill or self.status == "converged" or self.steps[arrival] <= 0.8 * self.last_step:
             return float(self.passes[arrival])
         return None

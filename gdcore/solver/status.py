@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.cache import cached
-from gdcore.solver import theory, work
+from gdcore.solver import theory
 from gdcore.solver.optimizer import Optimizer, start_of
 from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.rules import RULES
@@ -48,7 +48,7 @@ def overshot(problem: Problem, settings: Settings, peak: float) -> bool:
 
 def bounces(problem: Problem, settings: Settings, costs: Floats) -> bool:
     """Whether J rises under plain batch descent, which only too large an α can bring about."""
-    if settings.rule != "plain" or work.is_stochastic(problem, settings):
+    if not theory.is_plain_batch(problem, settings):
         return False
     return bool(np.any(costs[1:] > VISIBLE * costs[:-1] + problem.near_enough))
 

@@ -60,10 +60,14 @@ def is_predictable(problem: Problem, settings: Settings) -> bool:
     return settings.rule == "plain" and _is_steady(problem, settings)
 
 
+def is_plain_batch(problem: Problem, settings: Settings) -> bool:
+    """Whether each step follows J's own gradient, with no memory and no sampling."""
+    return settings.rule == "plain" and not is_stochastic(problem, settings)
+
+
 def only_descends(problem: Problem, settings: Settings, alpha: float) -> bool:
     """Whether J is certain never to rise."""
-    plain = settings.rule == "plain" and not is_stochastic(problem, settings)
-    return plain and alpha * problem.max_curvature <= 2
+    return is_plain_batch(problem, settings) and alpha * problem.max_curvature <= 2
 
 
 def closed_form(problem: Problem, settings: Settings, alpha: float) -> Callable[[Floats], Floats]:
