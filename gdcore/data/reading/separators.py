@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,13 @@ OPEN_QUOTE = (
     "A quotation mark opens a cell and is never closed, or a cell is too long: "
     "the file may be cut short, so save it again or remove the stray mark."
 )
-_UNSPLIT = re.compile(r"[\t;|]|,(?! \D)|\d +[-+.]?\d+(\.\d*)?( |$)")
+_SPACED_NUMBERS = re.compile(r"\d +[-+.]?\d+(\.\d*)?(?!\S)")
+_UNSPLIT = re.compile(rf"[\t;|]|,(?! \D)|{_SPACED_NUMBERS.pattern}")
+
+
+class _Score(NamedTuple):
+    regularity: float = 0  # 1 if every line has as many cells
+    cleanness: float = 0  # 1 if no cell seems to hold several
 
 
 def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
@@ -87,12 +94,15 @@ def _single_spaces(data: bytes) -> bytes:
 
 def find_separator(sample: bytes, report: Report) -> str:
     """Returns the separator that gives the most regular table, with the cleanest cells."""
-    lines = [line.strip() for line in sample.decode().splitlines() if line.strip()]
-    scores = {mark: _score(sample, mark) for mark in SEPARATORS if mark.encode() in sample}
-    best = max(scores, key=lambda mark: scores[mark], default=NO_SEPARATOR)
-    if not scores.get(best):
+    text = sample.decode()
+    scores = {mark: _score(sample, mark) if mark in text else _Score() for mark in SEPARATORS}
+    # Spaces cut at tabs too, so they rival tabs only by lining up more rows or parting numbers.
+    if scores["\t"].regularity >= scores[" "].regularity > 0 and not _SPACED_NUMBERS.search(text):
+        del scores[" "]
+    best = max(scores, key=lambda mark: scores[mark].regularity * scores[mark].cleanness)
+    if not scores[best].regularity:
         return NO_SEPARATOR
-    name, *values = lines[:HEAD_ROWS]
+    name, *values = [line.strip() for line in text.splitlines() if line.strip()][:HEAD_ROWS]
     one_name = best in ", " and not re.search(f"[{best};|\t]", name) and kind_of(name) is Kind.WORD
     if one_name and values and all(kind_of(value) is not Kind.WORD for value in values):
         report.doubt(
@@ -103,26 +113,26 @@ def find_separator(sample: bytes, report: Report) -> str:
     return best
 
 
-def _score(sample: bytes, separator: str) -> float:
+def _score(sample: bytes, separator: str) -> _Score:
     try:
         text = standardise(sample, separator, sample).decode()
         rows = without_comments(split_rows(text, separator))
     except InputError:
-        return 0
+        return _Score()
     if not rows or (width := usual_width(rows)) == 1:
-        return 0
+        return _Score()
     regular = [row for row in rows if len(row.cells) == width]
     cells = [cell for row in regular[:: len(regular) // 8 + 1] for cell in row.cells[:50]]
     words = [cell for cell in cells if kind_of(cell) is Kind.WORD]
     if separator == " " and len(words) == len(cells) and not re.search(rb'" "|\S  +\S', sample):
-        return 0  # one column of phrases
+        return _Score()  # one column of phrases
     unsplit = sum(bool(_UNSPLIT.search(word)) for word in words) / len(cells)
     # Titles may outnumber a short table's rows, but unsplit lines among them mean one column.
     stretch = rows[rows.index(regular[0]) :]
     # Cutting at fixed places gives every line its cells, though all but one may be empty.
     single = sum(len(row.filled if separator == " " else row.cells) == 1 for row in stretch)
     if 2 * single > len(stretch) or len(regular) == 1 < len(rows) - 2:
-        return 0
+        return _Score()
     ragged = 1 - len(regular) / len(rows)
     covers_top = len(rows[0].cells) == width
-    return (1 - 0.5 * ragged) * (1 - 0.9 * unsplit) * (1 if covers_top else 0.8)
+    return _Score((1 - 0.5 * ragged) * (1 if covers_top else 0.8), 1 - 0.9 * unsplit)

@@ -4,7 +4,7 @@ import csv
 import io
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from gdcore.data.reading import SEPARATORS, TYPES, read_table
@@ -47,6 +47,10 @@ def test_a_table_reads_back_the_same(
     writer = csv.writer(text, delimiter=separator, quoting=quoting, lineterminator=line_end)
     writer.writerow(columns)
     writer.writerows(map(spell, row) for row in zip(*columns.values(), strict=True))
+    if separator == " " and ("Results" in above or any(below)):
+        # Where prose hides which line is the header, a mark in most rows is the likelier separator.
+        rows = text.getvalue().splitlines()[len(above) + 1 :]
+        assume(all(sum(mark in row for row in rows) < len(rows) / 2 for mark in ";|,"))
     text.writelines(line + line_end for line in below)
     table = read_table(text.getvalue().encode(encoding))
     assert table.frame.to_dict("list") == columns

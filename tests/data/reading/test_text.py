@@ -53,6 +53,19 @@ def test_finds_the_table_and_its_lines(text, lines):
     assert table.lines.tolist() == lines
 
 
+@pytest.mark.parametrize("rows", [3, 9, 100])
+@pytest.mark.parametrize("tags", ["Action|Comedy", "x;y"])
+def test_spaces_within_cells_do_not_outrank_the_tabs_between_them(rows, tags):
+    columns = {
+        "year": list(range(1900, 1901 + rows)),
+        "title": ["Heat"] * rows + ["Toy Story"],
+        "tags": ["Drama"] * rows + [tags],
+    }
+    lines = [columns, *zip(*columns.values(), strict=True)]
+    table = read("".join("\t".join(map(str, line)) + "\n" for line in lines))
+    assert (values(table), table.doubts) == (columns, [])
+
+
 def test_every_skipped_line_is_in_the_notes():
     notes = read("Title\n\nx,y\n1,2\n\n\n3,4\n# aside\nx,y\n5,7\nSource: us\n").notes
     assert {note for note in notes if note.startswith("Skipped")} == {
