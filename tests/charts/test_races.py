@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import gdcore
@@ -46,7 +46,6 @@ def by_hand(name, run, rows, exact=False):
     return np.mean({"half-mse": size**2 / 2, "mse": size**2, "huber": huber}[run.settings.loss])
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.lists(MODELS, min_size=2, max_size=3), st.sampled_from([0, 0.25]))
 def test_every_curve_and_line_is_what_the_axis_says(models, holdout):
     runs = [cars(**{"alpha": 0.05, "iterations": 30, "holdout": holdout} | each) for each in models]

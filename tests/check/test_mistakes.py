@@ -20,7 +20,6 @@ METHODS = {
     "logistic": PLAIN | {"loss": "logistic", "ridge": 3},
     "momentum": PLAIN | {"rule": "momentum", "alpha": 0.001, "batch_size": 8, "shuffle": False},
 }
-SEEDED = settings(max_examples=3, derandomize=True, deadline=None)
 
 
 def check(slips, method=PLAIN, seed=0, digits=10, **given):
@@ -39,7 +38,7 @@ def slips_of(method):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@SEEDED
+@settings(max_examples=3)
 @given(seed=st.integers(1, 10_000))
 def test_every_mistake_is_found_on_random_data(name, seed):
     assert check((), METHODS[name], seed).matches

@@ -33,7 +33,7 @@ def test_at_the_optimum_nothing_moves(rule):
     np.testing.assert_array_equal(update.after["theta"], update.before["theta"])
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=40)
 @given(
     st.sampled_from(["wt", "hp"]), st.integers(1, 5), st.sampled_from([0, 3]),
     st.sampled_from([None, 0.5]), st.integers(0, 9000),

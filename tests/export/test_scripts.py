@@ -48,7 +48,7 @@ def test_a_script_reproduces_the_run(name, language, tmp_path):
 
 
 @each_language
-@settings(max_examples=40, derandomize=True, deadline=None)
+@settings(max_examples=40)
 @given(chosen=choices())
 def test_a_script_follows_every_choice(language, tmp_path_factory, chosen):
     run = gdcore.fit(mixed_table(), **chosen, shuffle=False, alpha=1e-3, iterations=4)

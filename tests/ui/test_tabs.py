@@ -47,7 +47,7 @@ def panels(monkeypatch):
     return drawn
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
 @given(choices(), st.none() | choices(), st.sampled_from([None, 0.01, 1e4]), st.booleans())
 def test_every_tab_and_download_works_for_every_choice(
     page, mixed, files, panels, chosen, rival, alpha, hidden
@@ -85,7 +85,6 @@ def value_of(tex):
     return eval(tex, {"sqrt": math.sqrt, "e": math.e})
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
 @given(choices(), st.integers(0, 9))
 def test_the_worked_numbers_add_up_to_the_runs_next_step(chosen, step):
     run = gdcore.fit(mixed_table(), **chosen, alpha=1e-3, iterations=10)
