@@ -25,7 +25,9 @@ class Search(NamedTuple):
 
 def halves(run: Record, trial: Trial | None) -> bool:
     """Whether the trial ends with less than half of the run's excess cost."""
-    return trial is not None and trial.excess < run.late_excess / 2
+    # Like with like: a predictable run's trials give their last excess, not a mean.
+    own = run.excess[-1] if theory.is_predictable(run.problem, run.settings) else run.late_excess
+    return trial is not None and bool(trial.excess < own / 2)
 
 
 def nearly_mends(run: Record, trial: Trial) -> bool:

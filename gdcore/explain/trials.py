@@ -36,7 +36,7 @@ class Trial:
     alpha: float
     theta: Floats
     cost: float
-    excess: float  # the mean near its end
+    excess: float  # the mean near its end, or the last where a formula gives it
     least_excess: float  # near its end
     near: bool  # within 1% of the least cost, and staying there
     converged: bool
@@ -59,7 +59,9 @@ class Trials:
         if run.passes_to_near is None and run.status != "converged":
             # An adaptive rule's first steps may be too long at every α that is any use.
             excused = RULES[run.settings.rule].adaptive and not run.overshot
-            return trial.near and (excused or not trial.overshot)
+            # A run that only just strays past 1% is not mended by one that only just does not.
+            closer = run.overshot or not run.ends_near or trial.excess < 0.8 * run.late_excess
+            return trial.near and closer and (excused or not trial.overshot)
         if trial.overshot:
             return False
         if run.stochastic and run.status != "converged":

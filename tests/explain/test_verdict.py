@@ -1,4 +1,5 @@
 import re
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -86,6 +87,11 @@ def test_remedies_for_batch_descent_do_what_they_say(frame, scale, power, iterat
             assert after.status == "converged"
 
 
+def merits(run):
+    """What a remedy may bring about, even if J ends a little higher for it."""
+    return run.status == "converged", run.passes_to_near is not None, not run.overshot
+
+
 @settings(max_examples=200)
 @given(
     tables(),
@@ -95,12 +101,27 @@ def test_remedies_for_batch_descent_do_what_they_say(frame, scale, power, iterat
     st.floats(-4, 0.5),
     st.sampled_from(["constant", "constant", "inverse-time", "exponential"]),
 )
-def test_remedies_for_other_methods_lower_the_cost(frame, scale, rule, size, power, schedule):
+def test_a_remedy_for_any_method_improves_the_run(frame, scale, rule, size, power, schedule):
     method = {"rule": rule, "batch_size": size, "schedule": schedule}
     run = fit_all(frame, scale=scale, alpha=10**power, iterations=100, **method)
     for label, after in remedied(frame, run):
         assert after.status != "diverged", label
-        assert after.late_excess < run.late_excess, label
+        gains = (new and not old for old, new in zip(merits(run), merits(after), strict=True))
+        assert any(gains) or after.late_excess < run.late_excess, label
+
+
+def test_an_alpha_that_does_not_converge_is_offered_only_if_it_halves_what_is_left():
+    offered = 0
+    for features in combinations(["wt", "hp", "cyl", "qsec", "am"], 2):
+        for alpha, iterations in product([0.3, 0.5, 0.8, 1], [10, 30, 60]):
+            run = cars(features, alpha=alpha, iterations=iterations)
+            for remedy in run.verdict.remedies if run.status == "unfinished" else ():
+                after = run.refit(**remedy.changes)
+                if after.cost > 1.01 * run.least_cost or run.cost < 1.01 * run.least_cost:
+                    halved = after.cost - run.least_cost < (run.cost - run.least_cost) / 2
+                    assert after.status == "converged" or halved, (features, alpha, iterations)
+                    offered += after.status != "converged"
+    assert offered
 
 
 @pytest.mark.parametrize(
