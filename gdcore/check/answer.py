@@ -69,7 +69,7 @@ class Target:
 
     def reach(self, sizes: Floats, which: slice = slice(None)) -> Floats:
         """The widest gaps that the error of leaps may make, in numbers of these sizes."""
-        return 1 + leaps.ERROR * abs(sizes) / self.tolerances[which]
+        return 1 + leaps.ERROR * sizes / self.tolerances[which]
 
     def chances(self, right: Floats, least_spread: float) -> Floats:
         """For each number, the chance that one as wrong, but made up, would hit a given value."""
@@ -143,7 +143,7 @@ class Answer:
         if self.costs:
             every = self.simulator.costs(program, thetas)
             gaps = self.costs.gaps(printed := every[index])
-            reach = 1 if leap == 1 else self.costs.reach(printed - every[0])
+            reach = 1 if leap == 1 else self.costs.reach(leaps.cost_travelled(printed, every[0]))
             place, costs_fit = _nearest(gaps, reach)
             costs = printed[place]
         if self.theta:
@@ -191,7 +191,8 @@ class Answer:
             return counts[(abs(self.theta.gaps(printed)) <= reach).all(axis=2).any(axis=0)]
         assert self.costs
         costs, last = self.simulator.costs(program, thetas), slice(-1, None)
-        reach = 1 if leap == 1 else self.costs.reach(costs[1:] - costs[0], last)
+        travelled = leaps.cost_travelled(costs[1:], costs[0])
+        reach = 1 if leap == 1 else self.costs.reach(travelled, last)
         return counts[abs(self.costs.gaps(costs[1:], last)) <= reach]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import gdcore
@@ -59,6 +59,8 @@ def test_a_very_long_run_is_checked_by_matrix_powers():
     ridge=st.sampled_from([0, 2]),
     scale=st.booleans(),
 )
+@example(seed=287, loss="huber", alpha=0.01, ridge=2, scale=False)  # J dips, and then rises
+@example(seed=810, loss="logistic", alpha=0.01, ridge=0, scale=True)
 def test_leaps_never_rule_out_the_program_that_made_the_numbers(seed, loss, **method):
     x, y = data(seed, rows=100, logistic=loss == "logistic")
     run = gdcore.fit(x, y, loss=loss, iterations=5000, **method)
