@@ -168,9 +168,11 @@ def _checked(key: str, value: Any, accepts: Check, wanted: str) -> Any:
         is_list = isinstance(parts, Collection) and not isinstance(parts, str | Mapping)
         return tuple(dict.fromkeys(map(one, parts if is_list else [parts])))
 
-    each = several if key in _LISTS or accepts is _is_mark else one
+    if key in _LISTS:  # a blank names no column, is always missing, and has no spelling in a link
+        return tuple(part for part in several(value) if str(part).strip())
     if key not in BY_COLUMN:
-        return each(value)
+        return one(value)
+    each = several if accepts is _is_mark else one
     if not isinstance(value, Mapping):
         raise refusal
     return frozendict({str(name): each(own) for name, own in value.items() if own is not None})

@@ -17,13 +17,13 @@ READINGS = st.builds(
     separator=st.none() | st.sampled_from(list(SEPARATORS)),
     header=st.none() | st.integers(0, 99),
     day_first=st.none() | st.booleans(),
-    missing=st.lists(NAMES, max_size=2),
+    missing=MARKS,
     types=st.dictionaries(NAMES, st.sampled_from(TYPES), max_size=2),
     missing_in=st.dictionaries(NAMES, MARKS, max_size=2),
     zero_in=st.dictionaries(NAMES, MARKS, max_size=2),
     years_from=st.dictionaries(NAMES, st.integers(1900, 2000), max_size=2),
     rename=st.dictionaries(NAMES, NAMES, max_size=2),
-    merge_levels=st.lists(NAMES, max_size=2),
+    merge_levels=st.lists(NAMES | st.just(" "), max_size=2),
     leave_out=st.lists(st.integers(1, 999), max_size=3),
 )
 
