@@ -3,7 +3,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, reject
 from hypothesis import strategies as st
 
 from gdcore.explain import notation
@@ -23,9 +23,12 @@ FORMULAS = st.recursive(
 
 
 @given(FORMULAS)
-@np.errstate(all="ignore")
+@np.errstate(all="raise", under="ignore")
 def test_brackets_keep_a_formulas_meaning(formula):
-    wanted = eval(formula.replace("2", "float64(2)"), vars(np) | VALUES)
+    try:
+        wanted = eval(re.sub("2|pi", r"float64(\g<0>)", formula), vars(np) | VALUES)
+    except FloatingPointError:
+        reject()  # some part of it has no value
     assume(abs(wanted) < 1e6)
     for value in printed_values(formula, VALUES).values():
         assert value == pytest.approx(wanted)

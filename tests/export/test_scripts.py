@@ -51,7 +51,8 @@ def test_a_script_reproduces_the_run(name, language, tmp_path):
 @settings(max_examples=40)
 @given(chosen=choices())
 def test_a_script_follows_every_choice(language, tmp_path_factory, chosen):
-    run = gdcore.fit(mixed_table(), **chosen, shuffle=False, alpha=1e-3, iterations=4)
+    # With a tiny ε, an adaptive rule makes a step out of the rounding in a gradient of 0.
+    run = gdcore.fit(mixed_table(), **chosen, shuffle=False, alpha=1e-3, epsilon=1e-3, iterations=4)
     assert scripts.why_no_script(run) is None
     check_script(run, language, tmp_path_factory.mktemp("script"))
 
