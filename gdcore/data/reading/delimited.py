@@ -29,7 +29,7 @@ class TextFile:
 
     def __init__(self, data: bytes, separator: str | None, first_line: int, report: Report) -> None:
         self.report = report
-        if declared := re.match(rb'"?sep=([\t -~])"?[,;\t]*[\r\n]', data):  # Excel's hint
+        if declared := re.match(rb'"?sep=([\t !#-~])"?[,;\t]*[\r\n]', data):  # Excel's hint
             separator, first_line = separator or declared[1].decode(), max(first_line, 2)
         sample = _sample(data, first_line)
         self.separator = separator or separators.find_separator(sample, report)

@@ -4,7 +4,7 @@ import csv
 import io
 
 import numpy as np
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from gdcore.data.reading import SEPARATORS, TYPES, read_table
@@ -13,7 +13,7 @@ from gdcore.errors import InputError
 WORDS = st.sampled_from(["north", "New York", "a, b", 'say "hi"', "x;y", "Zoë", "台北", "p|q"])
 FLOATS = st.floats(allow_nan=False, allow_infinity=False)
 PIECES = [*',;\t| "#\n\n\r.-%$(', "1", "25", "007", "1.5", "NA", "a", "é", "1/2/2020", "Total"]
-PIECES += ["K", "Jan-22", "1/13/55", "2020", "e"]
+PIECES += ["K", "Jan-22", "1/13/55", "2020", "e", "sep="]
 
 
 @st.composite
@@ -62,6 +62,7 @@ def test_a_table_reads_back_the_same(
     st.binary() | st.lists(st.sampled_from(PIECES), max_size=60).map("".join).map(str.encode),
     st.dictionaries(st.sampled_from(["a", "column 1", "column 2"]), st.sampled_from(TYPES)),
 )
+@example(b'sep="\n', {})
 def test_any_bytes_give_a_table_or_an_input_error(raw, types):
     try:
         table = read_table(raw, types=types, merge_levels=list(types))
