@@ -67,9 +67,9 @@ class Target:
             gaps = np.where(self.finite[which], gaps, overflows)
         return np.fmin(gaps, np.inf)  # NaN is as far off as can be
 
-    def reach(self, sizes: Floats, which: slice = slice(None)) -> Floats:
-        """The widest gaps that the error of leaps may make, in numbers of these sizes."""
-        return 1 + leaps.ERROR * sizes / self.tolerances[which]
+    def reach(self, errors: Floats, which: slice = slice(None)) -> Floats:
+        """The widest gaps that these errors of leaps may make."""
+        return 1 + errors / self.tolerances[which]
 
     def chances(self, right: Floats, least_spread: float) -> Floats:
         """For each number, the chance that one as wrong, but made up, would hit a given value."""
@@ -143,13 +143,13 @@ class Answer:
         if self.costs:
             every = self.simulator.costs(program, thetas)
             gaps = self.costs.gaps(printed := every[index])
-            reach = 1 if leap == 1 else self.costs.reach(leaps.cost_travelled(printed, every[0]))
+            reach = 1 if leap == 1 else self.costs.reach(leaps.cost_error(printed, every[0]))
             place, costs_fit = _nearest(gaps, reach)
             costs = printed[place]
         if self.theta:
             printed = self.readings(program, thetas[passes.searchsorted(moments)])
             gaps = self.theta.gaps(printed := printed.reshape(-1, printed.shape[-1]))
-            reach = 1 if leap == 1 else self.theta.reach(abs(printed).max(axis=1, keepdims=True))
+            reach = 1 if leap == 1 else self.theta.reach(leaps.theta_error(printed))
             reading, theta_fits = _nearest(gaps, reach)
             theta = printed[reading]
         own_units, moment = divmod(reading, len(moments))
@@ -187,12 +187,11 @@ class Answer:
         thetas = self.simulator.thetas(program, np.append(0.0, counts), leap)
         if self.theta:
             printed = self.readings(program, thetas[1:])
-            reach = 1 if leap == 1 else self.theta.reach(abs(printed).max(axis=2, keepdims=True))
+            reach = 1 if leap == 1 else self.theta.reach(leaps.theta_error(printed))
             return counts[(abs(self.theta.gaps(printed)) <= reach).all(axis=2).any(axis=0)]
         assert self.costs
         costs, last = self.simulator.costs(program, thetas), slice(-1, None)
-        travelled = leaps.cost_travelled(costs[1:], costs[0])
-        reach = 1 if leap == 1 else self.costs.reach(travelled, last)
+        reach = 1 if leap == 1 else self.costs.reach(leaps.cost_error(costs[1:], costs[0]), last)
         return counts[abs(self.costs.gaps(costs[1:], last)) <= reach]
 
 

@@ -12,12 +12,17 @@ from gdcore.arrays import Floats
 from gdcore.solver.optimizer import Optimizer
 
 STAGE, GROWTH = 200, 4  # so no leap is longer than a fiftieth of the way so far
-ERROR = 0.03  # allowed for, as a share of the largest θ or of `cost_travelled`
 
 
-def cost_travelled(costs: Floats, first: float) -> Floats:
-    """Roughly how far J has moved. One that is back near its start may have dipped on the way."""
-    return abs(costs - first) + abs(first) / 10
+def theta_error(thetas: Floats) -> Floats:
+    """The error to allow for in each rough θ."""
+    largest: Floats = abs(thetas).max(axis=-1, keepdims=True)
+    return 0.02 * largest
+
+
+def cost_error(costs: Floats, first: float) -> Floats:
+    """The error to allow for in each rough J. One near its start may have dipped on the way."""
+    return 0.03 * (abs(costs - first) + abs(first) / 10)
 
 
 def leaps_needed(longest: int, steps: float) -> float:
