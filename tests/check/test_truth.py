@@ -92,8 +92,9 @@ def test_too_few_digits_are_unclear_unless_the_answer_is_that_short():
     assert line.check("[1. 2.]").matches
 
 
-@settings(max_examples=25)
-@given(st.floats(0.3, 3), st.integers(2, 4))
+# Not any factor: 2 gives MSE's numbers, and 8/3 those of 4,000 iterations.
+@pytest.mark.parametrize("factor", np.linspace(0.3, 3, 10).round(1))
+@pytest.mark.parametrize("digits", [2, 3, 4])
 def test_a_slip_that_is_not_known_is_not_blamed_on_one_that_is(factor, digits):
     theta = descend(WT, MPG, **HOMEWORK | {"alpha": 0.01 * factor * math.pi / 3})[0]
     assert RUN.check(printed(theta, digits)).causes in ([], ["alpha"])
@@ -148,6 +149,8 @@ def test_the_penalty_may_be_in_the_cost_alone_or_have_the_wrong_sign(seed, loss)
 def test_scikit_learns_default_penalty_is_known_though_its_solver_stops_short(seed):
     x, y = data(seed, logistic=True)
     theta = descend(x, y, loss="logistic", scale=False, ridge=1, alpha=0.5, iterations=2000)[0]
-    assume(abs(theta).min() > 0.05)
-    finding = gdcore.fit(x, y, loss="logistic").check(theta * [1.0001, 0.9998, 1.0002])
+    run = gdcore.fit(x, y, loss="logistic")
+    # So loose a match, this near the run's own numbers, could be luck.
+    assume(abs(theta).min() > 0.05 and not np.allclose(theta, run.theta, rtol=0.15))
+    finding = run.check(theta * [1.0001, 0.9998, 1.0002])
     assert (sorted(finding.causes), "C = 1" in finding.text) == (["penalty", "scaling"], True)
