@@ -111,6 +111,21 @@ def test_a_remedy_for_any_method_improves_the_run(frame, scale, rule, size, powe
         assert any(gains) or after.late_excess < run.late_excess, label
 
 
+@pytest.mark.parametrize(
+    ("seed", "method"),
+    [
+        (8, {"batch_size": 4, "alpha": 0.05}),
+        (20, {"batch_size": 1, "alpha": 0.03, "rule": "adam"}),
+        (56, {"batch_size": 1, "alpha": 0.01}),
+    ],
+)
+def test_a_run_that_only_just_strays_past_1_percent_is_offered_nothing_worse(seed, method):
+    run = gdcore.fit(gdcore.simulate(20, 2, data_seed=seed), "y", iterations=100, **method)
+    assert run.ends_near and run.passes_to_near is None
+    after = [run.refit(**remedy.changes).late_excess for remedy in run.verdict.remedies]
+    assert max(after, default=0) < run.late_excess
+
+
 def test_an_alpha_that_does_not_converge_is_offered_only_if_it_halves_what_is_left():
     offered = 0
     for features in combinations(["wt", "hp", "cyl", "qsec", "am"], 2):
