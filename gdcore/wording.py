@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+LONGEST = 80  # characters of a user's text that a sentence repeats
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -48,7 +51,7 @@ def written(value: object) -> str:
         case str() | [] if not value:
             return "empty"
         case str():
-            return quoted(value[:60] + "…" * (len(value) > 60))
+            return quoted(value)
         case None | bool() | np.bool_():
             return str(value).lower()
         case float() | np.floating() if not np.isfinite(value):
@@ -64,7 +67,8 @@ def written(value: object) -> str:
 
 
 def quoted(name: object) -> str:
-    return f"“{name}”"
+    text = str(name)
+    return f"“{text[:LONGEST]}{'…' * (len(text) > LONGEST)}”"
 
 
 def listed(names: Sequence[object], most: int = 5) -> str:
@@ -73,6 +77,16 @@ def listed(names: Sequence[object], most: int = 5) -> str:
     if len(names) > most:
         words.append(f"{len(names) - most:,} more")
     return joined(words)
+
+
+def name_lines(lines: ArrayLike, most: int = 3) -> str:
+    """Ascending line numbers in words, such as "lines 1–3, 7", in at most `most` spans."""
+    numbers = np.atleast_1d(lines)
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) != 1)[:most] + 1)[:most]
+    unnamed = len(numbers) - sum(map(len, runs))
+    spans = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    more = f" and {unnamed:,} more" if unnamed else ""
+    return f"{'lines' if len(numbers) > 1 else 'line'} {spans}{more}"
 
 
 def joined(words: Sequence[str]) -> str:

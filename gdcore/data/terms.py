@@ -11,12 +11,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+lazy import pyarrow as pa
 
 from gdcore.arrays import Floats, Mask
 from gdcore.data.dataframes import column_of, frame_of
+from gdcore.data.reading import Reading
 from gdcore.errors import InputError
 from gdcore.wording import listed, quoted, superscript
-lazy from gdcore.data.reading.dates import has_ambiguous_dates
+lazy from gdcore.data.reading.dates import is_date, read_dates
+lazy from gdcore.data.reading.missing import MARKS
 
 MAX_TERMS = 200
 MAX_CELLS = 200_000_000  # rows × terms
@@ -61,7 +64,7 @@ class Feature:
         return codes
 
     def refusal(self, value: object, wanted: str) -> InputError:
-        return InputError(f"{quoted(self.name)} must be {wanted}, not {quoted(str(value)[:60])}.")
+        return InputError(f"{quoted(self.name)} must be {wanted}, not {quoted(value)}.")
 
 
 class Terms:
@@ -167,6 +170,16 @@ def _check_categories(column: pd.Series, earlier_terms: int) -> None:
         )
     remedy = f"{name} alone has {levels:,} categories: remove it, or merge some."
     check_size(earlier_terms + levels - 1, len(column), remedy)
+
+
+def has_ambiguous_dates(column: pd.Series) -> bool:
+    """Whether a column of text holds dates that can be read in more than one way."""
+    first = column.iloc[:300].dropna().unique()
+    if isinstance(column.dtype, pd.CategoricalDtype) or not any(is_date(str(c)) for c in first):
+        return False
+    cells = pa.array([str(cell) for cell in column.dropna().unique() if cell not in MARKS])
+    dates = read_dates(cells, Reading(), "")
+    return bool(dates and dates.question)
 
 
 def levels_of(column: pd.Series) -> tuple[Any, ...]:

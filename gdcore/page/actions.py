@@ -64,7 +64,7 @@ def _with_keys(view: View, keys: Keys) -> View:
         elif key in ("features", *SETTINGS):
             experiment = links.change_experiment(experiment, key, texts)
         else:
-            raise InputError(f"There is no setting {quoted(key[:40])}.")
+            raise InputError(f"There is no setting {quoted(key)}.")
     return view.showing(_forget_start(view.experiment, experiment))
 
 

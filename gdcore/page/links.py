@@ -1,5 +1,7 @@
 """The page as a query string, and back. The format, in docs/links.md, must stay readable."""
 
+import csv
+import io
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
@@ -8,6 +10,7 @@ from urllib.parse import parse_qs, urlencode
 
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
+from gdcore.data.reading.options import BY_COLUMN, LISTS
 from gdcore.errors import InputError
 from gdcore.page.catalog import NAMED
 from gdcore.page.lessons import LESSONS
@@ -22,6 +25,7 @@ MAX_TEXT = 2000  # characters of a typed title, question or answer
 _TEXTS = ("title", "question", "answer")
 _VIEW_KEYS = ("lesson", "revealed", "axes", "cost", "tab", "answers", "v", *_TEXTS)
 _PIN_KEY = re.compile(r"pin(\d+)\.(.+)")
+_NOT_TEXT = ("header", "day_first", "keep_totals", "transpose", "years_from", "leave_out")
 _WORDS = frozendict(true=True, false=False, none=None, auto=None)
 
 
@@ -67,11 +71,42 @@ def _keys(experiment: Experiment) -> Query:
     """Every key of an experiment, defaults included. For names, an empty value means none."""
     query, data = {"data": [experiment.source]}, experiment.data
     if isinstance(data, Reading):
-        query |= data.to_link()
+        query |= {key: _spelt_override(value) for key, value in vars(data).items()}
     elif isinstance(data, Simulation):
         query |= {field.name: [spelt(getattr(data, field.name))] for field in fields(data)}
     query |= {"target": [experiment.target or ""], "features": list(experiment.features or [""])}
     return query | {name: [spelt(getattr(experiment.settings, name))] for name in SETTINGS}
+
+
+def _spelt_override(value: object) -> list[str]:
+    """An override of `read_table`: a text for each item or column, or an empty one."""
+
+    def entry(column: str, own: object) -> str:
+        parts = [column, *(own if isinstance(own, tuple) else [own])]
+        csv.writer(text := io.StringIO(), delimiter=":", lineterminator="").writerow(parts)
+        return text.getvalue()
+
+    if isinstance(value, Mapping):
+        return [entry(column, own) for column, own in value.items()] or [""]
+    items = value if isinstance(value, tuple) else () if value is None else [value]
+    return [spelt(item) for item in items] or [""]
+
+
+def _override(key: str, values: list[str]) -> Any:
+    """The override that these texts spell. `Reading` checks it."""
+
+    def parsed(text: str) -> Any:
+        value = _value(text) if key in _NOT_TEXT else text
+        return int(value) if isinstance(value, float) and value.is_integer() else value
+
+    texts = [text for text in values if text.strip()]
+    if key in BY_COLUMN:
+        entries = [next(csv.reader([" ".join(t.splitlines())], delimiter=":")) for t in texts]
+        many = key in ("missing_in", "zero_in")
+        return {name: own if many else parsed(":".join(own)) for name, *own in entries}
+    if key in LISTS:
+        return [parsed(text) for text in texts]
+    return parsed(values[-1]) if values[-1] else None
 
 
 def _differences(query: Query, base: Query) -> Query:
@@ -124,7 +159,7 @@ def read(query: Mapping[str, list[str]]) -> tuple[View, list[str]]:
                 start = change(start, key, keys[key])
             except InputError as error:
                 faults.append(
-                    f"The link's {quoted(f'{key}={keys[key][-1]}'[:80])} was not used: {error}"
+                    f"The link's {quoted(f'{key}={keys[key][-1]}')} was not used: {error}"
                 )
         return start
 
@@ -189,7 +224,7 @@ def change_experiment(experiment: Experiment, key: str, values: list[str]) -> Ex
     if key in SETTINGS:
         return experiment.but(**{key: _setting(key, text)})
     if isinstance(data, Reading) and key in vars(data):
-        return experiment.but(data=data.with_link_key(key, values))
+        return experiment.but(data=replace(data, **{key: _override(key, values)}))
     if isinstance(data, Simulation) and key in vars(data):
         return experiment.but(data=replace(data, **{key: _value(text)}))
     raise InputError(f"there is no such key for data={experiment.source}.")

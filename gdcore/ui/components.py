@@ -24,8 +24,9 @@ def _mount(kind: str, key: str, content: Spec, **callbacks: Any) -> None:
 
 def player() -> None:
     """Places the player. The channel fills it, and asks for a rerun by its trigger."""
-    token = state.session().visit.token
-    _mount("player", "player", {"token": token}, on_rerun_change=lambda: None)
+    session = state.session()
+    content = {"token": session.visit.token, "revealing": session.revealing}
+    _mount("player", "player", content, on_rerun_change=lambda: None)
 
 
 def chart(key: str, panel: Spec) -> None:

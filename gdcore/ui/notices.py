@@ -1,4 +1,4 @@
-"""The notices above the player: a lesson, faults, and doubts about the data."""
+"""The notices above the player: a lesson, faults, and questions about the data."""
 
 import streamlit as st
 
@@ -6,7 +6,8 @@ from gdcore.page.evaluate import Shown
 from gdcore.page.limits import NoRoom
 from gdcore.solver.work import TooMuchWork
 from gdcore.ui import lesson, state
-from gdcore.ui.uploads import doubts, uploader
+from gdcore.ui.uploads import question_rows, uploader
+from gdcore.ui.uploads.questions import questions
 from gdcore.ui.widgets import action, plain, row
 from gdcore.visit.snapshot import Snapshot
 from gdcore.wording import quoted
@@ -17,7 +18,9 @@ MOST_FAULTS = 8
 def show(shown: Shown) -> None:
     now = state.snapshot()
     state.watch(_subjects)
-    if shown.fault and not now.refused_in_player and not doubts.explain(shown):
+    asked = questions(shown)
+    # A question that is why there is no model stands for the error.
+    if shown.fault and not now.refused_in_player and not any(each.blocks for each in asked):
         with row("fault"):
             _fault(shown)
     elif shown.view.has_lesson and shown.runs:
@@ -33,13 +36,13 @@ def show(shown: Shown) -> None:
     for fault in now.faults[:MOST_FAULTS]:
         st.warning(plain(fault))
     uploader.notices()
-    doubts.show(shown)
+    question_rows.above_charts(shown, asked)
     if shown.notes:
         st.caption(plain(" ".join(shown.notes)))
 
 
 def _subjects(now: Snapshot) -> object:
-    """Returns all that the notices speak of. Doubts about a file are about the chosen columns."""
+    """Returns all that the notices speak of. Questions about a file are about the chosen columns."""
     shown = now.shown
     by_column = _wants_logistic(shown) or (shown.dataset and shown.dataset.table)
     columns = shown.view.experiment.columns if by_column else None

@@ -28,6 +28,8 @@ class Session:
     uploads: Uploads = field(default_factory=Uploads)
     scaling: bool | str = True  # the kind that the toggle turns on
     in_rerun: bool = False
+    actions: int = 0  # how many there have been
+    revealing: int = 0  # the last of them whose notices the browser is to bring into view
 
 
 # Not read from st.session_state each time: any use of that may end the rerun for a newer one,
@@ -68,6 +70,7 @@ def rerun(whole: bool = True) -> Iterator[None]:
 def begin_action(current: Session) -> None:
     """Clears the last action's warnings. A button's callback runs before `rerun`."""
     _session.set(current)
+    current.actions += 1
     record(phase="acting")
     _snapshot.set(current.visit.apply(partial(replace, faults=(), left_lesson=None)))
 
@@ -115,7 +118,13 @@ def apply(action: Action) -> None:
 
 def report(fault: str) -> None:
     """Shows a warning above the player, until the next action."""
+    reveal_notices()
     apply(lambda now: now.with_fault(fault))
+
+
+def reveal_notices() -> None:
+    """Has the browser scroll to the top, and close a sidebar that covers the page."""
+    session().revealing = session().actions
 
 
 def act(action: Callable[..., View], *arguments: Any, **keywords: Any) -> None:

@@ -7,7 +7,8 @@ column a type (`columns`). The steps and their libraries load when the first fil
 
 from typing import Any
 
-from gdcore.data.reading.options import ENCODINGS, SEPARATORS, TYPES, Reading
+from gdcore.data.reading.encoding import ENCODINGS
+from gdcore.data.reading.options import SEPARATORS, TYPES, Reading
 from gdcore.data.reading.source import Source, load
 from gdcore.data.reading.table import Doubt, Table
 lazy from gdcore.data.reading.read import read_bytes

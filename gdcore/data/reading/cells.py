@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import dropwhile
+from itertools import dropwhile, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from gdcore.arrays import Ints
 from gdcore.data.reading.dates import is_date
 from gdcore.data.reading.missing import MARKS
 from gdcore.data.reading.number_formats import is_number
+from gdcore.data.reading.source import HEAD_ROWS, check_shape
 
 BOOLEANS = ("true", "false")
 
@@ -63,6 +64,26 @@ class Body:
         cells = self.cells[:count] if kept[:count].all() else self.cells.filter(kept)  # a copy
         ragged = [row for row in self.ragged if row.line not in gone]
         return Body(cells, self.lines[kept], ragged, self.ends_mid_line)
+
+    def transposed(self) -> pa.Table:
+        """Returns the rows as columns. One with a single cell is a title or a note."""
+        check_shape(1, len(self.lines) + len(self.ragged))
+        rows = sorted(self.rows_at(np.arange(len(self.lines))) + self.ragged)
+        columns = [row.cells for row in rows if len(row.filled) > 1]
+        return to_columns([*zip_longest(*columns, fillvalue="")], len(columns))
+
+
+class Grid:
+    """Rows that are already split into cells. `head` holds the first, from `first_line` on."""
+
+    def __init__(self, cells: pa.Table, first_line: int) -> None:
+        self.cells = cells
+        head = self.body(first_line, cells.num_columns)
+        self.head = head.rows_at(np.arange(min(len(head.lines), HEAD_ROWS)))
+
+    def body(self, first_line: int, width: int) -> Body:
+        lines = np.arange(first_line, len(self.cells) + 1)
+        return Body(self.cells[first_line - 1 :].select(range(width)), lines)
 
 
 class Kind(Enum):

@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from gdcore.arrays import Ints
 from gdcore.data.reading import number_formats as formats
 from gdcore.data.reading.cells import BOOLEANS
-from gdcore.data.reading.dates import is_date, read_dates
+from gdcore.data.reading.dates import SERIAL, is_date, read_dates
 from gdcore.data.reading.levels import MAX_LEVELS, categorical, lookalikes, na_is_a_code, respelled
 from gdcore.data.reading.missing import DASHES, MARKS, TEXT_MARKS, suspect_codes
 from gdcore.data.reading.number_formats import OTHER_MARK, SAMPLE, Numbers
-from gdcore.data.reading.options import Reading
-from gdcore.data.reading.table import MAX_LISTED, Choices, Report, name_lines, quote, quote_all
+from gdcore.data.reading.options import NUMBER_TYPES, Reading
+from gdcore.data.reading.table import MAX_LISTED, Choices, Report
+from gdcore.wording import listed, name_lines, quoted
 
 STRAY_SHARE = 0.2  # of a column's cells, that can be words among its numbers or dates
 FEW_LEVELS = 10  # a column with no more distinct values than this may be a set of categories
@@ -30,7 +31,7 @@ class FileContext:
     """What all of a file's columns share: its line numbers, overrides and decimal mark."""
 
     def __init__(self, cells: pa.Table, lines: Ints, given: Reading) -> None:
-        self.lines, self.given = lines, given
+        self.lines, self.given, self.width = lines, given, cells.num_columns
         samples = [column.to_pylist() for column in cells[:SAMPLE].columns]
         proofs = [mark for mark in map(formats.proven_mark, samples) if mark]
         self.proven = set(proofs)
@@ -70,7 +71,8 @@ class Column:
         sample = cells.take(present[:: len(present) // 100 + 1]).to_pylist()
         values = _booleans(cells) if sample[0].lower() in BOOLEANS and not self.type else None
         numeric = re.search(r"\d", "".join(sample)) and not all(map(is_date, sample[:5]))
-        if values is None and (self.type == "number" or (numeric and not self.type)):
+        wanted = self.type in NUMBER_TYPES or re.match(formats.CLOCK, sample[0])  # 3:45 has no date
+        if values is None and (wanted if self.type else numeric):
             values = self._try_numbers(cells, zeros)
         if values is None:
             values = self._try_dates(cells)
@@ -81,8 +83,10 @@ class Column:
         return values
 
     def _try_numbers(self, cells: pa.Array, zeros: NDArray[np.bool_]) -> Any:
-        read = formats.extract_numbers if self.type else formats.read_numbers
-        numbers = read(cells, self.file.decimal)
+        if self.type:
+            numbers = formats.extract_numbers(cells, self.file.decimal, NUMBER_TYPES.get(self.type))
+        else:
+            numbers = formats.read_numbers(cells, self.file.decimal)
         found = ~np.isnan(numbers.values)
         stray = ~found & np.asarray(cells.is_valid())
         if not self.type:
@@ -100,11 +104,16 @@ class Column:
         if numbers.notations:
             self._note(f"read as numbers with {' and '.join(numbers.notations)}")
         if numbers.decimal != self.file.decimal:
-            self._note(f"its numbers fit only the decimal mark {quote(numbers.decimal)}")
-        if len(numbers.signs) > 1:
-            self._doubt(f"its numbers mix {quote_all(numbers.signs)}, and none was converted")
+            self._note(f"its numbers fit only the decimal mark {quoted(numbers.decimal)}")
+        if numbers.doubt:
+            self._doubt(numbers.doubt)
+        if numbers.letter:
+            unclear = f"{quoted(numbers.letter)} was read as a unit, but may be a multiple"
+            self._doubt(unclear, self._readings_of(numbers.letter))
+        elif len(numbers.signs) > 1:
+            self._doubt(f"its numbers mix {listed(numbers.signs)}, and none was converted")
         elif numbers.signs:
-            self._note(f"read as numbers, without the {quote(numbers.signs[0])}")
+            self._note(f"read as numbers, without the {quoted(numbers.signs[0])}")
         if not self.file.is_settled(".") and (cell := formats.ambiguous_cell(cells, numbers)):
             self._doubt_decimal(cell, numbers)
         written = cells[:SAMPLE].drop_null().to_pylist()
@@ -155,16 +164,28 @@ class Column:
 
     def _offer_types(self, sample: list[str]) -> None:
         """Adds a doubt if the text looks like numbers or dates, but not for levels like "4WD"."""
+        if self.file.width > 2 and all(map(str.isdecimal, sample)):
+            return  # codes such as 001, beside other columns to fit
         varied = len(set(sample)) > min(FEW_LEVELS, len(sample) / 2 + 1)
         for kind, looks_so in {"date": is_date, "number": formats.holds_number}.items():
             alike = [cell for cell in sample if looks_so(cell)]
             bare = [c for c in alike if re.match(r"\d" if len(set(alike)) > 3 else r"[\d.,]+$", c)]
             if len(alike if varied else bare) >= len(sample) / 2 and not self.report.doubts:
-                self._offer(kind, next((c for c in sample if c not in alike), max(sample, key=len)))
+                cell = next((c for c in sample if c not in alike), max(sample, key=len))
+                self._offer(kind, cell, letter=formats.extract_numbers(pa.array(alike), ".").letter)
 
-    def _offer(self, kind: str, cell: str, outcome: str = "stayed text because of cells") -> None:
-        choice = {f"Read as {kind}s": {"types": {self.name: kind}}}
-        self._doubt(f"it looks like {kind}s, but {outcome} such as {quote(cell)}", choice)
+    def _offer(
+        self, kind: str, cell: str, outcome: str = "stayed text because of cells", letter: str = ""
+    ) -> None:
+        choices = self._readings_of(letter) if letter else {f"Read as {kind}s": self._as(kind)}
+        self._doubt(f"it looks like {kind}s, but {outcome} such as {quoted(cell)}", choices)
+
+    def _readings_of(self, letter: str) -> Choices:
+        multiple = f"{letter} means {formats.MULTIPLES[letter]:,.0f}"
+        return {multiple: self._as("abbreviated"), f"{letter} is a unit": self._as("measurement")}
+
+    def _as(self, kind: str) -> dict[str, Any]:
+        return {"types": {self.name: kind}}
 
     def _text(self, text: pa.Array) -> Any:
         marks = TEXT_MARKS | self.own_marks
@@ -182,10 +203,10 @@ class Column:
                     {"Treat NA as missing": self._with_marks("missing_in", ["NA"])},
                 )
             if (alike := lookalikes(words)) and merge:
-                self._note(f"levels that look alike, such as {quote_all(alike)}, were merged")
+                self._note(f"levels that look alike, such as {listed(alike)}, were merged")
             elif alike:
                 self._doubt(
-                    f"{quote_all(alike)} look alike, but count as different values",
+                    f"{listed(alike)} look alike, but count as different values",
                     {"Merge them": {"merge_levels": (*self.given.merge_levels, self.name)}},
                 )
             text = respelled(text, words, merge)
@@ -202,27 +223,29 @@ class Column:
         strays, lines = cells.filter(stray), self.file.lines[stray]
         distinct = strays.unique()
         words = distinct[:MAX_LISTED].to_pylist()
-        places = [f"{quote(w)} on {name_lines(lines[_among(strays, [w])])}" for w in words[:3]]
+        places = [f"{quoted(w)} on {name_lines(lines[_among(strays, [w])])}" for w in words[:3]]
         others = f"; {len(distinct) - 3:,} more" if len(distinct) > 3 else ""
         message = f"a cell that is not a {kind} was read as missing: {'; '.join(places)}{others}"
         choices: Choices = {}
         if kind == "number" and any(map(formats.holds_number, words)):
-            choices["Take the numbers out"] = {"types": {self.name: "number"}}
+            choices["Take the numbers out"] = self._as("number")
+        if kind == "date" and any(re.match(SERIAL, word) for word in words):
+            choices["Read Excel's day numbers"] = self._as("date")
         few = min(FEW_LEVELS, REPEATS * len(values))
         if kind == "number" and len(pd.unique(values[:10_000])) <= few:
-            choices["Read as categories"] = {"types": {self.name: "category"}}
+            choices["Read as categories"] = self._as("category")
         if len(distinct) <= MAX_LISTED:
             choices["Treat as missing"] = self._with_marks("missing_in", words)
         self._doubt(message, {} if self.type else choices)
 
     def _note_marks(self, marked: pa.Array, are_numbers: bool) -> None:
         if marks := marked.unique().to_pylist():
-            spelled = ", ".join(quote(mark) if mark else "empty" for mark in marks)
+            spelled = ", ".join(quoted(mark) if mark else "empty" for mark in marks)
             verb = "value is" if len(marked) == 1 else "values are"
             self._note(f"{len(marked):,} {verb} missing ({spelled})")
         if are_numbers and (dashes := sorted(DASHES.intersection(marks) - self.own_marks)):
             self._doubt(
-                f"{quote_all(dashes)} was read as missing, but a dash can mean zero",
+                f"{listed(dashes)} was read as missing, but a dash can mean zero",
                 {
                     "It is 0": self._with_marks("zero_in", dashes),
                     "It is missing": self._with_marks("missing_in", dashes),
@@ -233,10 +256,10 @@ class Column:
         return {key: {self.name: (*getattr(self.given, key).get(self.name, ()), *marks)}}
 
     def _note(self, message: str) -> None:
-        self.report.note(f"Column {quote(self.shown_name)}: {message}.")
+        self.report.note(f"Column {quoted(self.shown_name)}: {message}.")
 
     def _doubt(self, message: str, choices: Choices | None = None) -> None:
-        self.report.doubt(f"Column {quote(self.shown_name)}: {message}.", choices, self.shown_name)
+        self.report.doubt(f"Column {quoted(self.shown_name)}: {message}.", choices, self.shown_name)
 
 
 def _among(text: pa.Array, words: Any) -> NDArray[np.bool_]:

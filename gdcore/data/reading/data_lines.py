@@ -11,9 +11,10 @@ from gdcore.data.reading.cells import Body, Row, to_columns
 from gdcore.data.reading.header import NO_ROWS, Header, Profile, is_rule
 from gdcore.data.reading.options import Reading
 from gdcore.data.reading.source import HEAD_ROWS
-from gdcore.data.reading.table import MAX_LISTED, Report, name_lines
+from gdcore.data.reading.table import MAX_LISTED, Report
 from gdcore.data.reading.totals import find_totals
 from gdcore.errors import InputError
+from gdcore.wording import name_lines
 
 REMARK = re.compile(r"(?i)[*(©]|(source|note|end)s?\b|.*[:：]|(\S+ ){4}")
 NO_END = sys.maxsize
@@ -55,7 +56,8 @@ def keep_data(body: Body, header: Header, profile: Profile, given: Reading, repo
                 f"Skipped {name_lines(totals, MAX_LISTED)}: totals or notes, it seems, not data.",
                 {f"Keep {'it' if len(totals) == 1 else 'them'} as data": {"keep_totals": True}},
             )
-    report.skipped(body.lines[np.isin(body.lines, given.leave_out)], "left out by you")
+    report.left_out = dict(body.rows_at(np.flatnonzero(np.isin(body.lines, given.leave_out))))
+    report.skipped([*report.left_out], "left out by you")
     body = body.without(given.leave_out)
     if not len(body.lines):
         raise InputError("Every row is left out: put some back.")

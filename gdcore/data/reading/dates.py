@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gdcore.data.reading.missing import MARKS
-from gdcore.data.reading.number_formats import SAMPLE
+from gdcore.data.reading.number_formats import SAMPLE, matches, read_numbers
 from gdcore.data.reading.options import Reading
-from gdcore.data.reading.table import Choices, quote
+from gdcore.data.reading.table import Choices
+from gdcore.wording import quoted
 
 _MONTHS = {month.name.lower()[:end]: month for month in calendar.Month for end in (3, 4, None)}
 _YEAR = r"(?P<year>\d{4}|\d\d)"
@@ -49,6 +49,7 @@ _TIME = re.compile(
     r"(?i)(\d\d?):?([0-5]\d)(?::?([0-5]\d(?:\.\d+)?))? ?([AP]M)?"
     r" ?(?:Z|UTC|[A-Z]{1,3}T)?(?:([-+])(\d\d?):?(\d\d)?)?(?: \(.*\))?"
 )
+SERIAL, SERIAL_ZERO = r"^\d{5}([.,]\d+)?$", np.datetime64("1899-12-30")  # Excel counts days
 FIRST_YEAR = 1969  # of the hundred that two digits stand for, unless the user says
 DOUBTFUL_FROM = np.datetime64("2030")  # from here on, the century before is as likely
 ORDERS: Choices = {"Day first": {"day_first": True}, "Month first": {"day_first": False}}
@@ -72,16 +73,6 @@ def is_date(cell: str) -> bool:
     return _parse_time(time) is not None and bool(_parse_day(day, True) or _parse_day(day, False))
 
 
-def has_ambiguous_dates(column: pd.Series) -> bool:
-    """Whether a column of text holds dates that can be read in more than one way."""
-    first = column.iloc[: 10 * SAMPLE].dropna().unique()
-    if isinstance(column.dtype, pd.CategoricalDtype) or not any(is_date(str(c)) for c in first):
-        return False
-    cells = pa.array([str(cell) for cell in column.dropna().unique() if cell not in MARKS])
-    dates = read_dates(cells, Reading(), "")
-    return bool(dates and dates.question)
-
-
 def read_dates(cells: pa.Array, given: Reading, name: str) -> Dates | None:
     """Returns the column as dates, or None if its first cells are mostly something else."""
     sample = [cell for cell in cells.drop_null()[:SAMPLE].to_pylist() if is_date(cell)]
@@ -103,15 +94,19 @@ def read_dates(cells: pa.Array, given: Reading, name: str) -> Dates | None:
     distinct = parsed(day_first, first_year)
     clock = np.array([_parse_time(time) for time in times.dictionary.to_pylist()], "m8[us]")
     dates = Dates((distinct[days.indices] + clock[times.indices])[coded.indices], day_first)
+    if has_serials := forced and (serial := matches(cells, SERIAL)).any():
+        seconds = np.round(86_400 * read_numbers(cells.filter(serial), ".").values)
+        dates.values[serial] = SERIAL_ZERO + seconds.astype("m8[s]")
     short_years = bool(sample) and not re.search(r"\d{4}", " ".join(sample))
     notations = {
         "the day first": day_first is True,
         "the month first": day_first is False,
         f"two-digit years, taken to be in {first_year}–{first_year + 99}": short_years,
+        "numbers as Excel's count of days": has_serials,
         "time zones, converted to UTC": any(re.search("[-+]", str(t)) for t in times.dictionary),
     }
     dates.notations = [notation for notation, holds in notations.items() if holds]
-    such = f"dates such as {quote(next(iter(sample), written[0]))} do not show"
+    such = f"dates such as {quoted(next(iter(sample), written[0]))} do not show"
     in_order = len(written) < 6 or not (distinct[1:] < distinct[:-1]).any()
     if open_order:
         dates.question, dates.choices = f"{such} whether the day or the month comes first", ORDERS

@@ -17,10 +17,13 @@ from gdcore.data.reading.cells import Body
 from gdcore.data.reading.options import SEPARATORS
 from gdcore.data.reading.separators import LINE_BREAK, NO_SEPARATOR, OPEN_QUOTE, split_rows
 from gdcore.data.reading.source import HEAD_ROWS, check_shape
-from gdcore.data.reading.table import Report, name_lines
+from gdcore.data.reading.table import Report
 from gdcore.errors import InputError
+from gdcore.wording import name_lines
 
 SAMPLE_BYTES = 2**18
+_POINT = rb"[(\[][-+\d. eE]+[,;][-+\d.,; eE]+[)\]]"
+_POINTS = re.compile(rb"(.*\n)?[\s\[{]*?(%b[\s,;.\]}]*+){2,}+" % _POINT)  # perhaps with names
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
@@ -31,6 +34,10 @@ class TextFile:
         self.report = report
         if declared := re.match(rb'"?sep=([\t !#-~])"?[,;\t]*[\r\n]', data):  # Excel's hint
             separator, first_line = separator or declared[1].decode(), max(first_line, 2)
+        if len(data) < SAMPLE_BYTES and _POINTS.fullmatch(data):
+            report.note("Read the brackets as a list of points, and each point as a line.")
+            data = re.sub(rb"[)\]][\s,;]*[(\[]", b"\n", data.rstrip(b",;. \r\n"))
+            data = data.translate(None, b"()[]{}") + b"\n"
         sample = _sample(data, first_line)
         self.separator = separator or separators.find_separator(sample, report)
         self.data = separators.standardise(data, self.separator, sample)

@@ -6,25 +6,31 @@ import os
 import re
 import sys
 
-import chardet
+lazy import chardet
 
-from gdcore.data.reading.options import ENCODINGS
 from gdcore.data.reading.source import SAVE_AS
-from gdcore.data.reading.table import Report, quote
+from gdcore.data.reading.table import Report
 from gdcore.errors import InputError
+from gdcore.wording import quoted
 
 # A spreadsheet saves in the code page of its user's language, and few words can't tell them apart.
-LANGUAGES = frozendict(
-    cp1250="bs|cs|hr|hu|pl|ro|sk|sl|sq|sr.latn",
-    cp1251="be|bg|kk|ky|mk|mn|ru|sr|uk",
-    cp1253="el",
-    cp1254="az|tr",
-    cp949="ko",
-    cp950="zh.(hant|hk|mo|tw)",
-    gb18030="zh|cp936",
-    cp932="ja",
+CODE_PAGES = frozendict(
+    cp1250=("Windows Central European", "bs|cs|hr|hu|pl|ro|sk|sl|sq|sr.latn"),
+    cp1251=("Windows Cyrillic", "be|bg|kk|ky|mk|mn|ru|sr|uk"),
+    cp1253=("Windows Greek", "el"),
+    cp1254=("Windows Turkish", "az|tr"),
+    cp1255=("Windows Hebrew", "he|yi"),
+    cp1256=("Windows Arabic", "ar|fa|ur"),
+    cp1257=("Windows Baltic", "et|lt|lv"),
+    cp874=("Windows Thai", "th"),
+    cp949=("Windows Korean", "ko"),
+    cp950=("Big5", "zh.(hant|hk|mo|tw)"),
+    gb18030=("GBK", "zh|cp936"),
+    cp932=("Shift-JIS", "ja"),
 )
-FOR_OTHER_LANGUAGES = ("cp1252", "gb18030", "cp932")
+UNICODE = frozendict(utf_8="UTF-8", utf_16="UTF-16")
+ENCODINGS = UNICODE | {"cp1252": "Windows Western", "mac_roman": "Mac Roman"}
+ENCODINGS |= {page: name for page, (name, _) in CODE_PAGES.items()}
 CHARDET_NAMES = frozendict(ascii="utf_8", big5hkscs="cp950")
 
 
@@ -39,7 +45,7 @@ def to_utf8(
         text = "" if found == "ascii" and given is None else raw.decode(encoding)
     except (LookupError, ValueError) as error:
         raise InputError(
-            f"The file is cut short, or its encoding is not {quote(ENCODINGS.get(found, found))}: "
+            f"The file is cut short, or its encoding is not {quoted(ENCODINGS.get(found, found))}: "
             "choose another encoding, or save it again as UTF-8."
         ) from error
     data = raw if encoding == "utf_8" else text.encode()
@@ -52,11 +58,12 @@ def to_utf8(
 def _detect(raw: bytes, language: str | None) -> str:
     # Windows names no language in the environment, but does name its code page.
     tag = language or os.getenv("LC_ALL") or os.getenv("LANG") or locale.getencoding()
-    own = [p for p, tags in LANGUAGES.items() if re.match(rf"(?i)({p}|{tags})(?![a-z])", tag)]
+    own = [p for p, (_, of) in CODE_PAGES.items() if re.match(rf"(?i)({p}|{of})(?![a-z])", tag)]
+    mac = [] if re.match("es|it|pt", tag) else ["mac_roman"]  # their ñ, í and à would pass for it
     found = chardet.detect(
         raw,
         max_bytes=sys.maxsize,  # the only accent may be in the last row
-        include_encodings=["ascii", "utf_8", "utf_16", *(own[:1] or FOR_OTHER_LANGUAGES)],
+        include_encodings=["ascii", *UNICODE, *(own[:1] or ["cp1252", "gb18030", "cp932", *mac])],
         no_match_encoding=None,
         compat_names=False,
     )["encoding"]

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from itertools import chain, count, pairwise
 
 from gdcore.data.reading.cells import Kind, Row, kind_of, usual_width, without_comments
+from gdcore.data.reading.missing import MARKS
 from gdcore.data.reading.options import Reading
 from gdcore.data.reading.source import check_shape
-from gdcore.data.reading.table import Report, name_lines
+from gdcore.data.reading.table import Report
 from gdcore.errors import InputError
+from gdcore.wording import name_lines
 
 NO_ROWS = "The file has a header but no rows of data: check that it was saved in full."
 ONE_NAME_SHORT = (
@@ -28,6 +30,7 @@ class Profile:
         self.width = usual_width(rows)
         check_shape(1, self.width)
         rows = [row for row in rows if len(row.cells) == self.width]
+        self.first, self.height = rows[0].cells, len(rows)
         rows = rows[len(rows) // 8 + 1 :] or rows  # the first are the least likely to be data
         self.sample = [row.cells for row in rows[:: len(rows) // 16 + 1]]
         self.columns = list(zip(*self.sample, strict=True))
@@ -42,6 +45,12 @@ class Profile:
         """Whether the column holds dates or years."""
         years = sum(cell.isdecimal() and int(cell[:5]) in YEARS for cell in self.columns[column])
         return self.kinds[column] is Kind.DATE or years > len(self.sample) / 2
+
+    def has_variables_in_rows(self) -> bool:
+        """Whether a few long rows each hold a name and then numbers, as on a blackboard."""
+        name, *values = self.kinds
+        shaped = 2 <= self.height < len(values) and name is Kind.WORD and {*values} == {Kind.NUMBER}
+        return shaped and (self.height == 2 or kind_of(self.first[-1]) is not Kind.WORD)
 
     def compare(self, cells: list[str]) -> tuple[list[str], list[str]]:
         """Returns the cells that are of their column's kind, and those that are not.
@@ -71,8 +80,11 @@ class Profile:
 
     def is_comment(self, row: Row) -> bool:
         """Whether the row starts with #, and is not data such as "#ff0000,255"."""
-        if not row.cells[0].startswith("#") or kind_of(row.cells[0]) is Kind.MISSING:
-            return row.cells[0] in ("#", "##")  # a longer run is a number too wide for Excel
+        first = row.cells[0]
+        if first[:1] != "#" or (
+            first in MARKS and (first.strip("#") or len(row.cells) == self.width)
+        ):
+            return first in ("#", "##")  # a longer run is a number too wide for Excel
         alone = len(row.filled) == 1 < self.width
         return len(row.cells) != self.width or alone or bool(self.compare(row.cells)[1])
 

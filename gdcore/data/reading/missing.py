@@ -21,7 +21,8 @@ TEXT_MARKS = frozenset(
 MARKS = (
     TEXT_MARKS
     | {case(word) for word in _WORDS + _INFINITIES for case in (str.lower, str.upper, str.title)}
-    | {sign * count for sign in "*.-–—?#_" for count in range(1, 13)}
+    | {sign * count for sign in "*.-–—?_" for count in range(1, 13)}
+    | {"#" * count for count in range(1, 256)}  # Excel fills a column that is too narrow
     | {":"}  # Eurostat's
 )
 DASHES = frozenset("-–—")  # statistical offices write zero so

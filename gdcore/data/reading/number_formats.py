@@ -30,8 +30,10 @@ _WITH_UNIT = re.compile(r"[-+]?[0-9.,]*[0-9]( ?(?:[^\W\d]|°)[^\s\d]{0,11}[23]?)
 _KNOWN_UNIT = re.compile(r" .*|°[CF]?|[kmc]?m|[km]?g|[KMGT]B|ml|lbs?|ft|hp|min")
 _NUMBER_IN_TEXT = (
     r"^(?:[A-Za-z]+\.)?\D*?(?P<number>[-+]?[$€£¥]?[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][-+]?\d+)?)"
-    r" *(?P<after>\D*?(?:m[23])?)(?:\[\w+\]|±.*)*$"
+    r" *(?P<after>\D*?(?:m[23])?)(?:[+*#†‡ ]|\[\w+\]|±.*)*$"
 )
+_SIXTIETHS = r"[0-5]\d(?:\.\d+)?"
+CLOCK = rf"(?i)^(?P<a>\d+):(?P<b>{_SIXTIETHS})(?::(?P<c>{_SIXTIETHS}))? ?(?P<half>[AP]M)?$"
 
 
 def plain_pattern(decimal: str) -> str:
@@ -68,6 +70,8 @@ class Numbers:
     decimal: str
     signs: tuple[str, ...] = ()  # the currency signs, percent sign or unit that were left out
     notations: tuple[str, ...] = ()  # such as "thousands separators", for a note
+    letter: str = ""  # such as K, if it was taken as a unit but may be a multiple
+    doubt: str = ""
 
 
 def is_number(cell: str) -> bool:
@@ -79,7 +83,8 @@ def is_number(cell: str) -> bool:
 def holds_number(cell: str) -> bool:
     """Whether the cell is one number with something around it, and no name such as "R2"."""
     match = re.match(_NUMBER_IN_TEXT, cell.translate(TO_ASCII))
-    return bool(match and is_number(match["number"]) and not re.match(r"\D*[^\W\d]-?\d", cell))
+    one = match and is_number(match["number"]) and not re.match(r"\D*[^\W\d]-?\d", cell)
+    return bool(one or re.match(CLOCK, cell))
 
 
 def _fitting_marks(cell: str) -> list[str]:
@@ -137,25 +142,47 @@ def read_numbers(cells: pa.Array, decimal: str) -> Numbers:
     return read_plain(cells, decimal) or _read_formatted(cells, decimal)
 
 
-def extract_numbers(cells: pa.Array, decimal: str) -> Numbers:
+def extract_numbers(cells: pa.Array, decimal: str, multiply: bool | None = None) -> Numbers:
     """Reads the one number in each cell, whatever stands around it: 78115 b, <0.5, 29.65K."""
     cells = _to_ascii(cells)
-    if _shared_unit(cells.drop_null()[:SAMPLE].to_pylist()) == " K":  # kelvins
-        return read_numbers(cells, decimal)
     parts = pc.extract_regex(cells, _NUMBER_IN_TEXT)
     whole = _fit(cells, ".") | _fit(cells, ",")
     numbers = read_numbers(pc.if_else(whole, cells, pc.struct_field(parts, "number")), decimal)
-    after = pc.if_else(whole, "", parts.field("after")).fill_null("").dictionary_encode()
+    found = ~np.isnan(numbers.values)
+    after = pc.if_else(whole, "", parts.field("after")).filter(found).dictionary_encode()
     endings = after.dictionary.to_pylist()
     # Beside 500k, 1.2m is a million. Alone it is metres, and a lone b is a flag.
-    multiples = MULTIPLES | ({"m": 1e6, "b": 1e9} if {"k", "K"} & set(endings) else {})
-    words = [ending.rstrip("+* ") for ending in endings]
-    factors = np.array([multiples.get(w.lower() if len(w) > 1 else w, 1) for w in words])
-    numbers.values = numbers.values * factors[after.indices]
-    if (factors > 1).any():
+    multiples = MULTIPLES | ({"m": 1e6, "b": 1e9} if multiply or {"k", "K"} & set(endings) else {})
+    factors = {e: multiples.get(e.lower() if len(e) > 1 else e, 1) for e in endings}
+    letters = [ending for ending in endings if factors[ending] > 1]
+    # One letter throughout may be a unit, as in 273K or 0.1M, unless the numbers are money.
+    unclear = len("".join({e.upper() for e in letters})) == 1 and not numbers.signs
+    numbers.letter = letters[0] if unclear and multiply is None else ""
+    if letters and (not unclear if multiply is None else multiply):
+        numbers.values = numbers.values.astype(float)
+        numbers.values[found] *= np.array([*factors.values()])[after.indices]
         numbers.notations += ("letters for thousands or millions",)
-    if "" not in endings or np.mean(pc.equal(after, "")) < 0.5:  # units, where flags are rare
-        numbers.signs += tuple(e for e, f in zip(endings, factors, strict=True) if e and f == 1)
+        endings = [*{"" if ending in letters else ending: 0 for ending in endings}]
+    if any(endings):
+        numbers.signs += tuple(ending or "no unit" for ending in endings)
+    return _with_times(numbers, cells) if ":" in _all_text(cells) else numbers
+
+
+def _with_times(numbers: Numbers, cells: pa.Array) -> Numbers:
+    """Adds cells such as 3:45, which is 3.75 whether it counts hours or minutes."""
+    *parts, half = pc.extract_regex(cells, CLOCK).flatten()
+    a, b, c = (np.asarray(pc.if_else(pc.equal(p, ""), None, p).cast("double")) for p in parts)
+    noon, is_time = matches(half, "."), ~np.isnan(a)
+    times = (
+        np.where(noon, a % 12 + 12 * matches(half, "[Pp]"), a) + (b + np.nan_to_num(c / 60)) / 60
+    )
+    if (short := is_time & np.isnan(c) & ~noon).any() and not np.isnan(c).all():
+        times[short] /= 60
+        numbers.doubt = (
+            f"beside longer times, {cells.filter(short)[0]} was read as minutes and seconds"
+        )
+    numbers.values = np.where(is_time, times, numbers.values)
+    numbers.notations += ("sixtieths after a colon, so that 3:45 is 3.75",) * bool(is_time.any())
     return numbers
 
 
@@ -167,7 +194,7 @@ def _read_formatted(cells: pa.Array, decimal: str) -> Numbers:
     fits = _fit(cells, decimal)
     # One mistyped cell among cells such as 1.250 must not decide what they all mean.
     others = _fit(cells.filter(~fits).drop_null(), OTHER_MARK[decimal]).sum()
-    if others and others > _matches(cells.filter(fits), "[.,]").sum() / 4:
+    if others and others > matches(cells.filter(fits), "[.,]").sum() / 4:
         other_fits = _fit(cells, OTHER_MARK[decimal])
         if other_fits.sum() > fits.sum():
             decimal, fits = OTHER_MARK[decimal], other_fits
@@ -183,7 +210,7 @@ def _read_formatted(cells: pa.Array, decimal: str) -> Numbers:
     dashes = pc.equal(digits, "")
     sizes = pc.if_else(dashes, "0", digits).cast(pa.float64()).to_numpy()
     if "-" in text or "(" in text:
-        sizes = np.where(_matches(written, r"^\D*[-(]|-\D*$") & (sizes != 0), -sizes, sizes)
+        sizes = np.where(matches(written, r"^\D*[-(]|-\D*$") & (sizes != 0), -sizes, sizes)
     values = np.full(len(cells), np.nan)
     values[fits] = sizes
     notations = {
@@ -193,7 +220,7 @@ def _read_formatted(cells: pa.Array, decimal: str) -> Numbers:
         "a dash for zero": bool(dashes.true_count),
     }
     signs = [sign for sign in [*CURRENCIES, "%"] if sign[0] in text and sign in text]
-    partly = "%" in signs and not _matches(written.filter(sizes != 0), "%").all()  # 5% and 0.07
+    partly = "%" in signs and not matches(written.filter(sizes != 0), "%").all()  # 5% and 0.07
     signs += ["no sign"] if partly else unit.split()
     return Numbers(values, decimal, tuple(signs), tuple(h for h in notations if notations[h]))
 
@@ -201,7 +228,7 @@ def _read_formatted(cells: pa.Array, decimal: str) -> Numbers:
 def has_leading_zeros(cells: pa.Array | pa.ChunkedArray) -> bool:
     """Whether some cell is a code such as 007. Two digits, as in a month or an hour, are not."""
     cells = cells.filter(pc.starts_with(cells, "0"))
-    return bool(_matches(cells.filter(pc.greater(pc.binary_length(cells), 2)), r"^\d+$").any())
+    return bool(matches(cells.filter(pc.greater(pc.binary_length(cells), 2)), r"^\d+$").any())
 
 
 def _shared_unit(sample: list[str]) -> str:
@@ -228,8 +255,8 @@ def _all_text(cells: pa.Array) -> str:
 
 
 def _fit(cells: pa.Array, decimal: str) -> NDArray[np.bool_]:
-    return _matches(cells, _NUMBER[decimal].pattern)
+    return matches(cells, _NUMBER[decimal].pattern)
 
 
-def _matches(cells: pa.Array | pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:
+def matches(cells: pa.Array | pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:
     return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))

@@ -1,7 +1,5 @@
-"""`Reading`: the overrides of how a file is read, with their checks and their link spelling."""
+"""`Reading`: the overrides of how a file is read, with their checks."""
 
-import csv
-import io
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
@@ -14,42 +12,22 @@ from gdcore.wording import listed, quoted
 SEPARATORS = frozendict(
     {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "aligned spaces"}
 )
-ENCODINGS = frozendict(
-    {
-        "utf_8": "UTF-8",
-        "utf_16": "UTF-16",
-        "cp1252": "Windows Western",
-        "cp1250": "Windows Central European",
-        "cp1251": "Windows Cyrillic",
-        "cp1253": "Windows Greek",
-        "cp1254": "Windows Turkish",
-        "cp949": "Windows Korean",
-        "cp950": "Big5",
-        "gb18030": "GBK",
-        "cp932": "Shift-JIS",
-    }
-)
-TYPES = ("number", "category", "date")
+NUMBER_TYPES = frozendict(number=None, measurement=False, abbreviated=True)  # does K multiply?
+TYPES = (*NUMBER_TYPES, "category", "date")
 _SIGNS = tuple("\t !#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
-_LINK_WORDS = frozendict(true=True, false=False, none=None, auto=None)
 
 type Check = Callable[[Any], bool]
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str)
+def _is(kind: Any) -> Check:
+    return lambda value: isinstance(value, kind)
+
+
+_is_text, _is_mark, _is_bool = _is(str), _is(str | Real), _is(bool)
 
 
 def _is_name(value: object) -> bool:
     return isinstance(value, str) and bool(value.strip())
-
-
-def _is_mark(value: object) -> bool:
-    return isinstance(value, str | Real)
-
-
-def _is_bool(value: object) -> bool:
-    return isinstance(value, bool)
 
 
 def _is_whole(low: int, high: int = 10**9) -> Check:
@@ -57,13 +35,8 @@ def _is_whole(low: int, high: int = 10**9) -> Check:
 
 
 def _option(accepts: Check, wanted: str, default: object = None) -> Any:
-    """Declares an override. With the default (), it is a list of values that `accepts` passes."""
+    """Declares an override. Its default says whether it is one value, a list, or by column."""
     return field(default=default, metadata={"accepts": accepts, "wanted": wanted})
-
-
-def _by_column(accepts: Check, wanted: str) -> Any:
-    """Declares an override with a value for each of some columns, by their names in the file."""
-    return _option(accepts, f"columns, each with {wanted}", frozendict())
 
 
 @dataclass(frozen=True)
@@ -78,11 +51,14 @@ class Reading:
     missing: Sequence[str] = _option(_is_mark, "marks, such as -200", ())
     day_first: bool | None = _option(_is_bool, "true or false")
     keep_totals: bool | None = _option(_is_bool, "true or false")
-    types: Mapping[str, str] = _by_column(lambda kind: kind in TYPES, "number, category or date")
-    missing_in: Mapping[str, Sequence[str]] = _by_column(_is_mark, "its marks")
-    zero_in: Mapping[str, Sequence[str]] = _by_column(_is_mark, "its marks")
-    years_from: Mapping[str, int] = _by_column(_is_whole(1000, 9000), "a year such as 1930")
-    rename: Mapping[str, str] = _by_column(_is_name, "a new name")
+    transpose: bool | None = _option(_is_bool, "true or false")
+    types: Mapping[str, str] = _option(TYPES.__contains__, " or ".join(TYPES), frozendict())
+    missing_in: Mapping[str, Sequence[str]] = _option(_is_mark, "its marks", frozendict())
+    zero_in: Mapping[str, Sequence[str]] = _option(_is_mark, "its marks", frozendict())
+    years_from: Mapping[str, int] = _option(
+        _is_whole(1000, 9000), "a year such as 1930", frozendict()
+    )
+    rename: Mapping[str, str] = _option(_is_name, "a new name", frozendict())
     merge_levels: Sequence[str] = _option(_is_text, "columns' names", ())
     leave_out: Sequence[int] = _option(_is_whole(1), "line numbers from 1", ())
 
@@ -111,53 +87,19 @@ class Reading:
     def name_in_file(self, column: str) -> str:
         return next((old for old, new in self.rename.items() if new == column), column)
 
-    def to_link(self) -> dict[str, list[str]]:
-        """Returns every link key with its values. One that is not set has an empty value."""
-        link = {key: [""] for key in _KEYS}
-        for key, value in self.keywords().items():
-            if key in BY_COLUMN:
-                link[key] = [_with_colons(column, own) for column, own in value.items()]
-            else:
-                parts = value if key in _LISTS else [value]
-                link[key] = [part if isinstance(part, str) else str(part).lower() for part in parts]
-        return link
-
-    def with_link_key(self, key: str, values: Sequence[str]) -> Reading:
-        def parsed(text: str) -> Any:
-            if key not in ("header", "day_first", "keep_totals", "years_from", "leave_out"):
-                return text
-            try:
-                return int(float(text)) if float(text).is_integer() else text
-            except ValueError:
-                return _LINK_WORDS.get(text.lower(), text)
-
-        texts = [text for text in values if text.strip()]
-        value: Any = [parsed(text) for text in texts]
-        if key in BY_COLUMN:
-            entries = [next(csv.reader([" ".join(t.splitlines())], delimiter=":")) for t in texts]
-            many = key in ("missing_in", "zero_in")
-            value = {name: own if many else parsed(":".join(own)) for name, *own in entries}
-        elif key not in _LISTS:
-            value = parsed(values[-1]) if values[-1] else None
-        return Reading.of(vars(self) | {key: value})
-
 
 _KEYS = tuple(option.name for option in fields(Reading))
-_LISTS = tuple(key for key in _KEYS if getattr(Reading, key) == ())
+LISTS = tuple(key for key in _KEYS if getattr(Reading, key) == ())
 BY_COLUMN = tuple(key for key in _KEYS if getattr(Reading, key) == {})
-
-
-def _with_colons(column: str, value: object) -> str:
-    parts = value if isinstance(value, tuple) else [value]
-    csv.writer(text := io.StringIO(), delimiter=":", lineterminator="").writerow([column, *parts])
-    return text.getvalue()
 
 
 def _checked(key: str, value: Any, accepts: Check, wanted: str) -> Any:
     """Returns an override's value in its one hashable form, or raises InputError."""
     if value is None:
         return getattr(Reading, key)
-    refusal = InputError(f"{quoted(key)} takes {wanted}.")
+    refusal = InputError(
+        f"{quoted(key)} takes {'columns, each with ' * (key in BY_COLUMN)}{wanted}."
+    )
 
     def one(part: Any) -> Any:
         if not accepts(part):
@@ -168,7 +110,7 @@ def _checked(key: str, value: Any, accepts: Check, wanted: str) -> Any:
         is_list = isinstance(parts, Collection) and not isinstance(parts, str | Mapping)
         return tuple(dict.fromkeys(map(one, parts if is_list else [parts])))
 
-    if key in _LISTS:  # a blank names no column, is always missing, and has no spelling in a link
+    if key in LISTS:  # a blank names no column, is always missing, and has no spelling in a link
         return tuple(part for part in several(value) if str(part).strip())
     if key not in BY_COLUMN:
         return one(value)

@@ -7,43 +7,50 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gdcore.data.reading.cells import Body
+from gdcore.data.reading.cells import Body, Grid
 from gdcore.data.reading.columns import Column, FileContext
 from gdcore.data.reading.data_lines import keep_data
+from gdcore.data.reading.encoding import to_utf8
 from gdcore.data.reading.header import YEARS, Header, Profile, find_header, unique_names
 from gdcore.data.reading.options import BY_COLUMN, Reading
 from gdcore.data.reading.separators import NO_SEPARATOR
 from gdcore.data.reading.source import WORKBOOK_SIGNATURES
-from gdcore.data.reading.table import Report, Table, quote, quote_all
+from gdcore.data.reading.table import Report, Table
 from gdcore.errors import InputError
-from gdcore.wording import count
+from gdcore.wording import count, listed, quoted
 
 # Each kind of file loads only its own libraries.
 lazy from gdcore.data.reading.delimited import TextFile
-lazy from gdcore.data.reading.encoding import to_utf8
 lazy from gdcore.data.reading.workbook import Sheet
 
 ROWS_WORTH_THREADS = 20_000  # Arrow and NumPy release the GIL, for long columns
 
 
 def read_bytes(raw: bytes, given: Reading, language: str | None) -> Table:
-    report, first_line = Report(), given.header or 1
-    file: Sheet | TextFile
+    report, first_line = Report(), 1 if given.transpose else given.header or 1
+    file: Grid | TextFile
     if raw.startswith(WORKBOOK_SIGNATURES):
         file = Sheet(raw, given.sheet, first_line, report)
         reading, sheets = replace(given, sheet=file.name, separator=None, encoding=None), file.names
     elif given.sheet is not None:
-        raise InputError(f"The file is text, so it has no sheet {quote(given.sheet)}.")
+        raise InputError(f"The file is text, so it has no sheet {quoted(given.sheet)}.")
     else:
         raw, encoding = to_utf8(raw, given.encoding, language, report)
         file = TextFile(raw, given.separator, first_line, report)
         separator = None if file.separator == NO_SEPARATOR else file.separator
         reading, sheets = replace(given, separator=separator, encoding=encoding), []
+    if given.transpose:
+        report.note("Turned the table, so from here on a line is one of the file's columns.")
+        width = max((len(row.cells) for row in file.head), default=1)
+        file = Grid(file.body(1, width).transposed(), given.header or 1)
     if not any(row.filled for row in file.head):
         if given.header:
             raise InputError(f"Nothing is on line {first_line} or below: choose an earlier header.")
         raise InputError(f"The {'sheet' if sheets else 'file'} is empty: choose one with a table.")
     profile = Profile(file.head)
+    if given.transpose is None and profile.has_variables_in_rows():
+        turn = {"Turn it": {"transpose": True}}
+        report.doubt("Each line seems to hold one variable, which a fit needs as a column.", turn)
     header = find_header(file.head, profile, reading, report)
     body = file.body(header.first_data_line, len(header.names))
     del file, raw  # the text is as large as the table that is about to be made
@@ -69,13 +76,13 @@ def _to_table(
 
     index = None
     may_name_rows = header.line and not written[0] and names[0] not in {*given.rename, *given.types}
-    if may_name_rows and len(columns) > 1 and _are_row_names(labels := pd.Index(values[0])):
+    if may_name_rows and _are_row_names(labels := pd.Index(values[0]), header, columns, report):
         report.note("The first column has no name and no repeats, so it names the rows.")
         index, columns, values = labels, columns[1:], values[1:]
     as_written = set(written)
     unnamed = [column.name for column in columns if column.name not in as_written]
     if header.line and unnamed:
-        report.note(f"Empty, repeated or broken names were replaced by {quote_all(unnamed)}.")
+        report.note(f"Empty, repeated or broken names were replaced by {listed(unnamed)}.")
     for column in columns:
         report.notes += column.report.notes
         report.doubts += column.report.doubts
@@ -84,20 +91,31 @@ def _to_table(
     day_first = orders.pop() if given.day_first is None and len(orders) == 1 else given.day_first
     frame = pd.DataFrame(named, index=index, copy=False)
     reading = replace(given, decimal=file.decimal, day_first=day_first)
-    return Table(frame, report.bounded_notes(), report.doubts, body.lines, sheets, reading)
+    return Table(
+        frame, report.bounded_notes(), report.doubts, body.lines, sheets, reading, report.left_out
+    )
 
 
 def _check_names(names: list[str], given: Reading, report: Report) -> None:
     renamed = pd.Index([given.rename.get(name, name) for name in names])
     if renamed.has_duplicates:
-        twice = quote_all(renamed[renamed.duplicated()].tolist())
+        twice = listed(renamed[renamed.duplicated()].tolist())
         raise InputError(f"Two columns would be named {twice}: choose another name.")
     set_for = set(given.merge_levels).union(*(getattr(given, key) for key in BY_COLUMN))
     if absent := sorted(set_for.difference(names)):
-        report.doubt(f"What was set for {quote_all(absent)} is unused: no such column.")
+        report.doubt(f"What was set for {listed(absent)} is unused: no such column.")
 
 
-def _are_row_names(labels: pd.Index) -> bool:
-    """Whether the labels are distinct words or whole numbers. Dates and years are data."""
-    years = labels.dtype.kind == "i" and labels.min() in YEARS and labels.max() in YEARS
-    return labels.is_unique and not labels.hasnans and labels.dtype.kind not in "fbM" and not years
+def _are_row_names(labels: pd.Index, header: Header, columns: list[Column], report: Report) -> bool:
+    """Whether the labels are distinct words or row numbers, and not dates or measurements."""
+    if len(columns) < 2 or not labels.is_unique or labels.hasnans or labels.dtype.kind in "fbM":
+        return False
+    if labels.dtype.kind != "i":
+        return not (columns[0].report.doubts and labels[0][0].isdigit())  # such as 273K
+    ends, sure = (labels.min(), labels.max()), header.cells[0]  # sure if it is one name short
+    if all(end in YEARS for end in ends) or (len(columns) == 2 and not sure):
+        return False
+    if not sure and not all(0 <= end <= 2 * len(labels) for end in ends):
+        choices = {"It is data": {"types": {columns[0].name: "number"}}}
+        report.doubt("The unnamed first column may number the rows, or may be data.", choices)
+    return True

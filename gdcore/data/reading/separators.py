@@ -20,6 +20,8 @@ OPEN_QUOTE = (
     "A quotation mark opens a cell and is never closed, or a cell is too long: "
     "the file may be cut short, so save it again or remove the stray mark."
 )
+_DOUBLE, _SINGLE = rb'"((?:[^"]|"")*)"', rb"""'((?:\\'|\b'\b|[^'"\r\n])*)'"""
+_MEGABYTE = re.compile(rb"(?s).{1,1000000}[^\r\n]*")  # at a time, as `sub` keeps every piece
 _SPACED_NUMBERS = re.compile(r"\d +[-+.]?\d+(\.\d*)?(?!\S)")
 _UNSPLIT = re.compile(rf"[\t;|]|,(?! \D)|{_SPACED_NUMBERS.pattern}")
 
@@ -44,13 +46,17 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
 
 def standardise(data: bytes, separator: str, sample: bytes) -> bytes:
     """Rewrites the text so that exactly one separator stands between two cells."""
-    if separator == " ":
-        cuts = _fixed_cuts(sample)
-        return _quote_fixed(data, cuts) if cuts else _single_spaces(data)
-    mark = re.escape(separator.encode())
-    if re.search(mark + b' +"', sample):  # a quote counts only at the very start of a cell
-        return re.sub(b"((?:^|(?<=[\r\n" + mark + b']))) *("(?:[^"]|"")*")', rb"\1\2", data)
-    return data
+    # A double quote counts only at the very start of a cell, and a single quote not at all.
+    ends = rb"\r\n" + re.escape(separator.encode())
+    cell = re.compile(rb"(?<![^%b]) *(?:%b|%b(?= *(?![^%b])))" % (ends, _DOUBLE, _SINGLE, ends))
+    padded = separator != " " and re.search(re.escape(separator.encode()) + b' +"', sample)
+    if padded or (b"'" in sample and any(single for _, single in cell.findall(sample))):
+        data = b"".join(cell.sub(rb'"\1\2"', part[0]) for part in _MEGABYTE.finditer(data))
+        sample = cell.sub(rb'"\1\2"', sample)
+    if separator != " ":
+        return data
+    cuts = _fixed_cuts(sample)
+    return _quote_fixed(data, cuts) if cuts else _single_spaces(data)
 
 
 def _fixed_cuts(sample: bytes) -> list[int]:
@@ -61,9 +67,7 @@ def _fixed_cuts(sample: bytes) -> list[int]:
     length = max(map(len, lines))
     occupied = np.zeros(length, dtype=bool)
     for line in lines:
-        occupied[: len(line)] |= np.frombuffer(line.encode("ascii", "replace"), np.uint8) != ord(
-            " "
-        )
+        occupied[: len(line)] |= np.frombuffer(line.encode("ascii", "replace"), "S1") != b" "
     starts = [*(np.flatnonzero(~occupied[:-1] & occupied[1:]) + 1).tolist(), length]
     cuts = [start for start, end in pairwise(starts) if lines[0][start:end].strip()]
     return cuts if b"  " in sample else []

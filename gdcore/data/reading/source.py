@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import BinaryIO
 
-from gdcore.data.reading.table import quote
 from gdcore.errors import InputError
+from gdcore.wording import quoted
 
 HEAD_ROWS = 200  # rows that the separator and the header are judged by
 MAX_BYTES = 200 * 2**20
@@ -23,6 +23,7 @@ OTHER_FORMATS = frozendict(
         rb"\{\\rtf": "a rich-text document",
         rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
         rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:': "JSON",
+        rb"(?i)(\xef\xbb\xbf)?(\s*+%[^\r\n]*+)*+\s*+@relation\s": "in Weka's ARFF format",
     }
 )
 
@@ -41,7 +42,7 @@ def load(source: Source) -> bytes:
                 source.seek(0)  # an upload may have been read before
             raw = source.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
-        name = f" {quote(str(source))}" if isinstance(source, str | os.PathLike) else ""
+        name = f" {quoted(str(source))}" if isinstance(source, str | os.PathLike) else ""
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"The file{name} cannot be read ({cause}): give a local file.") from error
     if not isinstance(raw, bytes | bytearray | memoryview):

@@ -1,6 +1,5 @@
 """The result of reading a file: the table, with notes and doubts on how it was read."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from gdcore.arrays import Ints
 from gdcore.data.reading.options import Reading
-from gdcore.wording import listed, quoted
+from gdcore.wording import name_lines
 
 type Choices = dict[str, dict[str, Any]]
 
@@ -41,6 +40,7 @@ class Table:
     lines: Ints
     sheets: list[str]
     reading: Reading
+    left_out: dict[int, list[str]]  # the cells on each line that `leave_out` took away
 
 
 @dataclass
@@ -49,6 +49,7 @@ class Report:
 
     notes: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    left_out: dict[int, list[str]] = field(default_factory=dict)
 
     def note(self, message: str) -> None:
         self.notes.append(message)
@@ -66,25 +67,3 @@ class Report:
     def bounded_notes(self) -> list[str]:
         shown, more = self.notes[:MAX_NOTES], len(self.notes) - MAX_NOTES
         return [*shown, f"{more:,} more are not shown."] if more > 0 else shown
-
-
-def name_lines(lines: ArrayLike, most: int = 3) -> str:
-    """Returns ascending line numbers in words, such as "lines 1–3, 7", in at most `most` spans."""
-    numbers = np.atleast_1d(lines)
-    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) != 1)[:most] + 1)[:most]
-    unnamed = len(numbers) - sum(map(len, runs))
-    spans = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    more = f" and {unnamed:,} more" if unnamed else ""
-    return f"{'lines' if len(numbers) > 1 else 'line'} {spans}{more}"
-
-
-def quote(text: str) -> str:
-    return quoted(_shorten(text))
-
-
-def quote_all(texts: Sequence[str]) -> str:
-    return listed([_shorten(text) for text in texts], MAX_LISTED)
-
-
-def _shorten(text: str) -> str:
-    return text if len(text) <= 60 else text[:59] + "…"

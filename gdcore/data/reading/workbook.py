@@ -12,10 +12,11 @@ import python_calamine as calamine
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum
 
 from gdcore.arrays import Ints
-from gdcore.data.reading.cells import Body, Row, to_columns
+from gdcore.data.reading.cells import Grid, to_columns
 from gdcore.data.reading.source import HEAD_ROWS, SAVE_AS, check_shape
-from gdcore.data.reading.table import Report, quote, quote_all
+from gdcore.data.reading.table import Report
 from gdcore.errors import InputError
+from gdcore.wording import listed, quoted
 
 MAX_UNPACKED_BYTES = 400 * 2**20
 MAX_SHEET_CELLS = 20_000_000
@@ -27,8 +28,8 @@ _FILLED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>/]*>')
 type Corner = tuple[int, int]
 
 
-class Sheet:
-    """One sheet of a workbook. `head` holds its first rows, from `first_line` on."""
+class Sheet(Grid):
+    """One sheet of a workbook."""
 
     def __init__(self, raw: bytes, name: str | None, first_line: int, report: Report) -> None:
         try:
@@ -38,26 +39,20 @@ class Sheet:
             sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             self.names = [sheet.name for sheet in sheets]
             if name is not None and name not in self.names:
-                raise InputError(f"There is no sheet {quote(name)}, only {quote_all(self.names)}.")
+                raise InputError(f"There is no sheet {quoted(name)}, only {listed(self.names)}.")
             visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
             sheet = _likeliest_sheet(book, [name] if name else visible or self.names, merges)
             merged = sheet.merged_cell_ranges if merges else []
-            self.cells = _fill_merged(_read_cells(sheet), merged)
+            cells = _fill_merged(_read_cells(sheet), merged)
         except InputError, KeyboardInterrupt, SystemExit:
             raise
         except BaseException as error:  # a panic in calamine's Rust is not an Exception
             raise InputError(DAMAGED) from error
         self.name = sheet.name
-        top = max(first_line, (sheet.start or (0, 0))[0] + 1)
-        head = (column.to_pylist() for column in self.cells[top - 1 :][:HEAD_ROWS].columns)
-        self.head = [Row(line, list(row)) for line, row in enumerate(zip(*head, strict=True), top)]
+        super().__init__(cells, max(first_line, (sheet.start or (0, 0))[0] + 1))
         others = [other for other in self.names if other != self.name]
-        passed_over = f", not {quote_all(others)}" if others else ""
-        report.note(f"Read the sheet {quote(self.name)}{passed_over}.")
-
-    def body(self, first_line: int, width: int) -> Body:
-        lines = np.arange(first_line, len(self.cells) + 1)
-        return Body(self.cells[first_line - 1 :].select(range(width)), lines)
+        passed_over = f", not {listed(others)}" if others else ""
+        report.note(f"Read the sheet {quoted(self.name)}{passed_over}.")
 
 
 def _checked_members(raw: bytes) -> list[str]:

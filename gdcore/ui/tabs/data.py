@@ -13,15 +13,14 @@ from gdcore.data.terms import present
 from gdcore.export import html_tables
 from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown
-from gdcore.ui.uploads import answers, doubts, reading_controls
+from gdcore.ui.uploads import question_rows, reading_controls
 from gdcore.ui.uploads.table_changes import reread, uploads
-from gdcore.ui.widgets import control, plain, row
+from gdcore.ui.widgets import control, row
 from gdcore.wording import count, listed
 
 PAGE_ROWS = 100
 PAGE_CELLS = 2_000
 MOST_DROPPED = 500
-MOST_QUESTIONS = 10
 PARTS = ("A column", "Rows", "The whole file")
 
 
@@ -35,7 +34,7 @@ def show(shown: Shown) -> None:
         return
     table = dataset.table
     if table is not None and isinstance(given, Reading):
-        _questions_and_answers(shown, given)
+        question_rows.in_tab(shown, given)
         _tools(table, given)
     _rows(dataset)
     if dataset.meanings:
@@ -47,26 +46,6 @@ def show(shown: Shown) -> None:
             st.text("\n".join(table.notes), width="stretch")
         if shown.model is not None and shown.model.kept is not None:
             _dropped(table, shown.model, np.flatnonzero(~shown.model.kept))
-
-
-def _questions_and_answers(shown: Shown, given: Reading) -> None:
-    every, pressing = doubts.every(shown), doubts.pressing(shown)
-    above = pressing[: doubts.MOST_DOUBTS]
-    accepted = [doubt.message for doubt in every if doubt.message in uploads().accepted]
-    others = [doubt for doubt in every if doubt.message not in accepted and doubt not in above]
-    others.sort(key=lambda doubt: doubt not in pressing)
-    with st.container(key="answers", gap="xxsmall"):
-        if accepted or any(answers.in_words(given)):
-            st.markdown("**Your answers**")
-        reading_controls.given_answers(given)
-        for index, message in enumerate(accepted):
-            reading_controls.accepted_doubt(index, message)
-        if others:
-            st.markdown("**Open questions**")
-        for index, doubt in enumerate(others[:MOST_QUESTIONS]):
-            with row(f"question{index}"):
-                st.markdown(plain(doubt.message), width="content")
-                doubts.buttons("question", [doubt], may_accept=True)
 
 
 def _tools(table: Table, given: Reading) -> None:

@@ -1,16 +1,27 @@
-"""The visitor's answers about a file: in words, and which of them hold for another table."""
+"""The visitor's answers about a file: one by one, in words, and which hold for another table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+import pyarrow as pa
+
 from gdcore.data.reading import ENCODINGS, SEPARATORS, Reading, Table
+from gdcore.data.reading.encoding import UNICODE
+from gdcore.data.reading.number_formats import read_numbers
 from gdcore.data.reading.options import BY_COLUMN
 from gdcore.page.view import Experiment
 from gdcore.visit.file import File
-from gdcore.wording import listed, quoted
+from gdcore.wording import capitalised, listed, name_lines, quoted
 
-UNICODE = ("utf_8", "utf_16")
+
+class Answer(NamedTuple):
+    """The least part of a Reading. Buttons add and remove these, so clicks add up in any order."""
+
+    key: str
+    column: str | None  # its name in the file
+    value: Any
 
 
 class Option(NamedTuple):
@@ -26,45 +37,62 @@ OPTIONS = frozendict(
     decimal=Option("Decimal mark", "A decimal {}", {".": "point", ",": "comma"}),
     encoding=Option("Encoding", "Text in {}", ENCODINGS),
     day_first=Option("Dates", "Dates with the {}", {True: "day first", False: "month first"}),
-    keep_totals=Option(
-        "Rows of totals", "Rows of totals ({})", {True: "keep as data", False: "skip"}
-    ),
+    keep_totals=Option("Totals", "Rows of totals {}", {True: "kept as data", False: "skipped"}),
+    transpose=Option("Variables", "Variables {}", {False: "in columns", True: "in rows"}),
 )
-TYPE_WORDS = frozendict(number="numbers", category="categories", date="dates")
+TYPE_WORDS = frozendict(
+    number="numbers", measurement="numbers (5K is 5)", abbreviated="numbers (5K is 5,000)",
+    category="categories", date="dates",
+)  # fmt: skip
 
 
-def in_words(reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yields each answer but the sheet in words, with the overrides that take it back."""
-    for key, option in OPTIONS.items():
-        if (value := getattr(reading, key)) is not None:
-            yield option.phrase.format(option.choices.get(value, value)), {key: None}
-    if reading.header is not None:
-        names = f"Names from line {reading.header}" if reading.header else "No header"
-        yield names, {"header": None}
-    if reading.missing:
-        yield f"{listed(reading.missing)} as missing in every column", {"missing": ()}
-    for key in BY_COLUMN:
-        for column, value in getattr(reading, key).items():
-            yield _for_column(key, quoted(column), value), {key: {column: None}}
-    for column in reading.merge_levels:
-        others = [other for other in reading.merge_levels if other != column]
-        yield f"Like levels of {quoted(column)} merged", {"merge_levels": others}
-    if lines := ", ".join(map(str, reading.leave_out)):
-        noun = "Lines" if len(reading.leave_out) > 1 else "Line"
-        yield f"{noun} {lines} left out", {"leave_out": ()}
+def answers_in(overrides: Mapping[str, Any]) -> list[Answer]:
+    return [
+        Answer(key, column, each)
+        for key, value in overrides.items()
+        for column, own in (value.items() if key in BY_COLUMN else [(None, value)])
+        for each in (own if isinstance(own, tuple) else [own])
+    ]
 
 
-def _for_column(key: str, column: str, value: Any) -> str:
+def reading_of(answers: Iterable[Answer]) -> Reading:
+    overrides: dict[str, Any] = {}
+    for key, column, value in answers:
+        holder, slot = (
+            (overrides, key) if column is None else (overrides.setdefault(key, {}), column)
+        )
+        is_list = key in ("missing", "missing_in", "zero_in", "merge_levels", "leave_out")
+        holder[slot] = (*holder.get(slot, ()), value) if is_list else value
+    return Reading.of(overrides)
+
+
+def in_words(reading: Reading) -> dict[str, list[Answer]]:
+    """Returns a phrase for each override but the sheet, with the answers that it stands for."""
+    groups: dict[object, list[Answer]] = {}
+    for answer in answers_in(replace(reading, sheet=None).keywords()):
+        groups.setdefault(answer if answer.key == "merge_levels" else answer[:2], []).append(answer)
+    return {_phrase(*group[0], [each.value for each in group]): group for group in groups.values()}
+
+
+def _phrase(key: str, column: str | None, value: Any, values: list[Any]) -> str:
     match key:
+        case "header":
+            return f"Names from line {value}" if value else "No header"
+        case "leave_out":
+            return capitalised(f"{name_lines(sorted(values), 10)} left out")
+        case "merge_levels":
+            return f"Like levels of {quoted(value)} merged"
+        case "missing":
+            return f"{listed(values)} as missing in every column"
+        case "missing_in" | "zero_in":
+            return f"{listed(values)} as {key.removesuffix('_in')} in {quoted(column)}"
         case "types":
-            return f"{column} read as {TYPE_WORDS[value]}"
-        case "missing_in":
-            return f"{listed(value)} as missing in {column}"
-        case "zero_in":
-            return f"{listed(value)} as zero in {column}"
+            return f"{quoted(column)} read as {TYPE_WORDS[value]}"
         case "years_from":
-            return f"The years of {column} in {value}–{value + 99}"
-    return f"{column} renamed {quoted(value)}"
+            return f"The years of {quoted(column)} in {value}–{value + 99}"
+        case "rename":
+            return f"{quoted(column)} renamed {quoted(value)}"
+    return OPTIONS[key].phrase.format(OPTIONS[key].choices.get(value, value))
 
 
 def has_columns(table: Table, experiment: Experiment) -> bool:
@@ -81,7 +109,7 @@ def carried_over(earlier: Reading, file: File, model: Experiment) -> Reading | N
         earlier, start = replace(earlier, sheet=None), Reading()
     if plain := file.table(start):
         earlier = earlier.but(**dict.fromkeys(_contradicted(earlier, plain)))
-    for reading in dict.fromkeys([earlier, replace(earlier, separator=None, header=None)]):
+    for reading in (earlier, replace(earlier, separator=None, header=None, transpose=None)):
         if (table := file.table(reading)) and has_columns(table, model):
             return _for_its_columns(reading, table)
     return None
@@ -106,12 +134,11 @@ def _for_its_columns(reading: Reading, table: Table) -> Reading:
     return reading.but(**absent, merge_levels=[c for c in reading.merge_levels if c in present])
 
 
-def same_rows(lines: Sequence[int], before: Table | None, after: Table | None) -> list[int]:
-    """Returns those of these lines that hold the same in both tables."""
+def left_out_rows(table: Table) -> dict[int, object]:
+    """Returns the rows that were left out, in a form in which 8 and 8.0 are the same."""
 
-    def row(table: Table | None, line: int) -> list[str] | None:
-        if table is None:
-            return None
-        return [str(cell) for cell in table.frame[table.lines == line].to_numpy().flat]
+    def row(cells: list[str]) -> tuple[object, ...]:
+        numbers = read_numbers(pa.array(cells), table.reading.decimal or ".").values
+        return tuple(c if np.isnan(n) else n for c, n in zip(cells, numbers, strict=True))
 
-    return [line for line in lines if row(before, line) and row(before, line) == row(after, line)]
+    return {line: (line, *row(cells)) for line, cells in table.left_out.items()}

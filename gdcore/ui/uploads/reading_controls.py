@@ -8,36 +8,13 @@ import streamlit as st
 from gdcore.data.reading import Reading, Table
 from gdcore.ui import state
 from gdcore.ui.uploads import answers
-from gdcore.ui.uploads.table_changes import answering, reread, uploads
-from gdcore.ui.widgets import action, control, plain, row
+from gdcore.ui.uploads.table_changes import reread, uploads
+from gdcore.ui.widgets import control
 from gdcore.wording import listed, quoted
 
 WIDTH = 175
 AS_FOUND = "As found"
 _FOUND = frozendict(f="numbers", i="numbers", M="dates", b="true or false")
-
-
-def given_answers(reading: Reading) -> None:
-    """Lists the visitor's answers, each with a button that undoes it."""
-    for index, (words, undo) in enumerate(answers.in_words(reading)):
-        _answer(f"answer{index}", words, answering(undo))
-
-
-def accepted_doubt(index: int, message: str) -> None:
-    undo = action(_forget, message)
-    _answer(f"accepted{index}", f"Fine as it is. {message}", undo)
-
-
-def _forget(message: str) -> None:
-    uploads().accepted = [each for each in uploads().accepted if each != message]
-
-
-def _answer(key: str, words: str, undo: Callable[[], None]) -> None:
-    with row(key):
-        st.markdown(plain(words), width="content")
-        st.button(
-            "Undo", key=f"undo {words}", type="tertiary", icon=":material/undo:", on_click=undo
-        )
 
 
 def file_controls(
@@ -68,19 +45,18 @@ def file_controls(
             "" if given.header is None else str(given.header), set_header, max_chars=9, width=WIDTH,
             placeholder=f"{AS_FOUND} ({found.header})" if found else AS_FOUND,
         )  # fmt: skip
-        _marks(
-            "Missing, in every column", f"{prefix} missing", given.missing,
-            lambda marks: change(missing=marks), ["-999", "-99", "-1"],
-        )  # fmt: skip
+        everywhere = "Missing, in every column"
+        _typed_list(everywhere, f"{prefix} missing", given.missing, lambda m: change(missing=m))
 
 
-def _marks(
-    label: str, name: str, marks: Sequence[str], changed: Callable[[Any], None], usual: list[str]
+def _typed_list(
+    label: str, name: str, items: Sequence[str], changed: Callable[[Any], None], **options: Any
 ) -> None:
+    # It suggests nothing, since Enter would take the closest suggestion for what was typed.
+    usual = {"options": items, "placeholder": "Type, then Enter", "width": WIDTH}
     control(
-        st.multiselect, label, name, list(marks), changed,
-        options=list(dict.fromkeys([*marks, *usual])), format_func=lambda mark: mark or "empty",
-        accept_new_options=True, placeholder="Choose or type", select_all=False, width=WIDTH,
+        st.multiselect, label, name, list(items), changed, format_func=lambda i: i or "empty",
+        accept_new_options=True, filter_mode="prefix", select_all=False, **usual | options,
     )  # fmt: skip
 
 
@@ -122,11 +98,10 @@ def column_controls(table: Table, given: Reading) -> None:
             st.text_input, "Name", f"{own} name", names[column], rename, max_chars=200, width=WIDTH
         )
         missing, zero = given.missing_in.get(column, ()), given.zero_in.get(column, ())
-        _marks(
-            "Means missing", f"{own} missing", missing, set_own("missing_in"), ["99", "-999", "0"]
-        )
+        _typed_list("Means missing", f"{own} missing", missing, set_own("missing_in"))
         if found == "numbers" or zero:
-            _marks("Means zero", f"{own} zero", zero, set_own("zero_in"), ["-", ""])
+            marks = list(dict.fromkeys([*zero, ""]))  # an empty cell cannot be typed
+            _typed_list("Means zero", f"{own} zero", zero, set_own("zero_in"), options=marks)
         if found == "text":
             merged = column in given.merge_levels
             control(st.toggle, "Ignore case and spacing", f"{own} merge", merged, merge)
@@ -141,8 +116,4 @@ def row_control(table: Table, given: Reading) -> None:
         reread(leave_out=known)
 
     left_out = [str(line) for line in given.leave_out]
-    control(
-        st.multiselect, "Leave out the rows on these lines", "leave out", left_out, leave_out,
-        options=[*left_out, *map(str, table.lines[:100])], accept_new_options=True,
-        placeholder="Choose or type a line", select_all=False, width=2 * WIDTH + 16,
-    )  # fmt: skip
+    _typed_list("Leave out the rows on these lines", "leave out", left_out, leave_out, width=366)

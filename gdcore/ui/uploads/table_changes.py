@@ -3,7 +3,7 @@
 A model whose columns are gone waits, and comes back with the first table that has them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
@@ -15,10 +15,12 @@ from gdcore.page.view import Experiment
 from gdcore.ui import state
 from gdcore.ui.upload_state import Notice, Setup, Uploads
 from gdcore.ui.uploads import answers
+from gdcore.ui.uploads.answers import Answer
 from gdcore.ui.widgets import action, busy
 from gdcore.visit.file import File
 from gdcore.visit.snapshot import Snapshot
 from gdcore.wording import count, listed, quoted
+lazy from gdcore.data.reading.header import unique_names
 
 MOST_WAITING = 3
 
@@ -34,13 +36,11 @@ def use_file(file: File, given: Reading) -> None:
         for candidate in _candidates():
             earlier = candidate.reading.but(**given.keywords())
             if (fitting := answers.carried_over(earlier, file, candidate.experiment)) is not None:
-                setup, reading = candidate, _with_rows_checked(fitting, file, candidate.reading)
+                setup, reading = candidate, _with_rows_checked(fitting, file)
                 break
         file.dataset(reading)
     notice = _kept(setup, reading, file) if setup else None
     held.incoming, held.sheets, held.readings, held.first_row = None, {}, set(), 1
-    if setup is None:
-        held.accepted.clear()
     _show(file, setup, reading, notice)
 
 
@@ -56,7 +56,7 @@ def open_sheet(sheet: str) -> None:
         if reading is None and file.table(Reading(sheet=sheet)):
             wanted = replace(now.reading, sheet=sheet, leave_out=())
             reading = answers.carried_over(wanted, file, now.experiment)
-            if reading is not None and any(answers.in_words(reading)):
+            if reading is not None and answers.in_words(reading):
                 notice = _kept(Setup(now.experiment.but(data=wanted)), reading, None)
     read_as(reading or Reading(sheet=sheet), notice)
 
@@ -69,17 +69,12 @@ def reread(**overrides: Any) -> None:
         state.report(str(error))
 
 
-def answering(overrides: dict[str, Any]) -> Callable[[], None]:
-    """Returns a button's `reread`, which edits a list as it is then: another click may be first."""
-    drawn = _setup().reading
+def answering(give: Collection[Answer] = (), undo: Collection[Answer] = ()) -> Callable[[], None]:
+    """Returns a button's action. It edits the answers as they are then: a click may come first."""
 
     def answer() -> None:
-        now, lists = _setup().reading, {}
-        for key in overrides.keys() & {"merge_levels", "leave_out"}:
-            before, wanted = getattr(drawn, key), overrides[key]
-            kept = [item for item in getattr(now, key) if item in wanted or item not in before]
-            lists[key] = [*kept, *(item for item in wanted if item not in before)]
-        reread(**overrides | lists)
+        given = answers.answers_in(_setup().reading.keywords())
+        read_as(answers.reading_of([*(each for each in given if each not in undo), *give]))
 
     return action(answer)
 
@@ -89,7 +84,7 @@ def read_as(reading: Reading, notice: Notice | None = None) -> None:
     if file is None or state.experiment().source != "upload":
         return
     with _reading_of(file):
-        table = file.table(reading)
+        table = file.table(reading := _with_distinct_names(reading, file))
     if table is None:  # the page says why, and the model stays for when that is undone
         _show(file, _setup(), reading, None)
         return
@@ -98,6 +93,16 @@ def read_as(reading: Reading, notice: Notice | None = None) -> None:
             _show(file, setup, reading, notice)
             return
     _show(file, None, reading, None)
+
+
+def _with_distinct_names(reading: Reading, file: File) -> Reading:
+    """Numbers a new name that another column now takes back, since the model goes by names."""
+    before = _setup().reading
+    restored = before.rename.keys() - reading.rename.keys()
+    for column, name in reading.rename.items():
+        if name in restored and (table := file.table(before)):
+            reading = reading.but(rename={column: unique_names([*table.frame, name])[-1]})
+    return reading
 
 
 def _reading_of(file: File) -> AbstractContextManager[None]:
@@ -125,25 +130,24 @@ def _candidates() -> list[Setup]:
     return waiting if now.experiment.target is None else [*waiting, now]
 
 
-def _with_rows_checked(reading: Reading, file: File, earlier: Reading) -> Reading:
-    """Returns the reading with a line left out only if it holds the same in the new file."""
-    before = state.snapshot().file
-    if not reading.leave_out or not uploads().had_file:
+def _with_rows_checked(reading: Reading, file: File) -> Reading:
+    """Returns the reading with a line left out only if it holds what it held when it was chosen."""
+    if not uploads().had_file or (table := file.table(reading)) is None:
         return reading
-    old = before.table(replace(earlier, leave_out=())) if before else None
-    new = file.table(replace(reading, leave_out=()))
-    return replace(reading, leave_out=answers.same_rows(reading.leave_out, old, new))
+    rows = answers.left_out_rows(table)
+    same = [line for line in reading.leave_out if rows.get(line) in uploads().left_out]
+    return replace(reading, leave_out=same)
 
 
 def _kept(setup: Setup, reading: Reading, file: File | None) -> Notice | None:
-    kept = [words for words, _ in answers.in_words(reading)]
-    lost = [words for words, _ in answers.in_words(setup.reading) if words not in kept]
+    kept = [*answers.in_words(reading)]
+    lost = [words for words in answers.in_words(setup.reading) if words not in kept]
     sentences, choices = [], {}
     if file and uploads().had_file and setup.experiment.target is not None:
         sentences.append(f"Your model was kept for {quoted(file.name)}.")
     if file and reading.sheet is not None:
         sentences.append(f"The sheet is {quoted(reading.sheet)}, as before.")
-    if kept and any(answers.in_words(setup.reading)):
+    if kept and answers.in_words(setup.reading):
         sentences.append(f"Carried over: {_in_a_sentence(kept)}.")
         choices["Forget that"] = Reading(sheet=reading.sheet)
     if lost:
@@ -160,6 +164,8 @@ def _show(file: File, setup: Setup | None, reading: Reading, notice: Notice | No
     """Shows this setup on the table as it is now read, or with None starts afresh."""
     held, now = uploads(), _setup()
     held.readings.add(reading)
+    if table := file.table(reading):
+        held.left_out.update(answers.left_out_rows(table).values())
     if setup != now and _is_chosen(now):
         held.waiting.insert(0, now)
         if setup is None and now.experiment.target is not None:
@@ -208,7 +214,7 @@ def _waiting(model: Experiment) -> Notice:
 def notice() -> Notice | None:
     """Returns the notice about the last change, until other columns or answers are chosen."""
     latest, file, reading = uploads().notice, state.snapshot().file, _setup().reading
-    given = [words for words, _ in answers.in_words(reading)]
+    given = [*answers.in_words(reading)]
     if given and file and reading not in uploads().readings:  # as after Back to an earlier file
         text = f"Carried over to {quoted(file.name)} from another file: {_in_a_sentence(given)}."
         return Notice(text, {"Forget that": Reading(sheet=reading.sheet)})

@@ -9,12 +9,12 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from gdcore.data.reading import ENCODINGS, Reading, Table
+from gdcore.data.reading.encoding import UNICODE
 from gdcore.errors import InputError
 from gdcore.page.limits import NoRoom
 from gdcore.page.view import Experiment
 from gdcore.ui import private, state
-from gdcore.ui.uploads import reading_controls, table_changes
-from gdcore.ui.uploads.answers import UNICODE
+from gdcore.ui.uploads import question_rows, reading_controls, table_changes
 from gdcore.ui.uploads.table_changes import uploads
 from gdcore.ui.widgets import action, control, plain, row
 from gdcore.visit.file import File
@@ -54,6 +54,7 @@ def _empty_box(label: str, key: str, value: None) -> None:
 def _receive(uploaded: object) -> None:
     if isinstance(uploaded, UploadedFile):
         held = uploads()
+        state.reveal_notices()
         try:
             held.incoming = File(uploaded.name, uploaded.getvalue(), st.context.locale or "en")
         except NoRoom as error:
@@ -123,7 +124,7 @@ def _failure(in_use: Reading) -> None:
         if file is not None:
             st.button("Dismiss", on_click=action(setattr, held, "incoming", None))
     if file is None:
-        reading_controls.given_answers(in_use)
+        question_rows.given_answers(in_use)
         if in_use.sheet is not None:
             st.button(
                 "Read the table that it has", on_click=action(table_changes.read_as, Reading())

@@ -10,6 +10,11 @@ const WAIT_SHOWN_AFTER = 400; // ms
 const RERUN_AGAIN = 700; // ms before a rerun that has not begun is asked for again
 const FAILED = "These charts could not be drawn. Go back, or change a setting.";
 
+function closePhoneSidebar() {
+  const button = "[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
+  if (matchMedia("(max-width: 768px)").matches) document.querySelector(button)?.click();
+}
+
 class Page {
   constructor() {
     this.channel = new Channel(this);
@@ -28,9 +33,7 @@ class Page {
     this.sign.innerHTML = "<span role=status></span><progress aria-label=Progress></progress>";
     document.body.append(this.sign);
     this.wantsTab = new URLSearchParams(location.search).has("tab");
-    // Streamlit remembers an open sidebar, which on a phone would cover what a link came to show.
-    const openSidebar = "[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
-    if (matchMedia("(max-width: 768px)").matches) document.querySelector(openSidebar)?.click();
+    closePhoneSidebar(); // Streamlit remembers an open one, which would cover what a link came to show
 
     addEventListener("popstate", () => this.send({ open: location.search.slice(1) }));
     // By a double click's second half, a rerun may have put another button under the pointer.
@@ -38,7 +41,7 @@ class Page {
     addEventListener("click", (event) => second(event) && event.stopPropagation(), true);
   }
 
-  mount({ kind, key, token, panel }, parent, trigger) {
+  mount({ kind, key, token, panel, revealing }, parent, trigger) {
     this.theme = getComputedStyle(parent).colorScheme === "dark" ? "dark" : "light";
     document.body.dataset.gdTheme = this.theme;
     const root = kind === "player" ? this.place : this.part(kind, key).root;
@@ -46,6 +49,11 @@ class Page {
     if (kind === "chart") this.part(kind, key).show(panel, this.theme);
     if (kind !== "player") return;
     this.trigger = trigger;
+    if (revealing && revealing !== this.revealed) {
+      closePhoneSidebar();
+      parent.closest("[data-testid=stMain]")?.scrollTo(0, 0);
+    }
+    this.revealed = revealing;
     if (!this.place.hidden) this.player.show({}, this.theme, this.channel.pending);
     this.channel.use(token);
     this.showWait();

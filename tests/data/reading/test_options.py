@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from gdcore.data.reading import SEPARATORS, TYPES, Reading
 from gdcore.errors import InputError
+from gdcore.page import links
+from gdcore.page.view import Experiment, View
 
 NAMES = st.text('ab :",é=', min_size=1).filter(str.strip)
 MARKS = st.lists(st.text('9-:". '), max_size=3)
@@ -30,9 +32,9 @@ READINGS = st.builds(
 
 @given(READINGS, READINGS)
 def test_a_link_and_keywords_give_the_reading_back(reading, other):
-    for key, values in reading.to_link().items():
-        other = other.with_link_key(key, values)
-    assert other == reading and hash(other) == hash(reading)
+    view = View(Experiment(other), pins=(Experiment(reading),))  # a pin's keys overrule the run's
+    back, faults = links.from_text(links.to_text(view))
+    assert (back, faults) == (view, []) and hash(back.pins[0].data) == hash(reading)
     assert Reading.of(ast.literal_eval(repr(reading.keywords()))) == reading
 
 
@@ -43,17 +45,17 @@ def test_links_as_people_type_them():
         "header": ["2"],
         "day_first": ["none"],
     }
-    reading = Reading(day_first=True)
+    run = Experiment(Reading(day_first=True))
     for key, values in link.items():
-        reading = reading.with_link_key(key, values)
-    assert reading == Reading(header=2, types={"a": "number"}, missing_in={"b": [99, -1]})
+        run = links.change_experiment(run, key, values)
+    assert run.data == Reading(header=2, types={"a": "number"}, missing_in={"b": [99, -1]})
 
 
-@pytest.mark.parametrize("key", ["types", "header", "leave_out", "years_from", "rename", "colour"])
+@pytest.mark.parametrize("key", ["types", "header", "leave_out", "years_from", "rename"])
 @pytest.mark.parametrize("text", ["x", "1.5", "inf", "a\nb", '"'])
 def test_an_unusable_link_value_is_named(key, text):
     with pytest.raises(InputError, match=key):
-        Reading().with_link_key(key, [text])
+        links.change_experiment(Experiment(Reading()), key, [text])
 
 
 def test_overrides_by_column_add_up_and_can_be_taken_back():

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from gdcore.data.reading import read_table
-from gdcore.data.reading.dates import has_ambiguous_dates
+from gdcore.data.terms import has_ambiguous_dates
 from gdcore.errors import InputError
 
 

@@ -1,0 +1,86 @@
+"""The one list of questions about an upload, which says where each is shown."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gdcore.data.reading import Doubt, Reading, Table
+from gdcore.data.reading.options import NUMBER_TYPES
+from gdcore.explain.influence import deciding_row
+from gdcore.page.evaluate import Shown
+from gdcore.ui import state
+from gdcore.ui.uploads.answers import Answer, answers_in
+from gdcore.wording import listed, number, quoted
+
+MOST_ABOVE = 2  # the charts
+
+
+@dataclass
+class Question:
+    key: int  # the same whenever this file raises it, whatever else has been answered
+    message: str
+    choices: dict[str, list[Answer]]
+    column: str | None
+    pressing: bool  # whether it bears on the model
+    hides_numbers: bool  # whether its column is text until it is answered
+    blocks: bool  # whether it is why there is no model
+    place: Literal["above", "tab", "accepted"] = "tab"
+
+
+def questions(shown: Shown) -> list[Question]:
+    """Returns them most urgent first. Doubts that one click would settle are one question."""
+    table = shown.dataset.table if shown.dataset else None
+    if table is None or shown.view.experiment.source != "upload":
+        return []
+    alike: dict[int, list[Question]] = {}
+    every = (_question(doubt, shown) for doubt in [*table.doubts, *_about_a_row(shown, table)])
+    for question in sorted(every, key=lambda each: (not each.blocks, not each.pressing)):
+        alike.setdefault(question.key, []).append(question)
+    room = MOST_ABOVE
+    for question, *others in alike.values():
+        if others:
+            question.message += f" Likewise {listed([other.column for other in others])}."
+        if question.key in state.session().uploads.accepted and not question.blocks:
+            question.place = "accepted"
+        elif question.pressing and room:
+            question.place, room = "above", room - 1
+    return [group[0] for group in alike.values()]
+
+
+def _question(doubt: Doubt, shown: Shown) -> Question:
+    experiment, file, column = shown.view.experiment, state.snapshot().file, doubt.column
+    assert file and shown.dataset and shown.dataset.table and isinstance(experiment.data, Reading)
+    given = answers_in(experiment.data.keywords())
+    choices = {
+        label: [answer for answer in answers_in(overrides) if answer not in given]
+        for label, overrides in doubt.choices.items()
+    }
+    offered = frozenset().union(*choices.values())
+    key = hash((file.content, shown.dataset.table.reading.sheet, offered or doubt.message))
+    no_model = experiment.target is None
+    pressing = no_model or column in (None, experiment.target, *(experiment.features or ()))
+    is_text = bool(offered) and column is not None and column not in shown.dataset.targets
+    hides_numbers = is_text and any(answer.value in NUMBER_TYPES for answer in offered)
+    blocks = is_text and not shown.model and (no_model or quoted(column) in str(shown.fault))
+    return Question(key, doubt.message, choices, column, pressing, hides_numbers, blocks)
+
+
+def _about_a_row(shown: Shown, table: Table) -> list[Doubt]:
+    model, settings = shown.model, shown.view.experiment.settings
+    if model is None or shown.withheld or (found := deciding_row(model, settings)) is None:
+        return []
+    offered = [a for doubt in table.doubts for c in doubt.choices.values() for a in answers_in(c)]
+    cells = []
+    for name in [*model.features, model.target]:
+        cell = table.frame[name].iloc[found.position]
+        code = Answer("missing_in", table.reading.name_in_file(name), str(cell).removesuffix(".0"))
+        if code in offered:  # such as 999, which the reader asks about
+            return []
+        text = number(cell, 8) if isinstance(cell, float) else str(cell).removesuffix(" 00:00:00")
+        cells.append(f"{name} {text}")
+    line = int(table.lines[found.position])
+    message = (
+        f"Line {line} ({', '.join([*cells[:-1][:2], cells[-1]])}) decides the fit: the "
+        f"least-squares slope of {quoted(found.term)} is {number(found.slope, 3)} with it, and "
+        f"{number(found.slope_without, 3)} without. Is it a total, a code or a typing slip?"
+    )
+    return [Doubt(None, message, {"Leave it out": {"leave_out": line}})]
