@@ -6,8 +6,7 @@ from gdcore.page.evaluate import Shown
 from gdcore.page.limits import NoRoom
 from gdcore.solver.work import TooMuchWork
 from gdcore.ui import lesson, state
-from gdcore.ui.uploads import question_rows, uploader
-from gdcore.ui.uploads.questions import questions
+from gdcore.ui.uploads import questions, uploader
 from gdcore.ui.widgets import action, plain, row
 from gdcore.visit.snapshot import Snapshot
 from gdcore.wording import quoted
@@ -18,7 +17,7 @@ MOST_FAULTS = 8
 def show(shown: Shown) -> None:
     now = state.snapshot()
     state.watch(_subjects)
-    asked = questions(shown)
+    asked = questions.in_order(shown)
     # A question that is why there is no model stands for the error.
     if shown.fault and not now.refused_in_player and not any(each.blocks for each in asked):
         with row("fault"):
@@ -36,13 +35,13 @@ def show(shown: Shown) -> None:
     for fault in now.faults[:MOST_FAULTS]:
         st.warning(plain(fault))
     uploader.notices()
-    question_rows.above_charts(shown, asked)
+    questions.above_charts(shown, asked)
     if shown.notes:
         st.caption(plain(" ".join(shown.notes)))
 
 
 def _subjects(now: Snapshot) -> object:
-    """Returns all that the notices speak of. Questions about a file are about the chosen columns."""
+    """Returns all that the notices speak of. An upload's questions go by the columns."""
     shown = now.shown
     by_column = _wants_logistic(shown) or (shown.dataset and shown.dataset.table)
     columns = shown.view.experiment.columns if by_column else None

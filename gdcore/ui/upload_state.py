@@ -55,8 +55,8 @@ class Uploads:
     waiting: list[Setup] = field(default_factory=list)  # for a table with its columns; newest first
     suggested: Experiment | None = None  # the page's own first model, which nobody chose
     notice: Notice | None = None
-    accepted: set[object] = field(default_factory=set)  # keys of questions that are "Fine as it is"
-    left_out: set[object] = field(default_factory=set)  # rows, to know them in another file
+    accepted: set[int] = field(default_factory=set)  # keys of questions that are "Fine as it is"
+    left_out: set[tuple[int, str]] = field(default_factory=set)  # to know them in another file
 
     tool: str | None = None  # which of the Data tab's tools is open
     column: str | None = None  # the one that those tools are set on

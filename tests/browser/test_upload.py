@@ -1,8 +1,10 @@
 """A student's own file, in a real browser: each change is followed by another, and undone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.acting import (
+    PHONE,
     UPLOADER,
     address,
     choose,
@@ -24,6 +26,14 @@ def with_a_setup(visit, **options):
     type_into(page, "alpha", "0.25")
     wait_for_view(page)
     return page
+
+
+def add_item(page, name, text):
+    control(page, name).scroll_into_view_if_needed()
+    with next_view(page):
+        control(page, name).locator("input").click()
+        page.keyboard.type(text)
+        page.keyboard.press("Enter")
 
 
 def has_the_setup(page):
@@ -65,7 +75,7 @@ def test_a_column_is_renamed_and_a_row_left_out(visit):
     page.keyboard.press("Enter")
     expect(page.locator(".gd-equation")).to_contain_text("*when* (days")
     page.get_by_text("Rows", exact=True).click()
-    choose(page, "leave-out", "2")
+    add_item(page, "leave-out", "2")
     expect(page.locator(".gd-equation")).to_contain_text("since 2024-02-02")
     assert (address(page)["rename"], address(page)["leave_out"]) == (["date:*when*"], ["2"])
     page.keyboard.press("Escape")
@@ -96,3 +106,30 @@ def test_quick_answers_and_their_undoing_all_count(visit, slow_url):
         expect(buttons).to_have_count(0)
         wait_for_view(page)
         assert address(page).get("merge_levels") == merged
+
+
+def test_enter_takes_what_was_typed_and_nothing_like_it(visit):
+    page = with_a_setup(visit)
+    page.get_by_text("A column", exact=True).click()
+    for mark in ("999", "99"):
+        add_item(page, "column0-missing", mark)
+    assert address(page)["missing_in"] == ["date:999:99"]
+    page.keyboard.press("Escape")
+    page.get_by_text("Rows", exact=True).click()
+    for line in ("10", "1"):
+        add_item(page, "leave-out", line)
+    expect(page.get_by_text("No row is on line “1”")).to_be_in_viewport()
+    assert address(page)["leave_out"] == ["10"]
+
+
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["projector", "phone"])
+def test_a_refusal_comes_into_view_each_time(visit, device):
+    page = visit("data=upload&tab=data", wait="[data-testid=stAlert]", **device)
+    for name, content in [("days.csv", DAYS), ("a.pdf", b"%PDF-1.4"), ("a.pdf", b"%PDF-1.4")]:
+        page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 1e5)")
+        if device:
+            page.get_by_test_id("stExpandSidebarButton").tap()
+        upload(page, name, content)
+        top = page.get_by_text("The file is a PDF" if "pdf" in name else "the day or the month")
+        expect(top.first).to_be_in_viewport(ratio=1)
+        top.first.click(trial=True)  # nothing covers it

@@ -167,4 +167,4 @@ def test_a_column_that_cannot_be_the_target_yet_is_mentioned(page):
     rows = "".join(f"{i},{i * i},{i}.5K\n" for i in range(1, 9))
     page = page("tab=data").upload("a.csv", f"x,y,price\n{rows}".encode())
     assert "like numbers: “price”" in page.text
-    assert page.click("Read as numbers").set("target", "price").scene
+    assert page.click("K means 1,000").set("target", "price").scene

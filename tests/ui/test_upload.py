@@ -52,7 +52,7 @@ def test_a_file_survives_a_look_at_other_data_and_is_parsed_once(page, monkeypat
 
 
 def test_a_table_without_numbers_says_so_and_shows_how_it_was_read(page):
-    page = page().upload("words.csv", b"a,b\nx,p\ny,q\nx,q\n")
+    page = page().upload("words.csv", b"a,b\nx,p\ny,q\nz,r\nx,q\n")
     assert "needs a column of numbers" in page.text
     assert "The table, as it was read" in page.text
 
@@ -128,7 +128,7 @@ def test_nothing_outside_the_session_holds_an_upload(page):
         ("target=on", "Converged"),
         ("target=gap", "“gap” has no values"),
         ("features=kind", "Converged"),
-        ("features=x&features=y", "No two columns"),
+        ("features=x&features=y&loss=mse", "No two columns"),
         ("target=y&features=x&start=1,2,3", "start has 3 numbers"),
     ],
 )

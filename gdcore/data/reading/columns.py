@@ -1,6 +1,7 @@
 """Converting a column of text cells to numbers, booleans, dates or text."""
 
 import re
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,9 +49,10 @@ class Column:
     """Reads one column, with a report of its own so that columns can be read side by side."""
 
     def __init__(self, name: str, file: FileContext) -> None:
-        self.name, self.file, self.given, self.report = name, file, file.given, Report()
-        self.shown_name = self.given.rename.get(name, name)
-        self.type = self.given.types.get(name)
+        self.name, self.file, self.given = name, file, file.given
+        self.report = Report(self.given.rename.get(name, name))
+        self._note, self._doubt = self.report.note, self.report.doubt
+        self.type = self.given.types.get(name, "")
         self.own_marks = {*self.given.missing, *self.given.missing_in.get(name, ())}
         self.zero_marks = self.given.zero_in.get(name, ())
         self.day_first: bool | None = None
@@ -83,10 +85,8 @@ class Column:
         return values
 
     def _try_numbers(self, cells: pa.Array, zeros: NDArray[np.bool_]) -> Any:
-        if self.type:
-            numbers = formats.extract_numbers(cells, self.file.decimal, NUMBER_TYPES.get(self.type))
-        else:
-            numbers = formats.read_numbers(cells, self.file.decimal)
+        extract = partial(formats.extract_numbers, multiply=NUMBER_TYPES.get(self.type))
+        numbers = (extract if self.type else formats.read_numbers)(cells, self.file.decimal)
         found = ~np.isnan(numbers.values)
         stray = ~found & np.asarray(cells.is_valid())
         if not self.type:
@@ -109,7 +109,7 @@ class Column:
             self._doubt(numbers.doubt)
         if numbers.letter:
             unclear = f"{quoted(numbers.letter)} was read as a unit, but may be a multiple"
-            self._doubt(unclear, self._readings_of(numbers.letter))
+            self._doubt(unclear, self._readings("number", numbers.letter))
         elif len(numbers.signs) > 1:
             self._doubt(f"its numbers mix {listed(numbers.signs)}, and none was converted")
         elif numbers.signs:
@@ -118,7 +118,7 @@ class Column:
             self._doubt_decimal(cell, numbers)
         written = cells[:SAMPLE].drop_null().to_pylist()
         if not self.type and len(set(written)) > 2 and all(map(RUN_TOGETHER.fullmatch, written)):
-            self._offer("date", written[0], "was read as plain numbers")
+            self._doubt(f"{written[0]} is a number, but may be a date", self._readings("date"))
         values, lines = numbers.values, self.file.lines
         codes = [formats.read_numbers(pa.array([mark]), ".").values[0] for mark in self.own_marks]
         faults = {"infinite": np.isinf(values), "equal to your own mark": np.isin(values, codes)}
@@ -172,15 +172,15 @@ class Column:
             bare = [c for c in alike if re.match(r"\d" if len(set(alike)) > 3 else r"[\d.,]+$", c)]
             if len(alike if varied else bare) >= len(sample) / 2 and not self.report.doubts:
                 cell = next((c for c in sample if c not in alike), max(sample, key=len))
-                self._offer(kind, cell, letter=formats.extract_numbers(pa.array(alike), ".").letter)
+                self._offer(kind, cell, formats.extract_numbers(pa.array(alike), ".").letter)
 
-    def _offer(
-        self, kind: str, cell: str, outcome: str = "stayed text because of cells", letter: str = ""
-    ) -> None:
-        choices = self._readings_of(letter) if letter else {f"Read as {kind}s": self._as(kind)}
-        self._doubt(f"it looks like {kind}s, but {outcome} such as {quoted(cell)}", choices)
+    def _offer(self, kind: str, cell: str, letter: str = "") -> None:
+        message = f"it looks like {kind}s, but stayed text because of cells such as {quoted(cell)}"
+        self._doubt(message, self._readings(kind, letter))
 
-    def _readings_of(self, letter: str) -> Choices:
+    def _readings(self, kind: str, letter: str = "") -> Choices:
+        if not letter:
+            return {f"Read as {kind}s": self._as(kind)}
         multiple = f"{letter} means {formats.MULTIPLES[letter]:,.0f}"
         return {multiple: self._as("abbreviated"), f"{letter} is a unit": self._as("measurement")}
 
@@ -244,22 +244,12 @@ class Column:
             verb = "value is" if len(marked) == 1 else "values are"
             self._note(f"{len(marked):,} {verb} missing ({spelled})")
         if are_numbers and (dashes := sorted(DASHES.intersection(marks) - self.own_marks)):
-            self._doubt(
-                f"{listed(dashes)} was read as missing, but a dash can mean zero",
-                {
-                    "It is 0": self._with_marks("zero_in", dashes),
-                    "It is missing": self._with_marks("missing_in", dashes),
-                },
-            )
+            choices = {"It is 0": self._with_marks("zero_in", dashes)}
+            choices["It is missing"] = self._with_marks("missing_in", dashes)
+            self._doubt(f"{listed(dashes)} was read as missing, but a dash can mean zero", choices)
 
     def _with_marks(self, key: str, marks: list[str]) -> dict[str, Any]:
         return {key: {self.name: (*getattr(self.given, key).get(self.name, ()), *marks)}}
-
-    def _note(self, message: str) -> None:
-        self.report.note(f"Column {quoted(self.shown_name)}: {message}.")
-
-    def _doubt(self, message: str, choices: Choices | None = None) -> None:
-        self.report.doubt(f"Column {quoted(self.shown_name)}: {message}.", choices, self.shown_name)
 
 
 def _among(text: pa.Array, words: Any) -> NDArray[np.bool_]:

@@ -30,7 +30,6 @@ class Profile:
         self.width = usual_width(rows)
         check_shape(1, self.width)
         rows = [row for row in rows if len(row.cells) == self.width]
-        self.first, self.height = rows[0].cells, len(rows)
         rows = rows[len(rows) // 8 + 1 :] or rows  # the first are the least likely to be data
         self.sample = [row.cells for row in rows[:: len(rows) // 16 + 1]]
         self.columns = list(zip(*self.sample, strict=True))
@@ -46,11 +45,11 @@ class Profile:
         years = sum(cell.isdecimal() and int(cell[:5]) in YEARS for cell in self.columns[column])
         return self.kinds[column] is Kind.DATE or years > len(self.sample) / 2
 
-    def has_variables_in_rows(self) -> bool:
+    def has_variables_in_rows(self, head: list[Row]) -> bool:
         """Whether a few long rows each hold a name and then numbers, as on a blackboard."""
-        name, *values = self.kinds
-        shaped = 2 <= self.height < len(values) and name is Kind.WORD and {*values} == {Kind.NUMBER}
-        return shaped and (self.height == 2 or kind_of(self.first[-1]) is not Kind.WORD)
+        rows, (name, *values) = [row.cells for row in head if len(row.filled) > 1], self.kinds
+        shaped = 2 <= len(rows) < len(values) and name is Kind.WORD and {*values} == {Kind.NUMBER}
+        return shaped and (len(rows) == 2 or kind_of(rows[0][-1]) is not Kind.WORD)
 
     def compare(self, cells: list[str]) -> tuple[list[str], list[str]]:
         """Returns the cells that are of their column's kind, and those that are not.
@@ -80,13 +79,11 @@ class Profile:
 
     def is_comment(self, row: Row) -> bool:
         """Whether the row starts with #, and is not data such as "#ff0000,255"."""
-        first = row.cells[0]
-        if first[:1] != "#" or (
-            first in MARKS and (first.strip("#") or len(row.cells) == self.width)
-        ):
+        first, full = row.cells[0], len(row.cells) == self.width
+        if not first.startswith("#") or (first in MARKS and (full or first.strip("#"))):
             return first in ("#", "##")  # a longer run is a number too wide for Excel
         alone = len(row.filled) == 1 < self.width
-        return len(row.cells) != self.width or alone or bool(self.compare(row.cells)[1])
+        return not full or alone or bool(self.compare(row.cells)[1])
 
     def is_title(self, row: Row) -> bool:
         """Whether the row has too little in it to be the header or the first row of data."""

@@ -82,7 +82,7 @@ def is_number(cell: str) -> bool:
 
 def holds_number(cell: str) -> bool:
     """Whether the cell is one number with something around it, and no name such as "R2"."""
-    match = re.match(_NUMBER_IN_TEXT, cell.translate(TO_ASCII))
+    match = len(cell) < 100 and re.match(_NUMBER_IN_TEXT, cell.translate(TO_ASCII))
     one = match and is_number(match["number"]) and not re.match(r"\D*[^\W\d]-?\d", cell)
     return bool(one or re.match(CLOCK, cell))
 
@@ -148,21 +148,20 @@ def extract_numbers(cells: pa.Array, decimal: str, multiply: bool | None = None)
     parts = pc.extract_regex(cells, _NUMBER_IN_TEXT)
     whole = _fit(cells, ".") | _fit(cells, ",")
     numbers = read_numbers(pc.if_else(whole, cells, pc.struct_field(parts, "number")), decimal)
-    found = ~np.isnan(numbers.values)
-    after = pc.if_else(whole, "", parts.field("after")).filter(found).dictionary_encode()
+    after = pc.if_else(np.isnan(numbers.values), None, pc.if_else(whole, "", parts.field("after")))
+    after = after.dictionary_encode()
     endings = after.dictionary.to_pylist()
     # Beside 500k, 1.2m is a million. Alone it is metres, and a lone b is a flag.
     multiples = MULTIPLES | ({"m": 1e6, "b": 1e9} if multiply or {"k", "K"} & set(endings) else {})
-    factors = {e: multiples.get(e.lower() if len(e) > 1 else e, 1) for e in endings}
-    letters = [ending for ending in endings if factors[ending] > 1]
+    factors = [multiples.get(e.lower() if len(e) > 1 else e, 1) for e in endings]
+    letters = [ending for ending, factor in zip(endings, factors, strict=True) if factor > 1]
     # One letter throughout may be a unit, as in 273K or 0.1M, unless the numbers are money.
     unclear = len("".join({e.upper() for e in letters})) == 1 and not numbers.signs
     numbers.letter = letters[0] if unclear and multiply is None else ""
     if letters and (not unclear if multiply is None else multiply):
-        numbers.values = numbers.values.astype(float)
-        numbers.values[found] *= np.array([*factors.values()])[after.indices]
+        numbers.values = numbers.values * np.take(factors, after.indices.fill_null(0))
         numbers.notations += ("letters for thousands or millions",)
-        endings = [*{"" if ending in letters else ending: 0 for ending in endings}]
+        endings = list(dict.fromkeys("" if ending in letters else ending for ending in endings))
     if any(endings):
         numbers.signs += tuple(ending or "no unit" for ending in endings)
     return _with_times(numbers, cells) if ":" in _all_text(cells) else numbers
@@ -172,15 +171,12 @@ def _with_times(numbers: Numbers, cells: pa.Array) -> Numbers:
     """Adds cells such as 3:45, which is 3.75 whether it counts hours or minutes."""
     *parts, half = pc.extract_regex(cells, CLOCK).flatten()
     a, b, c = (np.asarray(pc.if_else(pc.equal(p, ""), None, p).cast("double")) for p in parts)
-    noon, is_time = matches(half, "."), ~np.isnan(a)
-    times = (
-        np.where(noon, a % 12 + 12 * matches(half, "[Pp]"), a) + (b + np.nan_to_num(c / 60)) / 60
-    )
-    if (short := is_time & np.isnan(c) & ~noon).any() and not np.isnan(c).all():
+    twelve_hour, is_time = matches(half, "."), ~np.isnan(a)
+    times = np.where(twelve_hour, a % 12 + 12 * matches(half, "[Pp]"), a) + b / 60
+    times += np.nan_to_num(c) / 3600
+    if (short := is_time & np.isnan(c) & ~twelve_hour).any() and not np.isnan(c).all():
         times[short] /= 60
-        numbers.doubt = (
-            f"beside longer times, {cells.filter(short)[0]} was read as minutes and seconds"
-        )
+        numbers.doubt = f"{cells.filter(short)[0]} was read as minutes, since others have hours too"
     numbers.values = np.where(is_time, times, numbers.values)
     numbers.notations += ("sixtieths after a colon, so that 3:45 is 3.75",) * bool(is_time.any())
     return numbers

@@ -1,6 +1,6 @@
 """`Reading`: the overrides of how a file is read, with their checks."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any
@@ -15,23 +15,13 @@ SEPARATORS = frozendict(
 NUMBER_TYPES = frozendict(number=None, measurement=False, abbreviated=True)  # does K multiply?
 TYPES = (*NUMBER_TYPES, "category", "date")
 _SIGNS = tuple("\t !#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
+_MARK = str | Real
 
-type Check = Callable[[Any], bool]
-
-
-def _is(kind: Any) -> Check:
-    return lambda value: isinstance(value, kind)
-
-
-_is_text, _is_mark, _is_bool = _is(str), _is(str | Real), _is(bool)
-
-
-def _is_name(value: object) -> bool:
-    return isinstance(value, str) and bool(value.strip())
+type Check = Any  # a type, or a function that says whether a value will do
 
 
 def _is_whole(low: int, high: int = 10**9) -> Check:
-    return lambda n: isinstance(n, Integral) and not _is_bool(n) and low <= int(n) <= high
+    return lambda n: not isinstance(n, bool) and isinstance(n, Integral) and low <= int(n) <= high
 
 
 def _option(accepts: Check, wanted: str, default: object = None) -> Any:
@@ -43,23 +33,23 @@ def _option(accepts: Check, wanted: str, default: object = None) -> Any:
 class Reading:
     """The overrides of `read_table`, checked and hashable. A table's own adds what was detected."""
 
-    sheet: str | None = _option(_is_text, "a sheet's name")
+    sheet: str | None = _option(str, "a sheet's name")
     separator: str | None = _option(_SIGNS.__contains__, "one sign, such as , or ; or a tab")
     decimal: str | None = _option(lambda mark: mark in (".", ","), "a point or a comma")
     header: int | None = _option(_is_whole(0), "a line number from 1, or 0 for no header")
-    encoding: str | None = _option(_is_text, "an encoding's name, such as utf_8")
-    missing: Sequence[str] = _option(_is_mark, "marks, such as -200", ())
-    day_first: bool | None = _option(_is_bool, "true or false")
-    keep_totals: bool | None = _option(_is_bool, "true or false")
-    transpose: bool | None = _option(_is_bool, "true or false")
+    encoding: str | None = _option(str, "an encoding's name, such as utf_8")
+    missing: Sequence[str] = _option(_MARK, "marks, such as -200", ())
+    day_first: bool | None = _option(bool, "true or false")
+    keep_totals: bool | None = _option(bool, "true or false")
+    transpose: bool | None = _option(bool, "true or false")
     types: Mapping[str, str] = _option(TYPES.__contains__, " or ".join(TYPES), frozendict())
-    missing_in: Mapping[str, Sequence[str]] = _option(_is_mark, "its marks", frozendict())
-    zero_in: Mapping[str, Sequence[str]] = _option(_is_mark, "its marks", frozendict())
-    years_from: Mapping[str, int] = _option(
-        _is_whole(1000, 9000), "a year such as 1930", frozendict()
+    missing_in: Mapping[str, Sequence[str]] = _option(_MARK, "its marks", frozendict())
+    zero_in: Mapping[str, Sequence[str]] = _option(_MARK, "its marks", frozendict())
+    years_from: Mapping[str, int] = _option(_is_whole(1000, 9000), "its first year", frozendict())
+    rename: Mapping[str, str] = _option(
+        lambda n: isinstance(n, str) and n.strip(), "text", frozendict()
     )
-    rename: Mapping[str, str] = _option(_is_name, "a new name", frozendict())
-    merge_levels: Sequence[str] = _option(_is_text, "columns' names", ())
+    merge_levels: Sequence[str] = _option(str, "columns' names", ())
     leave_out: Sequence[int] = _option(_is_whole(1), "line numbers from 1", ())
 
     def __post_init__(self) -> None:
@@ -97,14 +87,13 @@ def _checked(key: str, value: Any, accepts: Check, wanted: str) -> Any:
     """Returns an override's value in its one hashable form, or raises InputError."""
     if value is None:
         return getattr(Reading, key)
-    refusal = InputError(
-        f"{quoted(key)} takes {'columns, each with ' * (key in BY_COLUMN)}{wanted}."
-    )
+    per = "columns, each with " if key in BY_COLUMN else ""
+    refusal = InputError(f"{quoted(key)} takes {per}{wanted}.")
 
     def one(part: Any) -> Any:
-        if not accepts(part):
+        if not (isinstance(part, accepts) if accepts in (str, bool, _MARK) else accepts(part)):
             raise refusal
-        return str(part).strip() if accepts is _is_mark else part
+        return str(part).strip() if accepts is _MARK else part
 
     def several(parts: Any) -> tuple[Any, ...]:
         is_list = isinstance(parts, Collection) and not isinstance(parts, str | Mapping)
@@ -114,7 +103,7 @@ def _checked(key: str, value: Any, accepts: Check, wanted: str) -> Any:
         return tuple(part for part in several(value) if str(part).strip())
     if key not in BY_COLUMN:
         return one(value)
-    each = several if accepts is _is_mark else one
+    each = several if accepts is _MARK else one
     if not isinstance(value, Mapping):
         raise refusal
     return frozendict({str(name): each(own) for name, own in value.items() if own is not None})

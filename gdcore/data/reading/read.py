@@ -23,6 +23,7 @@ from gdcore.wording import count, listed, quoted
 lazy from gdcore.data.reading.delimited import TextFile
 lazy from gdcore.data.reading.workbook import Sheet
 
+MAX_NOTES = 200
 ROWS_WORTH_THREADS = 20_000  # Arrow and NumPy release the GIL, for long columns
 
 
@@ -48,7 +49,7 @@ def read_bytes(raw: bytes, given: Reading, language: str | None) -> Table:
             raise InputError(f"Nothing is on line {first_line} or below: choose an earlier header.")
         raise InputError(f"The {'sheet' if sheets else 'file'} is empty: choose one with a table.")
     profile = Profile(file.head)
-    if given.transpose is None and profile.has_variables_in_rows():
+    if given.transpose is None and profile.has_variables_in_rows(file.head):
         turn = {"Turn it": {"transpose": True}}
         report.doubt("Each line seems to hold one variable, which a fit needs as a column.", turn)
     header = find_header(file.head, profile, reading, report)
@@ -86,14 +87,14 @@ def _to_table(
     for column in columns:
         report.notes += column.report.notes
         report.doubts += column.report.doubts
-    named = {column.shown_name: array for column, array in zip(columns, values, strict=True)}
+    named = {column.report.column: array for column, array in zip(columns, values, strict=True)}
     orders = {column.day_first for column in columns} - {None}
     day_first = orders.pop() if given.day_first is None and len(orders) == 1 else given.day_first
     frame = pd.DataFrame(named, index=index, copy=False)
     reading = replace(given, decimal=file.decimal, day_first=day_first)
-    return Table(
-        frame, report.bounded_notes(), report.doubts, body.lines, sheets, reading, report.left_out
-    )
+    if (more := len(report.notes) - MAX_NOTES) > 0:
+        report.notes[MAX_NOTES:] = [f"{more:,} more are not shown."]
+    return Table(frame, report.notes, report.doubts, body.lines, sheets, reading, report.left_out)
 
 
 def _check_names(names: list[str], given: Reading, report: Report) -> None:

@@ -9,11 +9,10 @@ from numpy.typing import ArrayLike
 
 from gdcore.arrays import Ints
 from gdcore.data.reading.options import Reading
-from gdcore.wording import name_lines
+from gdcore.wording import name_lines, quoted
 
 type Choices = dict[str, dict[str, Any]]
 
-MAX_NOTES = 200
 MAX_LISTED = 10  # lines, columns or words that one note spells out
 
 
@@ -45,25 +44,20 @@ class Table:
 
 @dataclass
 class Report:
-    """Collects notes and doubts while a file is read."""
+    """Collects notes and doubts while a file is read, or one column of it."""
 
+    column: str | None = None
     notes: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     left_out: dict[int, list[str]] = field(default_factory=dict)
 
     def note(self, message: str) -> None:
-        self.notes.append(message)
+        self.notes.append(f"Column {quoted(self.column)}: {message}." if self.column else message)
 
-    def doubt(
-        self, message: str, choices: Choices | None = None, column: str | None = None
-    ) -> None:
+    def doubt(self, message: str, choices: Choices | None = None) -> None:
         self.note(message)
-        self.doubts.append(Doubt(column, message, choices or {}))
+        self.doubts.append(Doubt(self.column, self.notes[-1], choices or {}))
 
     def skipped(self, lines: ArrayLike, reason: str) -> None:
         if np.size(lines):
             self.note(f"Skipped {name_lines(lines, MAX_LISTED)}: {reason}.")
-
-    def bounded_notes(self) -> list[str]:
-        shown, more = self.notes[:MAX_NOTES], len(self.notes) - MAX_NOTES
-        return [*shown, f"{more:,} more are not shown."] if more > 0 else shown

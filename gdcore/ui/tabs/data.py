@@ -13,7 +13,7 @@ from gdcore.data.terms import present
 from gdcore.export import html_tables
 from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown
-from gdcore.ui.uploads import question_rows, reading_controls
+from gdcore.ui.uploads import questions, reading_controls
 from gdcore.ui.uploads.table_changes import reread, uploads
 from gdcore.ui.widgets import control, row
 from gdcore.wording import count, listed
@@ -34,7 +34,7 @@ def show(shown: Shown) -> None:
         return
     table = dataset.table
     if table is not None and isinstance(given, Reading):
-        question_rows.in_tab(shown, given)
+        questions.in_tab(shown, given)
         _tools(table, given)
     _rows(dataset)
     if dataset.meanings:

@@ -1,19 +1,16 @@
 """The visitor's answers about a file: one by one, in words, and which hold for another table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, NamedTuple
-
-import numpy as np
-import pyarrow as pa
 
 from gdcore.data.reading import ENCODINGS, SEPARATORS, Reading, Table
 from gdcore.data.reading.encoding import UNICODE
-from gdcore.data.reading.number_formats import read_numbers
-from gdcore.data.reading.options import BY_COLUMN
+from gdcore.data.reading.options import BY_COLUMN, LISTS
 from gdcore.page.view import Experiment
 from gdcore.visit.file import File
-from gdcore.wording import capitalised, listed, name_lines, quoted
+from gdcore.wording import listed, name_lines, quoted
 
 
 class Answer(NamedTuple):
@@ -24,29 +21,37 @@ class Answer(NamedTuple):
     value: Any
 
 
-class Option(NamedTuple):
-    """A way to read the whole file that is chosen from a list."""
-
-    label: str
-    phrase: str  # for an answer, with a place for its choice
-    choices: Mapping[Any, str]
-
-
-OPTIONS = frozendict(
-    separator=Option("Separator", "Cells separated by {}", SEPARATORS),
-    decimal=Option("Decimal mark", "A decimal {}", {".": "point", ",": "comma"}),
-    encoding=Option("Encoding", "Text in {}", ENCODINGS),
-    day_first=Option("Dates", "Dates with the {}", {True: "day first", False: "month first"}),
-    keep_totals=Option("Totals", "Rows of totals {}", {True: "kept as data", False: "skipped"}),
-    transpose=Option("Variables", "Variables {}", {False: "in columns", True: "in rows"}),
+# The overrides that are chosen from a list, with a word for each choice.
+CHOICES: Mapping[str, Mapping[Any, str]] = frozendict(
+    separator=SEPARATORS,
+    decimal={".": "point", ",": "comma"},
+    encoding=ENCODINGS,
+    day_first={True: "day first", False: "month first"},
+    keep_totals={True: "kept as data", False: "skipped"},
+    transpose={False: "in columns", True: "in rows"},
+    types={"number": "numbers", "category": "categories", "date": "dates"}
+    | {"measurement": "numbers (5K is 5)", "abbreviated": "numbers (5K is 5,000)"},
 )
-TYPE_WORDS = frozendict(
-    number="numbers", measurement="numbers (5K is 5)", abbreviated="numbers (5K is 5,000)",
-    category="categories", date="dates",
-)  # fmt: skip
+PHRASES = frozendict(
+    separator="cells separated by {word}",
+    decimal="a decimal {word}",
+    header="names from line {word}",
+    encoding="text in {word}",
+    missing="{texts} as missing in every column",
+    day_first="dates with the {word}",
+    keep_totals="rows of totals {word}",
+    transpose="variables {word}",
+    types="{column} read as {word}",
+    missing_in="{texts} as missing in {column}",
+    zero_in="{texts} as zero in {column}",
+    years_from="the years of {column} from {word} on",
+    rename="{column} renamed {texts}",
+    merge_levels="like levels of {texts} merged",
+)
 
 
-def answers_in(overrides: Mapping[str, Any]) -> list[Answer]:
+def answers_in(given: Reading | Mapping[str, Any]) -> list[Answer]:
+    overrides = given.keywords() if isinstance(given, Reading) else given
     return [
         Answer(key, column, each)
         for key, value in overrides.items()
@@ -58,41 +63,24 @@ def answers_in(overrides: Mapping[str, Any]) -> list[Answer]:
 def reading_of(answers: Iterable[Answer]) -> Reading:
     overrides: dict[str, Any] = {}
     for key, column, value in answers:
-        holder, slot = (
-            (overrides, key) if column is None else (overrides.setdefault(key, {}), column)
-        )
-        is_list = key in ("missing", "missing_in", "zero_in", "merge_levels", "leave_out")
+        holder = overrides if column is None else overrides.setdefault(key, {})
+        slot, is_list = key if column is None else column, key in (*LISTS, "missing_in", "zero_in")
         holder[slot] = (*holder.get(slot, ()), value) if is_list else value
     return Reading.of(overrides)
 
 
-def in_words(reading: Reading) -> dict[str, list[Answer]]:
-    """Returns a phrase for each override but the sheet, with the answers that it stands for."""
-    groups: dict[object, list[Answer]] = {}
-    for answer in answers_in(replace(reading, sheet=None).keywords()):
-        groups.setdefault(answer if answer.key == "merge_levels" else answer[:2], []).append(answer)
-    return {_phrase(*group[0], [each.value for each in group]): group for group in groups.values()}
-
-
-def _phrase(key: str, column: str | None, value: Any, values: list[Any]) -> str:
-    match key:
-        case "header":
-            return f"Names from line {value}" if value else "No header"
-        case "leave_out":
-            return capitalised(f"{name_lines(sorted(values), 10)} left out")
-        case "merge_levels":
-            return f"Like levels of {quoted(value)} merged"
-        case "missing":
-            return f"{listed(values)} as missing in every column"
-        case "missing_in" | "zero_in":
-            return f"{listed(values)} as {key.removesuffix('_in')} in {quoted(column)}"
-        case "types":
-            return f"{quoted(column)} read as {TYPE_WORDS[value]}"
-        case "years_from":
-            return f"The years of {quoted(column)} in {value}–{value + 99}"
-        case "rename":
-            return f"{quoted(column)} renamed {quoted(value)}"
-    return OPTIONS[key].phrase.format(OPTIONS[key].choices.get(value, value))
+def in_words(answers: Iterable[Answer]) -> Iterator[tuple[str, list[Answer]]]:
+    """Yields a phrase for each override but the sheet, with the answers that it stands for."""
+    for _, (*group,) in groupby(answers, lambda a: a if a.key == "merge_levels" else a[:2]):
+        (key, column, _), values = group[0], [answer.value for answer in group]
+        word = CHOICES.get(key, {}).get(values[0], values[0])
+        phrase = PHRASES.get(key, "").format(word=word, texts=listed(values), column=quoted(column))
+        if key == "leave_out":
+            phrase = f"{name_lines(sorted(values), 10)} left out"
+        elif key == "header" and not word:
+            phrase = "no header"
+        if phrase:
+            yield phrase, group
 
 
 def has_columns(table: Table, experiment: Experiment) -> bool:
@@ -104,10 +92,9 @@ def has_columns(table: Table, experiment: Experiment) -> bool:
 
 def carried_over(earlier: Reading, file: File, model: Experiment) -> Reading | None:
     """Returns the earlier answers that hold for this file, or None if it lacks their columns."""
-    start = Reading(sheet=earlier.sheet)
-    if earlier.sheet is not None and file.table(start) is None:
-        earlier, start = replace(earlier, sheet=None), Reading()
-    if plain := file.table(start):
+    if file.table(Reading(sheet=earlier.sheet)) is None:
+        earlier = replace(earlier, sheet=None)
+    if plain := file.table(Reading(sheet=earlier.sheet)):
         earlier = earlier.but(**dict.fromkeys(_contradicted(earlier, plain)))
     for reading in (earlier, replace(earlier, separator=None, header=None, transpose=None)):
         if (table := file.table(reading)) and has_columns(table, model):
@@ -132,13 +119,3 @@ def _for_its_columns(reading: Reading, table: Table) -> Reading:
     present = set(map(reading.name_in_file, table.frame.columns))
     absent = {key: dict.fromkeys(getattr(reading, key).keys() - present) for key in BY_COLUMN}
     return reading.but(**absent, merge_levels=[c for c in reading.merge_levels if c in present])
-
-
-def left_out_rows(table: Table) -> dict[int, object]:
-    """Returns the rows that were left out, in a form in which 8 and 8.0 are the same."""
-
-    def row(cells: list[str]) -> tuple[object, ...]:
-        numbers = read_numbers(pa.array(cells), table.reading.decimal or ".").values
-        return tuple(c if np.isnan(n) else n for c, n in zip(cells, numbers, strict=True))
-
-    return {line: (line, *row(cells)) for line, cells in table.left_out.items()}

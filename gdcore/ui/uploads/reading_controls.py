@@ -7,26 +7,28 @@ import streamlit as st
 
 from gdcore.data.reading import Reading, Table
 from gdcore.ui import state
-from gdcore.ui.uploads import answers
+from gdcore.ui.uploads.answers import CHOICES
 from gdcore.ui.uploads.table_changes import reread, uploads
 from gdcore.ui.widgets import control
 from gdcore.wording import listed, quoted
 
 WIDTH = 175
 AS_FOUND = "As found"
+LABELS = frozendict(separator="Separator", decimal="Decimal mark", encoding="Encoding")
+LABELS |= {"day_first": "Dates", "keep_totals": "Rows of totals", "transpose": "Variables"}
 _FOUND = frozendict(f="numbers", i="numbers", M="dates", b="true or false")
 
 
 def file_controls(
     prefix: str, given: Reading, found: Reading | None, change: Callable[..., None]
 ) -> None:
-    def choice(key: str, option: answers.Option) -> None:
+    def choice(key: str, label: str) -> None:
         value = getattr(given, key)
-        words = {"": AS_FOUND, **option.choices}
+        words = {"": AS_FOUND, **CHOICES[key]}
         if value is not None:
             words.setdefault(value, value)
         control(
-            st.selectbox, option.label, f"{prefix} {key}", "" if value is None else value,
+            st.selectbox, label, f"{prefix} {key}", "" if value is None else value,
             lambda chosen: change(**{key: None if chosen == "" else chosen}),
             options=list(words), format_func=words.get, width=220,
         )  # fmt: skip
@@ -38,8 +40,8 @@ def file_controls(
             change(header=int(typed) if typed.strip() else None)
 
     with st.container(horizontal=True):
-        for key, option in answers.OPTIONS.items():
-            choice(key, option)
+        for key, label in LABELS.items():
+            choice(key, label)
         control(
             st.text_input, "Header line (0 for none)", f"{prefix} header",
             "" if given.header is None else str(given.header), set_header, max_chars=9, width=WIDTH,
@@ -81,8 +83,7 @@ def column_controls(table: Table, given: Reading) -> None:
             set_own("rename")(name != column and name)
 
     found = _FOUND.get(table.frame[names[column]].dtype.kind, "text")
-    kinds = {"": AS_FOUND if column in given.types else f"{AS_FOUND} ({found})"}
-    kinds |= answers.TYPE_WORDS
+    kinds = {"": AS_FOUND if column in given.types else f"{AS_FOUND} ({found})", **CHOICES["types"]}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         control(
             st.selectbox, "Column", "column", column, lambda name: setattr(held, "column", name),

@@ -3,19 +3,19 @@
 A model whose columns are gone waits, and comes back with the first table that has them.
 """
 
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from gdcore.data.reading import Reading
-from gdcore.errors import InputError
 from gdcore.page.view import Experiment
 from gdcore.ui import state
 from gdcore.ui.upload_state import Notice, Setup, Uploads
 from gdcore.ui.uploads import answers
-from gdcore.ui.uploads.answers import Answer
+from gdcore.ui.uploads.answers import Answer, answers_in
 from gdcore.ui.widgets import action, busy
 from gdcore.visit.file import File
 from gdcore.visit.snapshot import Snapshot
@@ -32,7 +32,7 @@ def uploads() -> Uploads:
 def use_file(file: File, given: Reading) -> None:
     """Puts a new file to use. If it cannot be read, raises InputError and changes nothing."""
     held, setup, reading = uploads(), None, given
-    with _reading_of(file):
+    with _busy_reading(file):
         for candidate in _candidates():
             earlier = candidate.reading.but(**given.keywords())
             if (fitting := answers.carried_over(earlier, file, candidate.experiment)) is not None:
@@ -49,31 +49,28 @@ def open_sheet(sheet: str) -> None:
     file, now = state.snapshot().file, _setup()
     if file is None:
         return
-    with _reading_of(file):
+    with _busy_reading(file):
         if table := file.table(now.reading):
             uploads().sheets[table.reading.sheet] = now.reading
         reading, notice = uploads().sheets.get(sheet), None
         if reading is None and file.table(Reading(sheet=sheet)):
             wanted = replace(now.reading, sheet=sheet, leave_out=())
             reading = answers.carried_over(wanted, file, now.experiment)
-            if reading is not None and answers.in_words(reading):
+            if reading is not None and _in_a_sentence(answers_in(reading)):
                 notice = _kept(Setup(now.experiment.but(data=wanted)), reading, None)
     read_as(reading or Reading(sheet=sheet), notice)
 
 
 def reread(**overrides: Any) -> None:
     """Reads the file in use with these overrides added."""
-    try:
-        read_as(_setup().reading.but(**overrides))
-    except InputError as error:
-        state.report(str(error))
+    read_as(_setup().reading.but(**overrides))
 
 
 def answering(give: Collection[Answer] = (), undo: Collection[Answer] = ()) -> Callable[[], None]:
     """Returns a button's action. It edits the answers as they are then: a click may come first."""
 
     def answer() -> None:
-        given = answers.answers_in(_setup().reading.keywords())
+        given = answers_in(_setup().reading)
         read_as(answers.reading_of([*(each for each in given if each not in undo), *give]))
 
     return action(answer)
@@ -83,7 +80,7 @@ def read_as(reading: Reading, notice: Notice | None = None) -> None:
     file = state.snapshot().file
     if file is None or state.experiment().source != "upload":
         return
-    with _reading_of(file):
+    with _busy_reading(file):
         table = file.table(reading := _with_distinct_names(reading, file))
     if table is None:  # the page says why, and the model stays for when that is undone
         _show(file, _setup(), reading, None)
@@ -105,7 +102,7 @@ def _with_distinct_names(reading: Reading, file: File) -> Reading:
     return reading
 
 
-def _reading_of(file: File) -> AbstractContextManager[None]:
+def _busy_reading(file: File) -> AbstractContextManager[None]:
     return busy("Reading the file…", at_once=len(file.content) > 1e6)
 
 
@@ -132,44 +129,46 @@ def _candidates() -> list[Setup]:
 
 def _with_rows_checked(reading: Reading, file: File) -> Reading:
     """Returns the reading with a line left out only if it holds what it held when it was chosen."""
-    if not uploads().had_file or (table := file.table(reading)) is None:
-        return reading
-    rows = answers.left_out_rows(table)
-    same = [line for line in reading.leave_out if rows.get(line) in uploads().left_out]
-    return replace(reading, leave_out=same)
+    same = sorted(line for line, _ in _left_out(file, reading) & uploads().left_out)
+    return replace(reading, leave_out=same) if uploads().had_file else reading
+
+
+def _left_out(file: File, reading: Reading) -> set[tuple[int, str]]:
+    """Returns the lines that are left out, each with its cells. 8 and 8.0 count as the same."""
+    rows = table.left_out.items() if (table := file.table(reading)) else ()
+    return {(line, re.sub(r"[.,]0+\b", "", repr(cells))) for line, cells in rows}
 
 
 def _kept(setup: Setup, reading: Reading, file: File | None) -> Notice | None:
-    kept = [*answers.in_words(reading)]
-    lost = [words for words in answers.in_words(setup.reading) if words not in kept]
+    before, after = answers_in(setup.reading), answers_in(reading)
     sentences, choices = [], {}
     if file and uploads().had_file and setup.experiment.target is not None:
         sentences.append(f"Your model was kept for {quoted(file.name)}.")
     if file and reading.sheet is not None:
         sentences.append(f"The sheet is {quoted(reading.sheet)}, as before.")
-    if kept and answers.in_words(setup.reading):
-        sentences.append(f"Carried over: {_in_a_sentence(kept)}.")
+    if kept := _in_a_sentence(each for each in before if each in after):
+        sentences.append(f"Carried over: {kept}.")
         choices["Forget that"] = Reading(sheet=reading.sheet)
-    if lost:
-        sentences.append(f"Not carried over, as this table differs: {_in_a_sentence(lost)}.")
+    if lost := _in_a_sentence(each for each in before if each not in after):
+        sentences.append(f"Not carried over, as this table differs: {lost}.")
         choices["Apply all the same"] = replace(setup.reading, sheet=reading.sheet)
     return Notice(" ".join(sentences), choices) if sentences else None
 
 
-def _in_a_sentence(phrases: list[str]) -> str:
-    return "; ".join(phrase[0].lower() + phrase[1:] for phrase in phrases)
+def _in_a_sentence(given: Iterable[Answer]) -> str:
+    return "; ".join(phrase for phrase, _ in answers.in_words(given))
 
 
 def _show(file: File, setup: Setup | None, reading: Reading, notice: Notice | None) -> None:
     """Shows this setup on the table as it is now read, or with None starts afresh."""
     held, now = uploads(), _setup()
     held.readings.add(reading)
-    if table := file.table(reading):
-        held.left_out.update(answers.left_out_rows(table).values())
+    held.left_out |= _left_out(file, reading)
     if setup != now and _is_chosen(now):
         held.waiting.insert(0, now)
         if setup is None and now.experiment.target is not None:
-            notice = _waiting(now.experiment)
+            needs = listed([now.experiment.target, *(now.experiment.features or ())])
+            notice = Notice(f"Your model needs {needs}. It comes back with a table that has them.")
     held.waiting = [each for each in held.waiting if each != setup][:MOST_WAITING]
     untouched = setup is None or (setup == now and not _is_chosen(now) and setup.reading == reading)
     setup = Setup(Experiment(reading)) if setup is None else setup.on(reading)
@@ -206,17 +205,12 @@ def _drop_unfit_start() -> None:
         )
 
 
-def _waiting(model: Experiment) -> Notice:
-    names = listed([model.target, *(model.features or ())])
-    return Notice(f"Your model needs {names}. It will come back with a table that has them.")
-
-
 def notice() -> Notice | None:
     """Returns the notice about the last change, until other columns or answers are chosen."""
     latest, file, reading = uploads().notice, state.snapshot().file, _setup().reading
-    given = [*answers.in_words(reading)]
+    given = _in_a_sentence(answers_in(reading))
     if given and file and reading not in uploads().readings:  # as after Back to an earlier file
-        text = f"Carried over to {quoted(file.name)} from another file: {_in_a_sentence(given)}."
+        text = f"Carried over to {quoted(file.name)} from another file: {given}."
         return Notice(text, {"Forget that": Reading(sheet=reading.sheet)})
     return latest if latest and latest.about in (None, state.experiment().columns) else None
 

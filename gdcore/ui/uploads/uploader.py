@@ -14,7 +14,7 @@ from gdcore.errors import InputError
 from gdcore.page.limits import NoRoom
 from gdcore.page.view import Experiment
 from gdcore.ui import private, state
-from gdcore.ui.uploads import question_rows, reading_controls, table_changes
+from gdcore.ui.uploads import questions, reading_controls, table_changes
 from gdcore.ui.uploads.table_changes import uploads
 from gdcore.ui.widgets import action, control, plain, row
 from gdcore.visit.file import File
@@ -75,16 +75,10 @@ def _remove() -> None:
 def _sheet_and_encoding(table: Table) -> None:
     found = table.reading
     if len(table.sheets) > 1:
-        control(
-            st.selectbox,
-            "Sheet",
-            "sheet",
-            found.sheet,
-            table_changes.open_sheet,
-            options=table.sheets,
-        )
+        open_sheet = table_changes.open_sheet
+        control(st.selectbox, "Sheet", "sheet", found.sheet, open_sheet, options=table.sheets)
     if found.encoding not in (None, *UNICODE):
-        names = {found.encoding: found.encoding, **ENCODINGS}
+        names = {str(found.encoding): found.encoding, **ENCODINGS}
         control(
             st.selectbox, "Not Unicode, so read as", "encoding", found.encoding,
             lambda chosen: table_changes.reread(encoding=chosen),
@@ -124,7 +118,7 @@ def _failure(in_use: Reading) -> None:
         if file is not None:
             st.button("Dismiss", on_click=action(setattr, held, "incoming", None))
     if file is None:
-        question_rows.given_answers(in_use)
+        questions.given_answers(in_use)
         if in_use.sheet is not None:
             st.button(
                 "Read the table that it has", on_click=action(table_changes.read_as, Reading())

@@ -19,6 +19,7 @@ READINGS = st.builds(
     separator=st.none() | st.sampled_from(list(SEPARATORS)),
     header=st.none() | st.integers(0, 99),
     day_first=st.none() | st.booleans(),
+    transpose=st.none() | st.booleans(),
     missing=MARKS,
     types=st.dictionaries(NAMES, st.sampled_from(TYPES), max_size=2),
     missing_in=st.dictionaries(NAMES, MARKS, max_size=2),

@@ -13,7 +13,7 @@ from gdcore.errors import InputError
 WORDS = st.sampled_from(["north", "New York", "a, b", 'say "hi"', "x;y", "Zoë", "台北", "p|q"])
 FLOATS = st.floats(allow_nan=False, allow_infinity=False)
 PIECES = [*',;\t| "#\n\n\r.-%$(', "1", "25", "007", "1.5", "NA", "a", "é", "1/2/2020", "Total"]
-PIECES += ["K", "Jan-22", "1/13/55", "2020", "e", "sep="]
+PIECES += ["K", "Jan-22", "1/13/55", "2020", "e", "sep=", "'", ")", ":", "45123"]
 
 
 @st.composite
@@ -61,11 +61,12 @@ def test_a_table_reads_back_the_same(
 @given(
     st.binary() | st.lists(st.sampled_from(PIECES), max_size=60).map("".join).map(str.encode),
     st.dictionaries(st.sampled_from(["a", "column 1", "column 2"]), st.sampled_from(TYPES)),
+    st.none() | st.booleans(),
 )
-@example(b'sep="\n', {})
-def test_any_bytes_give_a_table_or_an_input_error(raw, types):
+@example(b'sep="\n', {}, None)
+def test_any_bytes_give_a_table_or_an_input_error(raw, types, transpose):
     try:
-        table = read_table(raw, types=types, merge_levels=list(types))
+        table = read_table(raw, types=types, merge_levels=list(types), transpose=transpose)
     except InputError as error:
         assert str(error).endswith(".")
         return

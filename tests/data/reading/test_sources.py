@@ -45,6 +45,12 @@ def test_a_workbook_is_read_like_text():
     assert read_table(raw, sheet="Other").frame.to_dict("list") == {"a": [1]}
 
 
+def test_a_sheet_can_be_turned():
+    raw = xlsx(A=[["Title"], [], ["x", 1, 2, 3], ["y", 2, 4, 7]])
+    table = read_table(raw, **read_table(raw).doubts[0].choices["Turn it"])
+    assert table.frame.to_dict("list") == {"x": [1, 2, 3], "y": [2, 4, 7]}
+
+
 @pytest.mark.parametrize(
     ("raw", "overrides", "cause"),
     [
@@ -52,6 +58,8 @@ def test_a_workbook_is_read_like_text():
         (b"x,y\n", {}, "no rows"),
         (bytes(range(256)) * 8, {}, "binary"),
         (b"%PDF-1.7 a,b", {}, "PDF"),
+        (b"@RELATION iris\n@attribute x numeric\n@data\n1\n", {}, "ARFF"),
+        (b"% Iris, by Fisher\r\n%\r\n\r\n@relation iris\r\n", {}, "ARFF"),
         (b"\x89PNG\r\n", {}, "image"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "damaged"),
         (b"PK\x05\x06" + bytes(18), {}, "zip"),

@@ -1,5 +1,7 @@
 """Separators, headers and the lines that are not data."""
 
+import re
+
 import pytest
 
 from gdcore.data.reading import read_table
@@ -43,6 +45,9 @@ def values(table):
             "x,y\n 1.5,  2\n 3.5,  4\n7.25,  9\n",
             [5, 6, 7],
         ),
+        ("'x','y'\n'1.5','2'\n'3.5', '4'\n'7.25',9\n", [2, 3, 4]),
+        ("'x' 'y'\n'1.5' 2\n'3.5' 4\n'7.25' 9", [2, 3, 4]),
+        ("x,y\n(1.5, 2)\n(3.5, 4)\n(7.25, 9)\n", [2, 3, 4]),
         ("# note\n" * 500 + "x,y\n1.5,2\n3.5,4\n7.25,9\n", [502, 503, 504]),
     ],
     ids=lambda case: str(case)[:24],
@@ -123,6 +128,64 @@ def test_row_names_become_the_index(text):
     table = read(text)
     assert values(table) == XY
     assert list(table.frame.index) == ["Mazda RX4", "Fiat", "Ford T"]
+
+
+@pytest.mark.parametrize(
+    ("first", "others", "is_data", "asked"),
+    [
+        ([50, 100, 150], "y", True, False),
+        ([1, 2, 3], "y", True, False),
+        (["273K", "283K", "293K"], "y,z", True, True),
+        ([50, 100, 150], "y,z", False, True),
+        ([0, 1, 3], "y,z", False, False),
+    ],
+)
+def test_an_unnamed_first_column_is_never_lost_unasked(first, others, is_data, asked):
+    text = f",{others}\n" + "".join(f"{cell},{re.sub('[yz]', '2.5', others)}\n" for cell in first)
+    table = read(text)
+    assert ("column 1" in table.frame, bool(table.doubts)) == (is_data, asked)
+    if not is_data and asked:
+        assert values(read(text, **table.doubts[0].choices["It is data"]))["column 1"] == first
+
+
+def test_single_quotes_go_only_where_they_surround_a_cell():
+    cells = ["'Smith, J'", "'O'Neil'", "'90s", "5'", "\"['a', 'b']\"", "it's"]
+    table = read("n,v\n" + "".join(f"{n},{cell}\n" for n, cell in enumerate(cells)))
+    assert values(table)["v"] == ["Smith, J", "O'Neil", "'90s", "5'", "['a', 'b']", "it's"]
+
+
+@pytest.mark.parametrize("width", [3, 13, 255])
+def test_a_cell_too_wide_for_excel_is_missing_and_no_comment(width):
+    table = read(f"x,y\n1,2\n{'#' * width},3\n{'#' * width}\n4,5\n6,7\n")
+    assert values(table) == {"x": [1, None, 4, 6], "y": [2, 3, 5, 7]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(1.5, 2), (3.5, 4), (7.25, 9)",
+        "[(1.5,2),(3.5,4),\n (7.25,9)]\n",
+        "{(1,5; 2), (3,5; 4), (7,25; 9)}.",
+        "[[1.5, 2], [3.5, 4], [7.25, 9]]",
+        "(1.5, 2)\r\n(3.5, 4)\r\n(7.25, 9)\r\n",
+    ],
+)
+def test_a_list_of_points(text):
+    table = read(text)
+    assert (list(values(table).values()), table.doubts) == (list(XY.values()), [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x,1.5,3.5,7.25\ny,2,4,9\n", "Trial 1\nx;1,5;3,5;7,25\ny;2;4;9\n", "x 1.5 3.5 7.25\ny 2 4 9"],
+)
+def test_a_table_with_a_line_for_each_variable_can_be_turned(text):
+    table = read(text, **read(text).doubts[0].choices["Turn it"])
+    assert (values(table), table.doubts, table.lines.tolist()) == (XY, [], [2, 3, 4])
+
+
+def test_a_wide_table_with_names_above_its_numbers_is_not_offered_turned():
+    assert not read("name,a,b,c,d,e\nAnn,1,2,3,4,5\nBob,5,3,2,1,1\n").doubts
 
 
 def test_several_lines_of_units_make_one_doubt():

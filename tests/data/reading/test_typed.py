@@ -17,7 +17,8 @@ def fits(case, reading, answers):
     """The rows used and the coefficients, as read and after each run of answers."""
     table = gdcore.read_table(FOLDER / case["file"], language="en", **reading.keywords())
     try:
-        run = gdcore.fit(table.frame, case["target"], case["features"])
+        features = [table.frame.columns[f] if isinstance(f, int) else f for f in case["features"]]
+        run = gdcore.fit(table.frame, case["target"], features, loss=case.get("loss", "half-mse"))
         yield [run.rows_used, *run.exact]
     except gdcore.InputError:
         assert table.doubts

@@ -2,6 +2,8 @@
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gdcore.data.reading import read_table
 from gdcore.data.terms import has_ambiguous_dates
@@ -163,7 +165,7 @@ def test_a_dash_and_a_century_are_asked_about():
 
 
 def test_a_cell_that_is_lost_can_be_won_back():
-    assert settled(["78115 b", *map(str, range(11, 20))]) == [78115, None]
+    assert settled(["78115#", *map(str, range(11, 20))]) == [78115, None]
     assert settled(["Studio", *"123123123"]) == ["Studio", None]
     assert settled(["1", "2", "3", "4", "10+"] * 9) == [1]
     assert not read(["1st", "2nd", "3rd"] * 9).doubts
@@ -192,6 +194,57 @@ def test_as_number(cells, expected):
 def test_units_that_differ_are_pointed_out():
     (doubt,) = read(["512 GB", "1 TB", "256 GB"], types={"v": "number"}).doubts
     assert "“GB” and “TB”" in doubt.message
+
+
+@pytest.mark.parametrize("odd", ["800 g", "800g", "78115 b"])
+def test_letters_after_only_some_numbers_are_pointed_out(odd):
+    cells = ["1.2", odd, "2.5", "3.1"]
+    (doubt,) = read(cells, **read(cells).doubts[0].choices["Take the numbers out"]).doubts
+    assert f"mix “no unit” and “{odd[-1]}”" in doubt.message
+
+
+@pytest.mark.parametrize(
+    ("cells", "multiplied", "as_written"),
+    [(["273K", "283K", "293K"], 273_000, 273), (["0.1M", "0.2M", "0.5M"], 100_000, 0.1)],
+)
+def test_one_letter_throughout_may_be_a_unit_or_a_multiple(cells, multiplied, as_written):
+    assert settled(cells) == [multiplied, as_written]
+    table = read(cells, types={"v": "number"})
+    assert values(table)[0] == as_written
+    assert [doubt.choices for doubt in table.doubts] == [read(cells).doubts[0].choices]
+
+
+@pytest.mark.parametrize(
+    "cells", [["$45K", "$5K", "$9K"], ["45K", "1M", "9K"], ["45 thousand", "7"]]
+)
+def test_a_multiple_that_the_column_shows_is_not_asked_about(cells):
+    table = read(cells, types={"v": "number"})
+    assert (values(table)[0], table.doubts) == (45_000, [])
+
+
+@pytest.mark.parametrize("kind", ["number", "date"])
+@given(st.lists(st.integers(0, 86_399), min_size=1, max_size=9), st.sampled_from(["%X", "%r"]))
+def test_times_are_read_in_their_largest_unit(kind, seconds, spelling):
+    cells = [pd.Timestamp(second, unit="s").strftime(spelling) for second in seconds]
+    assert values(read(cells, types={"v": kind})) == pytest.approx([s / 3600 for s in seconds])
+
+
+def test_times_are_offered_as_numbers():
+    assert settled(["3:45", "4:10", "59:30.5"]) == [3.75]
+    table = read(["45:00", "1:30:00"], types={"v": "number"})
+    assert values(table) == [0.75, 1.5] and "45:00 was read as minutes" in table.doubts[0].message
+
+
+def test_excels_day_numbers_can_be_read_as_dates():
+    days = [pd.Timestamp("2023-07-16"), pd.Timestamp("2023-07-17 18:00")]
+    assert values(read(["45123", "45124.75"], types={"v": "date"})) == days
+    assert values(read(["45123", "45124,75"], types={"v": "date"})) == days
+    assert settled(["45123", "2023-07-17", "2023-07-18", "2023-07-19"]) == [days[0], None]
+
+
+def test_codes_beside_two_other_columns_are_not_asked_about():
+    table = read_table(b"id,x,y\n001,1,2\n002,2,4\n003,3,7\n")
+    assert (table.frame["id"][0], table.doubts) == ("001", [])
 
 
 def test_as_category_and_as_date():
