@@ -1,11 +1,12 @@
-"""`fit`, and the Run that it returns."""
+"""`fit`, the Run that it returns, and `suggest`."""
 
 import inspect
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
-from gdcore.data.dataframes import table_for
+from gdcore.data.dataframes import frame_of, table_for
 from gdcore.data.model import Model
+from gdcore.data.suggest import Suggestion, first_suggestion
 from gdcore.run import BaseRun
 from gdcore.solver.settings import Settings
 lazy from gdcore.export import notebook  # which loads Plotly
@@ -38,6 +39,21 @@ def fit(
     """
     settings = Settings().but(**keywords)
     return Run.of(Model(*table_for(data, target, features), settings), settings)
+
+
+def suggest(frame: Any) -> tuple[Any, Any]:
+    """Return the names of the target and the feature that the page would open this table with.
+
+    It takes any data that `fit` does. Fit a target that has two values with `loss="logistic"`.
+    If no two columns can be fitted, it raises InputError.
+    """
+    table = frame_of(frame)
+
+    def build(likely: Suggestion) -> Model:
+        return Model(table, likely.target, [likely.feature], Settings(loss=likely.loss))
+
+    likely = first_suggestion(table, build)
+    return likely.target, likely.feature
 
 
 # So that help() and a notebook's completion show each keyword, with its default.

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore.data.datasets import Simulation
 from gdcore.data.model import Model
-from gdcore.data.suggest import suggestions
+from gdcore.data.suggest import Suggestion, first_suggestion
 from gdcore.errors import InputError
 from gdcore.page.catalog import Dataset
 from gdcore.page.runner import Runner
@@ -70,7 +70,8 @@ def evaluate(view: View, data: Dataset | None, earlier: Shown | None = None) -> 
         return shown
 
     shown.runs, shown.racers = [run], [experiment]
-    pins = [_join(shown, data, pin, runner) for pin in view.pins]
+    asked = view.experiment
+    pins = [_join(shown, data, _in_step(pin, asked, experiment), runner) for pin in view.pins]
     shown.view = replace(view, experiment=experiment, pins=tuple(dict.fromkeys(pins)))
     if max(view.axes) >= max(2, run.problem.n):
         shown.view = replace(shown.view, axes=View.axes)
@@ -92,20 +93,19 @@ def _with_columns(experiment: Experiment, data: Dataset) -> Experiment:
         )
     if isinstance(experiment.data, Simulation) and target in (None, "y"):
         target, features = "y", list(experiment.data.features) if features is None else features
+    experiment = _with_suitable_loss(experiment.but(target=target, features=features), data)
     if target is not None and features is not None:
-        return _with_suitable_loss(experiment.but(target=target, features=features), data)
+        return experiment
 
-    fault = InputError("No two columns of this table can be fitted. See below how it was read.")
-    for likely_target, likely_feature in suggestions(data.frame, target, features or ()):
-        candidate = experiment.but(target=likely_target, features=features or [likely_feature])
-        candidate = _with_suitable_loss(candidate, data)
-        try:
-            data.model_of(candidate)
-        except InputError as error:
-            fault = error
-        else:
-            return candidate
-    raise fault
+    def following(likely: Suggestion) -> Experiment:
+        chosen = features or [likely.feature]
+        return experiment.but(target=likely.target, features=chosen, loss=likely.loss)
+
+    def build(likely: Suggestion) -> Model:
+        return data.model_of(following(likely))
+
+    loss = experiment.settings.loss
+    return following(first_suggestion(data.frame, build, target, features or (), loss))
 
 
 def _with_suitable_loss(experiment: Experiment, data: Dataset) -> Experiment:
@@ -132,6 +132,13 @@ def _settle(
         run = runner.run(model, run.settings.but(iterations=MAX_ITERATIONS))
     auto = tuple(name for name in CHOOSABLE if name in (*left_open, *experiment.auto))
     return replace(experiment, settings=run.settings, auto=auto), run
+
+
+def _in_step(pin: Experiment, asked: Experiment, settled: Experiment) -> Experiment:
+    """The pin, with the main run's loss if it asked for the same target and loss as that did."""
+    same_target = (pin.data, pin.target) == (asked.data, asked.target)
+    alike = same_target and pin.settings.loss == asked.settings.loss
+    return pin.but(loss=settled.settings.loss) if alike else pin
 
 
 def _join(shown: Shown, data: Dataset, pin: Experiment, runner: Runner) -> Experiment:

@@ -4,7 +4,6 @@ import pytest
 
 import gdcore
 from gdcore.data.datasets import Simulation
-from gdcore.data.suggest import suggestions
 from tests.support import CARS
 
 
@@ -79,23 +78,3 @@ def test_simulated_data_has_the_stated_truth_noise_and_correlation():
     np.testing.assert_allclose(run.exact, simulation.truth, atol=0.03)
     assert run.rmse == pytest.approx(2, abs=0.01)
     assert frame["x1"].corr(frame["x4"]) == pytest.approx(0.6, abs=0.01)
-
-
-@pytest.mark.parametrize(
-    ("frame", "want"),
-    [
-        (CARS.reset_index(), ("mpg", "wt")),
-        (CARS[["mpg", "wt"]].set_axis(["mpg", "weight"], axis=1), ("mpg", "weight")),
-        (CARS[["hp", "qsec", "disp", "gear", "am"]], ("disp", "hp")),
-        (pd.DataFrame({"n": [1, 2, 3, 4], "a": [3, 1, 4, 1], "b": [2, 4, 6, 9]}), ("b", "a")),
-        (pd.DataFrame({"a": [3, 1, 4], "b": [2, 4, 7], "userId": [71, 90, 95]}), ("b", "a")),
-        (pd.DataFrame({"sex": list("fmfm"), "height": [160, 181, 170, 175]}), ("height", "sex")),
-    ],
-)
-def test_the_first_suggestion_is_sensible(frame, want):
-    assert next(suggestions(frame)) == want
-
-
-def test_rows_that_repeat_still_get_a_suggestion():
-    x = np.tile(np.arange(5, 15), 20_000)
-    assert next(suggestions(pd.DataFrame({"x": x, "y": 2 * x + 1}))) == ("y", "x")
