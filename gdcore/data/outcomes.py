@@ -29,7 +29,7 @@ _POINTS = {
     ): 3,
     _any_of(  # a way to sort the rows into groups
         r"""sex gender (fe)?male ^f\sm$ smok\w+ married marital race train\w* split fold group
-        treat\w* trt control region location site year season weekend holiday ^(am|vs)$"""
+        treat\w* trt control region location site year season weekend holiday"""
     ): -3,
     _any_of(  # often the outcome
         r"""^status$ ^left$ died dead death alive default\w* approv\w+ accept\w* admission deny

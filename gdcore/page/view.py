@@ -43,6 +43,11 @@ class Experiment:
     def columns(self) -> tuple[object, ...]:
         return self.data, self.target, self.features
 
+    @property
+    def names(self) -> list[str]:
+        """The target and the features, as far as they have been chosen."""
+        return [name for name in (self.target, *(self.features or ())) if name is not None]
+
     def but(self, **changes: Any) -> Experiment:
         """A copy with these keywords of `fit` changed. An α given here is no longer the page's."""
         own = {key: changes.pop(key) for key in ("data", "target", "features") if key in changes}

@@ -30,7 +30,7 @@ def table(header):
     [
         (CARS.reset_index(), ("mpg", "wt")),
         (CARS[["mpg", "wt"]].set_axis(["mpg", "weight"], axis=1), ("mpg", "weight")),
-        (CARS[["hp", "qsec", "disp", "gear", "am"]], ("disp", "hp")),
+        (CARS[["hp", "qsec", "disp", "am", "gear"]], ("disp", "hp")),
         (pd.DataFrame({"n": [1, 2, 3, 4], "a": [3, 1, 4, 1], "b": [2, 4, 6, 9]}), ("b", "a")),
         (pd.DataFrame({"a": [3, 1, 4], "b": [2, 4, 7], "userId": [71, 90, 95]}), ("b", "a")),
         (pd.DataFrame({"sex": list("fmfm"), "height": [160, 181, 170, 175]}), ("height", "sex")),

@@ -90,6 +90,18 @@ def test_new_names_can_be_undone_in_any_order(visitor, first):
     assert page.click("Undo").view.experiment.columns == (Reading(), "y", ("x",))
 
 
+def test_a_new_name_never_makes_one_column_of_a_waiting_models_two(visitor):
+    page = visitor(OUTLIER).click("Leave it out").upload("b.csv", b"t,y\n1,2\n2,5\n4,7\n5,9\n")
+    page.set("tool", "A column").set("column", "y").set("column1 name", "x")
+    assert page.shown.model.formula == "x ~ t"
+
+
+def test_each_file_opens_on_its_own_question_until_the_visitor_chooses(visitor):
+    page = visitor(OUTLIER).upload("b.csv", b"x,y\n1,0\n2,0\n3,1\n4,0\n5,1\n6,1\n")
+    assert (page["loss"], page.shown.run.status) == ("logistic", "converged")
+    assert page.upload("c.csv", CODE.encode())["loss"] == "half-mse"
+
+
 def test_each_question_is_shown_once(visitor):
     page = visitor(THREE_DOUBTS)
     for words in ("the day or the month", "do not line up", "totals or notes"):

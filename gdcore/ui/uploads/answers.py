@@ -85,9 +85,8 @@ def in_words(answers: Iterable[Answer]) -> Iterator[tuple[str, list[Answer]]]:
 
 def has_columns(table: Table, experiment: Experiment) -> bool:
     """Whether the table has all that the model names. A link may list features with commas."""
-    columns = {None, *table.frame.columns}
-    names = [experiment.target, *(experiment.features or ())]
-    return all(name in columns or {*str(name).split(",")} <= columns for name in names)
+    columns = {*table.frame.columns}
+    return all(name in columns or {*name.split(",")} <= columns for name in experiment.names)
 
 
 def carried_over(earlier: Reading, file: File, model: Experiment) -> Reading | None:

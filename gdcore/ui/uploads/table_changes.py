@@ -77,16 +77,20 @@ def answering(give: Collection[Answer] = (), undo: Collection[Answer] = ()) -> C
 
 
 def read_as(reading: Reading, notice: Notice | None = None) -> None:
-    file = state.snapshot().file
-    if file is None or state.experiment().source != "upload":
+    file, now = state.snapshot().file, _setup()
+    if file is None or now.experiment.source != "upload":
         return
     with _busy_reading(file):
         table = file.table(reading := _with_distinct_names(reading, file))
     if table is None:  # the page says why, and the model stays for when that is undone
-        _show(file, _setup(), reading, None)
+        _show(file, now, reading, None)
         return
-    for setup in _candidates():
-        if answers.has_columns(table, setup.on(reading).experiment):
+    # What the page suggested holds for its own table only.
+    same_table = now.experiment.target is not None and reading.sheet == now.reading.sheet
+    for setup in [*_candidates(), now] if same_table else _candidates():
+        moved = setup.on(reading).experiment
+        distinct = len({*moved.names}) == len({*setup.experiment.names})
+        if distinct and answers.has_columns(table, moved):
             _show(file, setup, reading, notice)
             return
     _show(file, None, reading, None)
@@ -120,11 +124,8 @@ def _is_chosen(setup: Setup) -> bool:
 
 
 def _candidates() -> list[Setup]:
-    """Returns the setups that could go on with another table, the most wanted first."""
-    now, waiting = _setup(), uploads().waiting
-    if _is_chosen(now):
-        return [now, *waiting]
-    return waiting if now.experiment.target is None else [*waiting, now]
+    """Returns the visitor's setups that could go on with another table, the most wanted first."""
+    return [*filter(_is_chosen, [_setup()]), *uploads().waiting]
 
 
 def _with_rows_checked(reading: Reading, file: File) -> Reading:
@@ -167,7 +168,7 @@ def _show(file: File, setup: Setup | None, reading: Reading, notice: Notice | No
     if setup != now and _is_chosen(now):
         held.waiting.insert(0, now)
         if setup is None and now.experiment.target is not None:
-            needs = listed([now.experiment.target, *(now.experiment.features or ())])
+            needs = listed(now.experiment.names)
             notice = Notice(f"Your model needs {needs}. It comes back with a table that has them.")
     held.waiting = [each for each in held.waiting if each != setup][:MOST_WAITING]
     untouched = setup is None or (setup == now and not _is_chosen(now) and setup.reading == reading)

@@ -132,7 +132,7 @@ def _failure(in_use: Reading) -> None:
 def _request(experiment: Experiment) -> str:
     if experiment.target is None:
         return f"Upload a table {WHERE}: CSV, text or a spreadsheet, tidy or not."
-    names = listed([experiment.target, *(experiment.features or ())])
+    names = listed(experiment.names)
     if uploads().had_file:
         return f"Upload a table {WHERE}. Your model comes back with one that has {names}."
     if state.snapshot().resumed:
