@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from gdcore.data.suggest import FEWEST_FOR_CLASSES
 from gdcore.page.evaluate import Shown
 from gdcore.page.limits import NoRoom
 from gdcore.solver.work import TooMuchWork
@@ -50,7 +51,9 @@ def _subjects(now: Snapshot) -> object:
 
 
 def _wants_logistic(shown: Shown) -> bool:
-    return bool(shown.runs) and shown.run.model.two_valued and not shown.run.problem.loss.classifies
+    if not shown.runs or shown.run.problem.loss.classifies:
+        return False
+    return len(shown.run.model.table) >= FEWEST_FOR_CLASSES and shown.run.model.two_valued
 
 
 def _offer_logistic(target: str) -> None:

@@ -109,7 +109,9 @@ def test_each_question_is_shown_once(visitor):
 
 
 def test_a_table_is_turned_and_turned_back(visitor):
-    page = visitor(FILES[6]).click("Turn it")
+    page = visitor(FILES[6])
+    assert "only two values" not in page.text
+    page.click("Turn it")
     assert (page.shown.model.formula, list(page.app.warning)) == ("y ~ x", [])
     assert times_asked(page.click("Undo"), "one variable") == 1
 

@@ -209,11 +209,12 @@ def _is_header(first: Row, below: list[Row], profile: Profile) -> tuple[bool, bo
         return True, True
     fits, misfits = profile.compare(first.cells)
     if not fits:  # all text, where only a value that comes again shows that it is data
-        others = [row.cells for row in below if row.cells != first.cells]
-        columns = zip(first.cells, *(c for c in others if len(c) == len(first.cells)), strict=True)
+        others = [c for _, c in below if c != first.cells and len(c) == len(first.cells)]
+        columns = [*zip(first.cells, *others, strict=True)]
         repeats = sum(name in values for name, *values in columns if name)
-        missing = all(kind_of(cell) is Kind.MISSING for cell in first.cells)
-        return repeats < len(first.filled) / 2 and not missing, False
+        levels = sum(3 * len({*column[1:]}) < len(column) for column in columns)
+        is_header = repeats < len(first.filled) / 2 and not MARKS.issuperset(first.cells)
+        return is_header, levels > 1 and repeats == (0 if is_header else len(columns))
     others = [profile.compare(cells)[0] for cells in profile.sample] if _is_series(fits) else []
     if not all(_is_series(row) and _is_like(row[0], fits) for row in others):  # as data can be
         values = [cell for row in others for cell in row]

@@ -188,6 +188,12 @@ def test_a_wide_table_with_names_above_its_numbers_is_not_offered_turned():
     assert not read("name,a,b,c,d,e\nAnn,1,2,3,4,5\nBob,5,3,2,1,1\n").doubts
 
 
+@pytest.mark.parametrize(("names", "first"), [("team,passed\n", "team"), ("", "column 1")])
+def test_levels_that_recur_show_whether_there_is_a_header(names, first):
+    table = read(names + "red,no\nred,yes\nblue,no\nblue,yes\n" * 3)
+    assert (table.frame.columns[0], len(table.frame), table.doubts) == (first, 12, [])
+
+
 def test_several_lines_of_units_make_one_doubt():
     (doubt,) = read("x,y\nlength,mass\ncm,kg\n" + "1.5,2\n3.5,4\n" * 5).doubts
     assert "lines 2–3" in doubt.message
