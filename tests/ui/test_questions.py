@@ -116,12 +116,13 @@ def test_a_table_is_turned_and_turned_back(visitor):
     assert times_asked(page.click("Undo"), "one variable") == 1
 
 
-def act(page, files, step, number):
-    """Takes one step, in which `number` makes the choices. `files` keeps the uploads by name."""
+def act(page, files, links, step, number):
+    """Takes one step, in which `number` makes the choices. It adds to `files` and `links`."""
 
     def pick(options):
         return options[number % len(options)]
 
+    links.append(page.link)
     buttons = [*page.app.main.button, *(b for b in page.app.button if b.label == "Remove")]
     if step == "click" and buttons:
         pick(buttons).click()
@@ -130,6 +131,8 @@ def act(page, files, step, number):
         place, name = pick(list(enumerate(page.shown.dataset.columns)))
         page.set("tool", "A column").set("column", page.view.experiment.data.name_in_file(name))
         page.set(f"column{place} name", ["x", "y", "z", ""][number // 30 % 4])
+    elif step == "back":
+        page.go_to(pick(links))
     else:
         files[name := f"{len(files)}.csv"] = pick(FILES).encode()
         page.upload(name, files[name])
@@ -151,18 +154,20 @@ def check(page, files):
     for doubt in table.doubts:
         assert sum(doubt.message in text for text in texts) == 1
     assert sum("decides the fit" in text for text in texts) <= 1
-    assert ("You left out" in page.text) == bool(given.leave_out)
+    assert ("You left out" in page.text) == bool(table.left_out)
 
 
-STEPS = st.tuples(st.sampled_from(["upload", "rename", *["click"] * 3]), st.integers(0, 119))
+STEPS = st.tuples(
+    st.sampled_from(["upload", "rename", "back"] + ["click"] * 3), st.integers(0, 119)
+)
 
 
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(steps=st.lists(STEPS, min_size=10, max_size=14))
 def test_any_steps_leave_the_table_that_the_listed_answers_give(page, steps):
-    page, files = page("data=upload&tab=data"), {}
+    page, files, links = page("data=upload&tab=data"), {}, []
     for step in steps:
-        act(page, files, *step)
+        act(page, files, links, *step)
         check(page, files)
     while any(button.label == "Undo" for button in page.app.button):
         check(page.click("Undo"), files)

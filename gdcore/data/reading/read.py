@@ -113,10 +113,11 @@ def _are_row_names(labels: pd.Index, header: Header, columns: list[Column], repo
         return False
     if labels.dtype.kind != "i":
         return not (columns[0].report.doubts and labels[0][0].isdigit())  # such as 273K
-    ends, sure = (labels.min(), labels.max()), header.cells[0]  # sure if it is one name short
-    if all(end in YEARS for end in ends) or (len(columns) == 2 and not sure):
+    low, high, alone = labels.min(), labels.max(), len(columns) == 2
+    sparse, short_header = low < 0 or high > 2 * len(labels), header.cells[0]
+    if (low in YEARS and high in YEARS) or (alone and sparse and not short_header):
         return False
-    if not sure and not all(0 <= end <= 2 * len(labels) for end in ends):
+    if (alone or sparse) and not short_header:
         choices = {"It is data": {"types": {columns[0].name: "number"}}}
         report.doubt("The unnamed first column may number the rows, or may be data.", choices)
     return True

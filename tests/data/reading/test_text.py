@@ -134,7 +134,7 @@ def test_row_names_become_the_index(text):
     ("first", "others", "is_data", "asked"),
     [
         ([50, 100, 150], "y", True, False),
-        ([1, 2, 3], "y", True, False),
+        ([1, 2, 3], "y", False, True),
         (["273K", "283K", "293K"], "y,z", True, True),
         ([50, 100, 150], "y,z", False, True),
         ([0, 1, 3], "y,z", False, False),
