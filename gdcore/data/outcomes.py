@@ -29,7 +29,8 @@ _POINTS = {
     ): 3,
     _any_of(  # a way to sort the rows into groups
         r"""sex gender (fe)?male ^f\sm$ smok\w+ married marital race train\w* split fold group
-        treat\w* trt control region location site year season weekend holiday"""
+        treat\w* trt control trial run replicate batch region location site year season weekend
+        holiday"""
     ): -3,
     _any_of(  # often the outcome
         r"""^status$ ^left$ died dead death alive default\w* approv\w+ accept\w* admission deny
@@ -68,9 +69,10 @@ def split_by_likelihood(
         for_words = next((worth for words, worth in _POINTS.items() if says(name, words)), 0)
         for_place = 2 if name == last else 1 if name == first else 0
         answers = says(name, _YES_OR_NO) and not nameless
-        for_form = 1 if answers or nameless else 0
+        for_form = 2 if answers and name == last else 1 if answers or nameless else 0
         # Indicators often come several at a time, at the end, as `town_a` and `town_b` do.
-        indicator = name == last and classes.get(names[-2]) == classes[name] and not answers
+        like_its_neighbour = classes.get(names[-2]) == classes[name] != classes.get(first)
+        indicator = name == last and like_its_neighbour and not answers
         # Classes are coded as small whole numbers. Others are doses, say, or years.
         measured = is_numeric(columns[name]) and not classes[name] <= set(range(-1, 10))
         return for_words + for_place + for_form - indicator - measured

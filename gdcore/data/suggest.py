@@ -10,6 +10,7 @@ import pandas as pd
 
 from gdcore.arrays import Floats, Ints, Mask
 from gdcore.data.dataframes import column_of
+from gdcore.data.identifiers import IDENTIFIER
 from gdcore.data.outcomes import AMOUNT, split_by_likelihood
 from gdcore.data.terms import is_numeric, numbers, present
 from gdcore.errors import InputError
@@ -20,10 +21,6 @@ SAMPLE = 2000  # rows
 CANDIDATES = 8  # targets of each kind, and features of each kind for each target
 FEWEST_FOR_CLASSES = 4  # rows: in fewer, any column of numbers may happen to have two values
 
-_IDENTIFIER = re.compile(
-    r"^(no|nr|#|row|index|serial.*|unnamed.*)\.?$|(^|[\W_])(id|code|zip)$|(?-i:[a-z]I[dD])$",
-    re.IGNORECASE,
-)
 _TIME = re.compile(r"^(year|month|day|hour|time|date)$", re.IGNORECASE)
 
 
@@ -195,7 +192,7 @@ def _distinct(column: pd.Series) -> Any:
 
 
 def _is_row_number(column: pd.Series) -> bool:
-    if _IDENTIFIER.search(str(column.name)):
+    if IDENTIFIER.search(str(column.name)):
         return True
     first = column.head(SAMPLE).to_numpy(dtype=float, na_value=np.nan)
     return bool(first[0] in (0, 1) and np.all(first[1:] == first[:-1] + 1))

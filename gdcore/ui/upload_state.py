@@ -1,7 +1,7 @@
 """What the upload widgets remember between reruns. The file in use is in the Snapshot."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gdcore.data.reading import Reading
 from gdcore.page.view import Experiment
@@ -14,10 +14,16 @@ class Setup:
 
     experiment: Experiment
     pins: tuple[Experiment, ...] = ()
+    chosen: bool = True  # by the visitor or a link, where False is the page's own suggestion
 
     @property
     def reading(self) -> Reading:
         return self.experiment.data if isinstance(self.experiment.data, Reading) else Reading()
+
+    @property
+    def worth_keeping(self) -> bool:
+        answered = replace(self.reading, sheet=None) != Reading()
+        return self.chosen or (answered and self.experiment.target is not None)
 
     def on(self, reading: Reading) -> Setup:
         """Returns this setup for another way of reading, following any column to its new name."""

@@ -64,6 +64,8 @@ def test_the_suggestion_for_a_regression_is_sensible(frame, want):
         ("column 1, column 2:M/B, column 3, column 4", "column 2"),
         ("column 1:left/right, column 2:n/y, column 3:n/y", "column 1"),
         ("class:e/p, odour:a/b/c, bruises:t/f, habitat:u/g/m", "class"),
+        ("price, age, sold:no/yes", "sold"),
+        ("a:0/1, b:0/1, AND:0/1", "AND"),
         ("team:red/blue, town:a/b/c", "team"),
     ],
 )
@@ -79,7 +81,8 @@ def test_an_outcome_with_two_values_is_the_target(header, target):
         ("height, span, s:M/F", "span"),
         ("volume, antigen, train:T/F", "antigen"),
         ("age, charges, smoker:no/yes", "charges"),
-        ("price, area, furnished:no/yes", "price"),
+        ("price, area, furnished:no/yes, storeys", "price"),
+        ("length, period, trial:1/2", "period"),
         ("area, price, age, garage:0/1", "price"),
         ("stops, class:economy/business, hours, price", "price"),
         ("is_sunny:0/1, wind, sales", "sales"),

@@ -102,6 +102,27 @@ def test_each_file_opens_on_its_own_question_until_the_visitor_chooses(visitor):
     assert page.upload("c.csv", CODE.encode())["loss"] == "half-mse"
 
 
+@pytest.mark.parametrize(("text", "answer"), [(THREE_DOUBTS, "Day first"), (FILES[6], "Turn it")])
+def test_the_answer_that_gave_a_model_goes_with_it_to_the_next_file(visitor, text, answer):
+    page = visitor(text).click(answer)
+    before = page.view.experiment.columns
+    assert page.click("Remove").upload("b.csv", text.encode()).view.experiment.columns == before
+
+
+def test_an_answer_that_gives_a_better_target_opens_on_it(visitor):
+    page = visitor("hours,passed\n1,no\n2,no\n3,yes\n4,no\n5,Yes\n6,yes\n7,no\n8,yes\n")
+    assert page.click("Merge them").shown.model.formula == "passed ~ hours"
+
+
+def test_turning_forgets_what_went_by_the_old_lines(visitor):
+    page = visitor(FILES[6]).click("No header").click("Turn it")
+    assert page.view.experiment.columns == (Reading(transpose=True), "y", ("x",))
+    assert "Your model needs" not in page.text
+    page.set("tool", "Rows").set("leave out", ["2, 3"])
+    assert page.shown.model.rows.m == 3
+    assert page.click("Undo").view.experiment.data == Reading()
+
+
 def test_each_question_is_shown_once(visitor):
     page = visitor(THREE_DOUBTS)
     for words in ("the day or the month", "do not line up", "totals or notes"):

@@ -10,13 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gdcore.arrays import Ints
+from gdcore.arrays import Ints, Mask
+from gdcore.data.identifiers import IDENTIFIER
 from gdcore.data.reading import number_formats as formats
 from gdcore.data.reading.cells import BOOLEANS
 from gdcore.data.reading.dates import SERIAL, is_date, read_dates
 from gdcore.data.reading.levels import MAX_LEVELS, categorical, lookalikes, na_is_a_code, respelled
 from gdcore.data.reading.missing import DASHES, MARKS, TEXT_MARKS, suspect_codes
-from gdcore.data.reading.number_formats import OTHER_MARK, SAMPLE, Numbers
+from gdcore.data.reading.number_formats import OTHER_MARK, SAMPLE, Numbers, matches
 from gdcore.data.reading.options import NUMBER_TYPES, Reading
 from gdcore.data.reading.table import MAX_LISTED, Choices, Report
 from gdcore.wording import listed, name_lines, quoted
@@ -32,7 +33,7 @@ class FileContext:
     """What all of a file's columns share: its line numbers, overrides and decimal mark."""
 
     def __init__(self, cells: pa.Table, lines: Ints, given: Reading) -> None:
-        self.lines, self.given, self.width = lines, given, cells.num_columns
+        self.lines, self.given = lines, given
         samples = [column.to_pylist() for column in cells[:SAMPLE].columns]
         proofs = [mark for mark in map(formats.proven_mark, samples) if mark]
         self.proven = set(proofs)
@@ -79,12 +80,13 @@ class Column:
         if values is None:
             values = self._try_dates(cells)
         if values is None:
-            self._offer_types(sample)
+            if not IDENTIFIER.search(self.name):
+                self._offer_types(sample)
             return self._text(text)
         self._note_marks(text.filter(marked), are_numbers=values.dtype.kind == "f")
         return values
 
-    def _try_numbers(self, cells: pa.Array, zeros: NDArray[np.bool_]) -> Any:
+    def _try_numbers(self, cells: pa.Array, zeros: Mask) -> Any:
         extract = partial(formats.extract_numbers, multiply=NUMBER_TYPES.get(self.type))
         numbers = (extract if self.type else formats.read_numbers)(cells, self.file.decimal)
         found = ~np.isnan(numbers.values)
@@ -164,8 +166,6 @@ class Column:
 
     def _offer_types(self, sample: list[str]) -> None:
         """Adds a doubt if the text looks like numbers or dates, but not for levels like "4WD"."""
-        if self.file.width > 2 and all(map(str.isdecimal, sample)):
-            return  # codes such as 001, beside other columns to fit
         varied = len(set(sample)) > min(FEW_LEVELS, len(sample) / 2 + 1)
         for kind, looks_so in {"date": is_date, "number": formats.holds_number}.items():
             alike = [cell for cell in sample if looks_so(cell)]
@@ -215,9 +215,7 @@ class Column:
         values = pd.array(pc.if_else(marked, None, text) if marked.any() else text, dtype="str")
         return categorical(values, self.file.decimal) if self.type == "category" else values
 
-    def _report_strays(
-        self, cells: pa.Array, stray: NDArray[np.bool_], kind: str, values: NDArray[Any]
-    ) -> None:
+    def _report_strays(self, cells: pa.Array, stray: Mask, kind: str, values: NDArray[Any]) -> None:
         if not stray.any():
             return
         strays, lines = cells.filter(stray), self.file.lines[stray]
@@ -229,7 +227,7 @@ class Column:
         choices: Choices = {}
         if kind == "number" and any(map(formats.holds_number, words)):
             choices["Take the numbers out"] = self._as("number")
-        if kind == "date" and any(re.match(SERIAL, word) for word in words):
+        if matches(cells, SERIAL).any() and (kind == "date" or any(map(is_date, words))):
             choices["Read Excel's day numbers"] = self._as("date")
         few = min(FEW_LEVELS, REPEATS * len(values))
         if kind == "number" and len(pd.unique(values[:10_000])) <= few:
@@ -252,7 +250,7 @@ class Column:
         return {key: {self.name: (*getattr(self.given, key).get(self.name, ()), *marks)}}
 
 
-def _among(text: pa.Array, words: Any) -> NDArray[np.bool_]:
+def _among(text: pa.Array, words: Any) -> Mask:
     return np.asarray(pc.is_in(text, pa.array(list(words), pa.string())))
 
 

@@ -21,9 +21,10 @@ from gdcore.data.reading.table import Report
 from gdcore.errors import InputError
 from gdcore.wording import name_lines
 
-SAMPLE_BYTES = 2**18
-_POINT = rb"[(\[][-+\d. eE]+[,;][-+\d.,; eE]+[)\]]"
-_POINTS = re.compile(rb"(.*\n)?[\s\[{]*?(%b[\s,;.\]}]*+){2,}+" % _POINT)  # perhaps with names
+SAMPLE_BYTES, TYPED_BYTES = 2**18, 2**16
+_POINT = r"[(\[{]([-−+\d. eE]+[,;][-−+\d.,; eE]+)[)\]}]"
+_POINTS = re.compile(rf"([^\n;\t(\[]*\n)?[^\d,;\t\n]*?(?:{_POINT}(?:and|[A-Z\s,;.\]}}])*+){{2,}}+")
+_LIST = re.compile(r"([^\d\n,;\t:=]+?) *[:=] *[(\[]?([-−+\d. eE]+,[-−+\d., eE]+)[)\]]?\s*")
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
@@ -34,10 +35,7 @@ class TextFile:
         self.report = report
         if declared := re.match(rb'"?sep=([\t !#-~])"?[,;\t]*[\r\n]', data):  # Excel's hint
             separator, first_line = separator or declared[1].decode(), max(first_line, 2)
-        if len(data) < SAMPLE_BYTES and _POINTS.fullmatch(data):
-            report.note("Read the brackets as a list of points, and each point as a line.")
-            data = re.sub(rb"[)\]][\s,;]*[(\[]", b"\n", data.rstrip(b",;. \r\n"))
-            data = data.translate(None, b"()[]{}") + b"\n"
+        data = _typed_lists(data.decode(), report).encode() if len(data) < TYPED_BYTES else data
         sample = _sample(data, first_line)
         self.separator = separator or separators.find_separator(sample, report)
         self.data = separators.standardise(data, self.separator, sample)
@@ -119,6 +117,15 @@ class TextFile:
                 f"A quoted cell on {name_lines(joined)} runs over the next lines: "
                 "if those are rows, remove the stray quotation mark.",
             )
+
+
+def _typed_lists(text: str, report: Report) -> str:
+    """Returns points such as (1, 2), (2, 4), or lines such as x = [1, 2], as plain lines."""
+    if points := _POINTS.fullmatch(text):
+        report.note("Read the brackets as a list of points, and each point as a line.")
+        return (points[1] or "") + "\n".join([*re.findall(_POINT, text), ""])
+    is_lists = all(_LIST.fullmatch(line) for line in text.splitlines() if line)
+    return _LIST.sub(r"\1,\2\n", text) if is_lists else text
 
 
 def _offset(data: bytes, line: int) -> int:

@@ -9,7 +9,6 @@ import sys
 lazy import chardet
 
 from gdcore.data.reading.source import SAVE_AS
-from gdcore.data.reading.table import Report
 from gdcore.errors import InputError
 from gdcore.wording import quoted
 
@@ -31,12 +30,11 @@ CODE_PAGES = frozendict(
 UNICODE = frozendict(utf_8="UTF-8", utf_16="UTF-16")
 ENCODINGS = UNICODE | {"cp1252": "Windows Western", "mac_roman": "Mac Roman"}
 ENCODINGS |= {page: name for page, (name, _) in CODE_PAGES.items()}
+MAC_LETTERS = re.compile(rb"[\x81\x86-\x90\x9a\x9d-\x9f]")  # without one, José would pass for it
 CHARDET_NAMES = frozendict(ascii="utf_8", big5hkscs="cp950")
 
 
-def to_utf8(
-    raw: bytes, given: str | None, language: str | None, report: Report
-) -> tuple[bytes, str]:
+def to_utf8(raw: bytes, given: str | None, language: str | None) -> tuple[bytes, str]:
     """Returns the text as UTF-8, and the encoding that it came in."""
     raw = raw.removesuffix(b"\x1a")  # Ctrl-Z ends the files of some old programs
     found = _detect(raw, language) if given is None else given
@@ -49,7 +47,6 @@ def to_utf8(
             "choose another encoding, or save it again as UTF-8."
         ) from error
     data = raw if encoding == "utf_8" else text.encode()
-    report.note(f"Read the text as {ENCODINGS.get(encoding, encoding)}.")
     if data.startswith(codecs.BOM_UTF8):
         data = data.replace(codecs.BOM_UTF8, b"")  # files that were joined have one each
     return data.replace(b"\0", b""), encoding
@@ -59,7 +56,7 @@ def _detect(raw: bytes, language: str | None) -> str:
     # Windows names no language in the environment, but does name its code page.
     tag = language or os.getenv("LC_ALL") or os.getenv("LANG") or locale.getencoding()
     own = [p for p, (_, of) in CODE_PAGES.items() if re.match(rf"(?i)({p}|{of})(?![a-z])", tag)]
-    mac = [] if re.match("es|it|pt", tag) else ["mac_roman"]  # their ñ, í and à would pass for it
+    mac = ["mac_roman"] if MAC_LETTERS.search(raw, 0, 100_000) else []
     found = chardet.detect(
         raw,
         max_bytes=sys.maxsize,  # the only accent may be in the last row

@@ -48,8 +48,10 @@ class Profile:
     def has_variables_in_rows(self, head: list[Row]) -> bool:
         """Whether a few long rows each hold a name and then numbers, as on a blackboard."""
         rows, (name, *values) = [row.cells for row in head if len(row.filled) > 1], self.kinds
-        shaped = 2 <= len(rows) < len(values) and name is Kind.WORD and {*values} == {Kind.NUMBER}
-        return shaped and (len(rows) == 2 or kind_of(rows[0][-1]) is not Kind.WORD)
+        if not 2 <= len(rows) < values.count(Kind.NUMBER) or Kind.WORD in values:
+            return False
+        few = len(rows) == 3 or kind_of(rows[0][-1]) is not Kind.WORD
+        return len(rows) == 2 or (name is Kind.WORD and few)
 
     def compare(self, cells: list[str]) -> tuple[list[str], list[str]]:
         """Returns the cells that are of their column's kind, and those that are not.
@@ -81,7 +83,7 @@ class Profile:
         """Whether the row starts with #, and is not data such as "#ff0000,255"."""
         first, full = row.cells[0], len(row.cells) == self.width
         if not first.startswith("#") or (first in MARKS and (full or first.strip("#"))):
-            return first in ("#", "##")  # a longer run is a number too wide for Excel
+            return first == "#" or (first == "##" and self.is_labels(row))  # or too wide for Excel
         alone = len(row.filled) == 1 < self.width
         return not full or alone or bool(self.compare(row.cells)[1])
 

@@ -33,7 +33,7 @@ _NUMBER_IN_TEXT = (
     r" *(?P<after>\D*?(?:m[23])?)(?:[+*#†‡ ]|\[\w+\]|±.*)*$"
 )
 _SIXTIETHS = r"[0-5]\d(?:\.\d+)?"
-CLOCK = rf"(?i)^(?P<a>\d+):(?P<b>{_SIXTIETHS})(?::(?P<c>{_SIXTIETHS}))? ?(?P<half>[AP]M)?$"
+CLOCK = rf"(?i)^(?P<a>\d+):(?P<b>{_SIXTIETHS})(?::(?P<c>{_SIXTIETHS}))? ?(?P<half>[AP]\.?M\.?)?$"
 
 
 def plain_pattern(decimal: str) -> str:
@@ -94,10 +94,8 @@ def _fitting_marks(cell: str) -> list[str]:
 
 def proven_mark(cells: Iterable[str]) -> str | None:
     """Returns the decimal mark of the first cell that has only one reading, such as 2,5."""
-    for cell in cells:
-        if ("." in cell or "," in cell) and len(marks := _fitting_marks(cell.strip())) == 1:
-            return marks[0]
-    return None
+    fitting = (_fitting_marks(cell.strip()) for cell in cells if "." in cell or "," in cell)
+    return next((marks[0] for marks in fitting if len(marks) == 1), None)
 
 
 def ambiguous_cell(cells: pa.Array, numbers: Numbers) -> str | None:
@@ -152,7 +150,7 @@ def extract_numbers(cells: pa.Array, decimal: str, multiply: bool | None = None)
     after = after.dictionary_encode()
     endings = after.dictionary.to_pylist()
     # Beside 500k, 1.2m is a million. Alone it is metres, and a lone b is a flag.
-    multiples = MULTIPLES | ({"m": 1e6, "b": 1e9} if multiply or {"k", "K"} & set(endings) else {})
+    multiples = MULTIPLES | ({"m": 1e6, "b": 1e9} if multiply or MULTIPLES.keys() & endings else {})
     factors = [multiples.get(e.lower() if len(e) > 1 else e, 1) for e in endings]
     letters = [ending for ending, factor in zip(endings, factors, strict=True) if factor > 1]
     # One letter throughout may be a unit, as in 273K or 0.1M, unless the numbers are money.
@@ -160,6 +158,8 @@ def extract_numbers(cells: pa.Array, decimal: str, multiply: bool | None = None)
     numbers.letter = letters[0] if unclear and multiply is None else ""
     if letters and (not unclear if multiply is None else multiply):
         numbers.values = numbers.values * np.take(factors, after.indices.fill_null(0))
+        if (odd := {*"mbB"} & {*letters}) and not (multiply or numbers.signs or "M" in letters):
+            numbers.doubt = f"“{min(odd)}” was read as a multiple, but may be a unit"  # 800m, 5K
         numbers.notations += ("letters for thousands or millions",)
         endings = list(dict.fromkeys("" if ending in letters else ending for ending in endings))
     if any(endings):
@@ -175,8 +175,9 @@ def _with_times(numbers: Numbers, cells: pa.Array) -> Numbers:
     times = np.where(twelve_hour, a % 12 + 12 * matches(half, "[Pp]"), a) + b / 60
     times += np.nan_to_num(c) / 3600
     if (short := is_time & np.isnan(c) & ~twelve_hour).any() and not np.isnan(c).all():
-        times[short] /= 60
-        numbers.doubt = f"{cells.filter(short)[0]} was read as minutes, since others have hours too"
+        minutes = a[short].min() > a[~np.isnan(c)].max()  # as 59:30 is beside 1:02:03
+        times[short] /= 60 if minutes else 1
+        numbers.doubt = f"{cells.filter(short)[0]} was read as {'minutes' if minutes else 'hours'}"
     numbers.values = np.where(is_time, times, numbers.values)
     numbers.notations += ("sixtieths after a colon, so that 3:45 is 3.75",) * bool(is_time.any())
     return numbers

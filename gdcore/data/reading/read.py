@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from gdcore.data.reading.cells import Body, Grid
 from gdcore.data.reading.columns import Column, FileContext
 from gdcore.data.reading.data_lines import keep_data
-from gdcore.data.reading.encoding import to_utf8
+from gdcore.data.reading.encoding import ENCODINGS, to_utf8
 from gdcore.data.reading.header import YEARS, Header, Profile, find_header, unique_names
 from gdcore.data.reading.options import BY_COLUMN, Reading
 from gdcore.data.reading.separators import NO_SEPARATOR
@@ -36,7 +36,8 @@ def read_bytes(raw: bytes, given: Reading, language: str | None) -> Table:
     elif given.sheet is not None:
         raise InputError(f"The file is text, so it has no sheet {quoted(given.sheet)}.")
     else:
-        raw, encoding = to_utf8(raw, given.encoding, language, report)
+        raw, encoding = to_utf8(raw, given.encoding, language)
+        report.note(f"Read the text as {ENCODINGS.get(encoding, encoding)}.")
         file = TextFile(raw, given.separator, first_line, report)
         separator = None if file.separator == NO_SEPARATOR else file.separator
         reading, sheets = replace(given, separator=separator, encoding=encoding), []
@@ -114,7 +115,7 @@ def _are_row_names(labels: pd.Index, header: Header, columns: list[Column], repo
     if labels.dtype.kind != "i":
         return not (columns[0].report.doubts and labels[0][0].isdigit())  # such as 273K
     low, high, alone = labels.min(), labels.max(), len(columns) == 2
-    sparse, short_header = low < 0 or high > 2 * len(labels), header.cells[0]
+    sparse, short_header = low < 0 or high > 1.5 * len(labels), header.cells[0]
     if (low in YEARS and high in YEARS) or (alone and sparse and not short_header):
         return False
     if (alone or sparse) and not short_header:

@@ -109,8 +109,9 @@ def column_controls(table: Table, given: Reading) -> None:
 
 
 def row_control(table: Table, given: Reading) -> None:
-    def leave_out(typed: list[str]) -> None:
-        lines = {text: int(text) for text in typed if text.strip().isdecimal() and len(text) < 10}
+    def leave_out(items: list[str]) -> None:
+        typed = " ".join(items).replace(",", " ").split()
+        lines = {text: int(text) for text in typed if text.isdecimal() and len(text) < 10}
         known = [line for line in lines.values() if line in given.leave_out or line in table.lines]
         if unknown := [text for text in typed if lines.get(text) not in known]:
             state.report(f"No row is on line {listed(unknown)}.")

@@ -33,7 +33,7 @@ def use_file(file: File, given: Reading) -> None:
     """Puts a new file to use. If it cannot be read, raises InputError and changes nothing."""
     held, setup, reading = uploads(), None, given
     with _busy_reading(file):
-        for candidate in _candidates():
+        for candidate in (each for each in (_setup(), *held.waiting) if each.worth_keeping):
             earlier = candidate.reading.but(**given.keywords())
             if (fitting := answers.carried_over(earlier, file, candidate.experiment)) is not None:
                 setup, reading = candidate, _with_rows_checked(fitting, file)
@@ -63,7 +63,7 @@ def open_sheet(sheet: str) -> None:
 
 def reread(**overrides: Any) -> None:
     """Reads the file in use with these overrides added."""
-    read_as(_setup().reading.but(**overrides))
+    _answered(_setup().reading.but(**overrides))
 
 
 def answering(give: Collection[Answer] = (), undo: Collection[Answer] = ()) -> Callable[[], None]:
@@ -71,9 +71,20 @@ def answering(give: Collection[Answer] = (), undo: Collection[Answer] = ()) -> C
 
     def answer() -> None:
         given = answers_in(_setup().reading)
-        read_as(answers.reading_of([*(each for each in given if each not in undo), *give]))
+        _answered(answers.reading_of([*(each for each in given if each not in undo), *give]))
 
     return action(answer)
+
+
+def _answered(reading: Reading) -> None:
+    """Reads the file anew, once the earlier answers have given way to the latest."""
+    before, dataset = _setup().reading, state.snapshot().shown.dataset
+    if bool(reading.transpose) != bool(before.transpose):  # which numbers the lines otherwise
+        reading = replace(reading, header=None, leave_out=())
+    for column, name in reading.rename.items():  # a model goes by names, so none may stand twice
+        if name in before.rename.keys() - reading.rename.keys() and dataset:
+            reading = reading.but(rename={column: unique_names([*dataset.columns, name])[-1]})
+    read_as(reading)
 
 
 def read_as(reading: Reading, notice: Notice | None = None) -> None:
@@ -81,13 +92,16 @@ def read_as(reading: Reading, notice: Notice | None = None) -> None:
     if file is None or now.experiment.source != "upload":
         return
     with _busy_reading(file):
-        table = file.table(reading := _with_distinct_names(reading, file))
+        table = file.table(reading)
     if table is None:  # the page says why, and the model stays for when that is undone
         _show(file, now, reading, None)
         return
-    # What the page suggested holds for its own table only.
-    same_table = now.experiment.target is not None and reading.sheet == now.reading.sheet
-    for setup in [*_candidates(), now] if same_table else _candidates():
+    candidates = [each for each in (now, *uploads().waiting) if each.chosen]
+    # The page's own suggestion holds for as long as it had the same columns to choose from.
+    before = state.snapshot().shown.dataset
+    if now.experiment.target and before and reading.sheet == now.reading.sheet:
+        candidates += [now] * (len(before.targets) == len(file.dataset(reading).targets))
+    for setup in candidates:
         moved = setup.on(reading).experiment
         distinct = len({*moved.names}) == len({*setup.experiment.names})
         if distinct and answers.has_columns(table, moved):
@@ -96,36 +110,16 @@ def read_as(reading: Reading, notice: Notice | None = None) -> None:
     _show(file, None, reading, None)
 
 
-def _with_distinct_names(reading: Reading, file: File) -> Reading:
-    """Numbers a new name that another column now takes back, since the model goes by names."""
-    before = _setup().reading
-    restored = before.rename.keys() - reading.rename.keys()
-    for column, name in reading.rename.items():
-        if name in restored and (table := file.table(before)):
-            reading = reading.but(rename={column: unique_names([*table.frame, name])[-1]})
-    return reading
-
-
 def _busy_reading(file: File) -> AbstractContextManager[None]:
     return busy("Reading the file…", at_once=len(file.content) > 1e6)
 
 
 def _setup() -> Setup:
-    view = state.view()
-    return Setup(view.experiment, tuple(pin for pin in view.pins if pin.source == "upload"))
-
-
-def _is_chosen(setup: Setup) -> bool:
-    """Whether the visitor, or the link, has chosen anything in it."""
-    held, experiment = uploads(), setup.experiment
+    held, experiment = uploads(), state.experiment()
+    pins = tuple(pin for pin in state.view().pins if pin.source == "upload")
     if experiment.target is None:  # part of a link, unless a table gave no model at all
-        return not held.had_file and experiment != Experiment(Reading())
-    return experiment != held.suggested or bool(setup.pins)
-
-
-def _candidates() -> list[Setup]:
-    """Returns the visitor's setups that could go on with another table, the most wanted first."""
-    return [*filter(_is_chosen, [_setup()]), *uploads().waiting]
+        return Setup(experiment, pins, not held.had_file and experiment != Experiment(Reading()))
+    return Setup(experiment, pins, experiment != held.suggested or bool(pins))
 
 
 def _with_rows_checked(reading: Reading, file: File) -> Reading:
@@ -165,13 +159,13 @@ def _show(file: File, setup: Setup | None, reading: Reading, notice: Notice | No
     held, now = uploads(), _setup()
     held.readings.add(reading)
     held.left_out |= _left_out(file, reading)
-    if setup != now and _is_chosen(now):
+    if setup != now and now.worth_keeping and (now.chosen or file is not state.snapshot().file):
         held.waiting.insert(0, now)
-        if setup is None and now.experiment.target is not None:
+        if setup is None and now.chosen and now.experiment.target is not None:
             needs = listed(now.experiment.names)
             notice = Notice(f"Your model needs {needs}. It comes back with a table that has them.")
     held.waiting = [each for each in held.waiting if each != setup][:MOST_WAITING]
-    untouched = setup is None or (setup == now and not _is_chosen(now) and setup.reading == reading)
+    untouched = setup is None or not setup.chosen
     setup = Setup(Experiment(reading)) if setup is None else setup.on(reading)
     # A link's iterations go with its α, so the first table changes them only along with that.
     as_linked = not held.had_file and "alpha" not in setup.experiment.auto

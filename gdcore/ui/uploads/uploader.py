@@ -130,7 +130,7 @@ def _failure(in_use: Reading) -> None:
 
 
 def _request(experiment: Experiment) -> str:
-    if experiment.target is None:
+    if experiment.target is None or experiment == uploads().suggested:
         return f"Upload a table {WHERE}: CSV, text or a spreadsheet, tidy or not."
     names = listed(experiment.names)
     if uploads().had_file:

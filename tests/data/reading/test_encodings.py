@@ -26,7 +26,7 @@ NAMES = [
     ("th-TH", "cp874", ["อายุ", "ราคา"]),
     ("lt", "cp1257", ["amžius", "ūgis"]),
     ("de", "mac_roman", ["Größe", "Fläche", "Température"]),
-    ("es-MX", "cp1252", ["Tamaño", "País", "Baños"]),
+    ("en-US", "cp1252", ["Tamaño", "País", "María", "Bogotá", "Seán"]),
     ("ko-KR", "cp949", ["온도", "가격"]),
     ("zh-TW", "cp950", ["溫度", "價格", "台北", "身高"]),
     ("zh-CN", "gb18030", ["温度", "价格", "北京", "年", "PM2.5浓度"]),

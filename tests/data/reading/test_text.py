@@ -137,6 +137,7 @@ def test_row_names_become_the_index(text):
         ([1, 2, 3], "y", False, True),
         (["273K", "283K", "293K"], "y,z", True, True),
         ([50, 100, 150], "y,z", False, True),
+        ([2, 4, 6], "y,z", False, True),
         ([0, 1, 3], "y,z", False, False),
     ],
 )
@@ -154,7 +155,7 @@ def test_single_quotes_go_only_where_they_surround_a_cell():
     assert values(table)["v"] == ["Smith, J", "O'Neil", "'90s", "5'", "['a', 'b']", "it's"]
 
 
-@pytest.mark.parametrize("width", [3, 13, 255])
+@pytest.mark.parametrize("width", [2, 13, 255])
 def test_a_cell_too_wide_for_excel_is_missing_and_no_comment(width):
     table = read(f"x,y\n1,2\n{'#' * width},3\n{'#' * width}\n4,5\n6,7\n")
     assert values(table) == {"x": [1, None, 4, 6], "y": [2, 3, 5, 7]}
@@ -166,6 +167,8 @@ def test_a_cell_too_wide_for_excel_is_missing_and_no_comment(width):
         "(1.5, 2), (3.5, 4), (7.25, 9)",
         "[(1.5,2),(3.5,4),\n (7.25,9)]\n",
         "{(1,5; 2), (3,5; 4), (7,25; 9)}.",
+        "points = {{1.5, 2}, {3.5, 4}, {7.25, 9}}",
+        "Data: A(1.5, 2), B(3.5, 4) and C(7.25, 9)",
         "[[1.5, 2], [3.5, 4], [7.25, 9]]",
         "(1.5, 2)\r\n(3.5, 4)\r\n(7.25, 9)\r\n",
     ],
@@ -184,8 +187,27 @@ def test_a_table_with_a_line_for_each_variable_can_be_turned(text):
     assert (values(table), table.doubts, table.lines.tolist()) == (XY, [], [2, 3, 4])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,1,2,3,4,\ny,2,,5,4,\n",
+        "1,2,3,4\n2,4,5,4\n",
+        "x: 1, 2, 3, 4\ny: 2, 4, 5, 4",
+        "x = [1, 2, 3, 4]\r\ny = [2, 4, 5, 4]\r\n",
+        "Student,A,B,C,D,E\nx,1,2,3,4,\ny,2,4,5,4,7\n",
+    ],
+)
+def test_turning_loses_no_value(text):
+    frame = read(text, **read(text).doubts[0].choices["Turn it"]).frame
+    assert frame.iloc[:4, -2].tolist() == [1, 2, 3, 4]
+
+
+def test_brackets_between_semicolons_are_negative_numbers():
+    assert values(read("a;b\n(1,5);(2,5)\n(3,5);(4,5)\n")) == {"a": [-1.5, -3.5], "b": [-2.5, -4.5]}
+
+
 def test_a_wide_table_with_names_above_its_numbers_is_not_offered_turned():
-    assert not read("name,a,b,c,d,e\nAnn,1,2,3,4,5\nBob,5,3,2,1,1\n").doubts
+    assert not read("name,a,b,c,d,e\nAnn,1,2,3,4,5\nBob,5,3,2,1,1\nEve,2,2,7,1,4\n").doubts
 
 
 @pytest.mark.parametrize(("names", "first"), [("team,passed\n", "team"), ("", "column 1")])

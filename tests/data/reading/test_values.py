@@ -229,10 +229,24 @@ def test_times_are_read_in_their_largest_unit(kind, seconds, spelling):
     assert values(read(cells, types={"v": kind})) == pytest.approx([s / 3600 for s in seconds])
 
 
+def test_a_multiple_that_is_also_a_unit_is_pointed_out():
+    assert (
+        "“m” was read as a multiple"
+        in read(["800m", "5K"], types={"v": "number"}).doubts[0].message
+    )
+    table = read(["$900m", "$1.2bn"], types={"v": "number"})
+    assert (values(table), table.doubts) == ([9e8, 1.2e9], [])
+
+
 def test_times_are_offered_as_numbers():
     assert settled(["3:45", "4:10", "59:30.5"]) == [3.75]
     table = read(["45:00", "1:30:00"], types={"v": "number"})
     assert values(table) == [0.75, 1.5] and "45:00 was read as minutes" in table.doubts[0].message
+    assert values(read(["9:30", "10:15:00", "1:30 p.m."], types={"v": "number"})) == [
+        9.5,
+        10.25,
+        13.5,
+    ]
 
 
 def test_excels_day_numbers_can_be_read_as_dates():
@@ -240,11 +254,13 @@ def test_excels_day_numbers_can_be_read_as_dates():
     assert values(read(["45123", "45124.75"], types={"v": "date"})) == days
     assert values(read(["45123", "45124,75"], types={"v": "date"})) == days
     assert settled(["45123", "2023-07-17", "2023-07-18", "2023-07-19"]) == [days[0], None]
+    assert settled(["2023-07-16", "45124", "45125", "45130"]) == [days[0], None]
 
 
-def test_codes_beside_two_other_columns_are_not_asked_about():
+def test_leading_zeros_are_asked_about_unless_the_column_identifies_rows():
     table = read_table(b"id,x,y\n001,1,2\n002,2,4\n003,3,7\n")
     assert (table.frame["id"][0], table.doubts) == ("001", [])
+    assert read_table(b"bearing,x,y\n045,1,2\n090,2,4\n135,3,7\n").doubts[0].column == "bearing"
 
 
 def test_as_category_and_as_date():
