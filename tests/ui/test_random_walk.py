@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import gdcore
-from gdcore.data.reading import ENCODINGS, SEPARATORS
+from gdcore.data.reading import SEPARATORS
+from gdcore.data.reading.encoding import ENCODINGS
 from gdcore.page.lessons import LESSONS
 from gdcore.page.view import TABS
 from gdcore.solver.losses import LOSSES

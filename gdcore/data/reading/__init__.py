@@ -7,13 +7,12 @@ column a type (`columns`). The steps and their libraries load when the first fil
 
 from typing import Any
 
-from gdcore.data.reading.encoding import ENCODINGS
 from gdcore.data.reading.options import SEPARATORS, TYPES, Reading
 from gdcore.data.reading.source import Source, load
 from gdcore.data.reading.table import Doubt, Table
 lazy from gdcore.data.reading.read import read_bytes
 
-__all__ = ["ENCODINGS", "SEPARATORS", "TYPES", "Doubt", "Reading", "Table", "read_table"]
+__all__ = ["SEPARATORS", "TYPES", "Doubt", "Reading", "Table", "read_table"]
 
 
 def read_table(source: Source, *, language: str | None = None, **overrides: Any) -> Table:

@@ -44,11 +44,9 @@ class Body:
             return []
         first = positions[0]
         part = self.cells[first : positions[-1] + 1].take(positions - first)
-        rows = zip(*(column.to_pylist() for column in part.columns), strict=True)
-        return [
-            Row(line, [cell.strip() for cell in cells])
-            for line, cells in zip(self.lines[positions].tolist(), rows, strict=True)
-        ]
+        columns = (column.to_pylist() for column in part.columns)
+        rows = zip(self.lines[positions].tolist(), *columns, strict=True)
+        return [Row(line, [cell.strip() for cell in cells]) for line, *cells in rows]
 
     def above(self, line: int) -> Body:
         count = int(np.searchsorted(self.lines, line))

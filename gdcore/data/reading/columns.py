@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from gdcore.arrays import Ints, Mask
 from gdcore.data.identifiers import IDENTIFIER
@@ -215,7 +214,7 @@ class Column:
         values = pd.array(pc.if_else(marked, None, text) if marked.any() else text, dtype="str")
         return categorical(values, self.file.decimal) if self.type == "category" else values
 
-    def _report_strays(self, cells: pa.Array, stray: Mask, kind: str, values: NDArray[Any]) -> None:
+    def _report_strays(self, cells: pa.Array, stray: Mask, kind: str, values: np.ndarray) -> None:
         if not stray.any():
             return
         strays, lines = cells.filter(stray), self.file.lines[stray]
@@ -262,7 +261,7 @@ def _booleans(cells: pa.Array) -> Any:
     return values if cells.null_count else values.to_numpy(dtype=bool)
 
 
-def _are_strays(words: pa.Array, numbers: NDArray[Any]) -> bool:
+def _are_strays(words: pa.Array, numbers: np.ndarray) -> bool:
     """Whether the words are mistakes in a column of numbers, and not values of their own."""
     distinct_words = len(words.unique())
     distinct_numbers = len(pd.unique(numbers[:: len(numbers) // 10_000 + 1]))

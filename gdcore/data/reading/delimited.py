@@ -24,7 +24,7 @@ from gdcore.wording import name_lines
 SAMPLE_BYTES, TYPED_BYTES = 2**18, 2**16
 _POINT = r"[(\[{]([-−+\d. eE]+[,;][-−+\d.,; eE]+)[)\]}]"
 _POINTS = re.compile(rf"([^\n;\t(\[]*\n)?[^\d,;\t\n]*?(?:{_POINT}(?:and|[A-Z\s,;.\]}}])*+){{2,}}+")
-_LIST = re.compile(r"([^\d\n,;\t:=]+?) *[:=] *[(\[]?([-−+\d. eE]+,[-−+\d., eE]+)[)\]]?\s*")
+_LIST = re.compile(r"([^\d\n,;\t:=]++)[:=] *+[(\[]?((?:[-−+\d. eE]++,?){3,}+)[)\]]?\s*")
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
@@ -42,10 +42,8 @@ class TextFile:
         self.head = split_rows(_sample(self.data, first_line).decode(), self.separator, first_line)
         if self.separator == NO_SEPARATOR and re.match(rb'"[^"\n]*[,;\t][^\n]*"\r?\n"', sample):
             report.doubt("Each line is one cell, in quotation marks: save it without them.")
-        elif self.separator == NO_SEPARATOR:
-            report.note("Found no separator, so the table has one column.")
-        else:
-            report.note(f"Separator: {SEPARATORS.get(self.separator, self.separator)}.")
+        names = SEPARATORS | {NO_SEPARATOR: "none, so the table has one column"}
+        report.note(f"Separator: {names.get(self.separator, self.separator)}.")
 
     def body(self, first_line: int, width: int) -> Body:
         data, start = self.data, _offset(self.data, first_line)

@@ -100,9 +100,8 @@ def proven_mark(cells: Iterable[str]) -> str | None:
 
 def ambiguous_cell(cells: pa.Array, numbers: Numbers) -> str | None:
     """Returns a cell such as 25.461, if all the numbers fit the other decimal mark too."""
-    if numbers.values.dtype == np.int64 and not numbers.notations:
-        return None
-    if proven_mark(cells[:SAMPLE].drop_null().to_pylist()):
+    unmarked = numbers.values.dtype == np.int64 and not numbers.notations
+    if unmarked or proven_mark(cells[:SAMPLE].drop_null().to_pylist()):
         return None
     written = _to_ascii(cells.filter(~np.isnan(numbers.values)))
     written = pc.utf8_rtrim(written, "".join(numbers.signs) + " ")
@@ -155,8 +154,9 @@ def extract_numbers(cells: pa.Array, decimal: str, multiply: bool | None = None)
     letters = [ending for ending, factor in zip(endings, factors, strict=True) if factor > 1]
     # One letter throughout may be a unit, as in 273K or 0.1M, unless the numbers are money.
     unclear = len("".join({e.upper() for e in letters})) == 1 and not numbers.signs
-    numbers.letter = letters[0] if unclear and multiply is None else ""
-    if letters and (not unclear if multiply is None else multiply):
+    if unclear and multiply is None:
+        numbers.letter = min(letters)  # a capital, if there is one
+    elif letters and multiply is not False:
         numbers.values = numbers.values * np.take(factors, after.indices.fill_null(0))
         if (odd := {*"mbB"} & {*letters}) and not (multiply or numbers.signs or "M" in letters):
             numbers.doubt = f"“{min(odd)}” was read as a multiple, but may be a unit"  # 800m, 5K

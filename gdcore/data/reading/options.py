@@ -1,6 +1,6 @@
 """`Reading`: the overrides of how a file is read, with their checks."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any
@@ -17,15 +17,13 @@ TYPES = (*NUMBER_TYPES, "category", "date")
 _SIGNS = tuple("\t !#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
 _MARK = str | Real
 
-type Check = Any  # a type, or a function that says whether a value will do
 
-
-def _is_whole(low: int, high: int = 10**9) -> Check:
+def _is_whole(low: int, high: int = 10**9) -> Callable[[Any], bool]:
     return lambda n: not isinstance(n, bool) and isinstance(n, Integral) and low <= int(n) <= high
 
 
-def _option(accepts: Check, wanted: str, default: object = None) -> Any:
-    """Declares an override. Its default says whether it is one value, a list, or by column."""
+def _option(accepts: Any, wanted: str, default: object = None) -> Any:
+    """Declares an override by a type or a test, and by a default: None, a list or by column."""
     return field(default=default, metadata={"accepts": accepts, "wanted": wanted})
 
 
@@ -83,7 +81,7 @@ LISTS = tuple(key for key in _KEYS if getattr(Reading, key) == ())
 BY_COLUMN = tuple(key for key in _KEYS if getattr(Reading, key) == {})
 
 
-def _checked(key: str, value: Any, accepts: Check, wanted: str) -> Any:
+def _checked(key: str, value: Any, accepts: Any, wanted: str) -> Any:
     """Returns an override's value in its one hashable form, or raises InputError."""
     if value is None:
         return getattr(Reading, key)

@@ -57,12 +57,10 @@ def read_bytes(raw: bytes, given: Reading, language: str | None) -> Table:
     body = file.body(header.first_data_line, len(header.names))
     del file, raw  # the text is as large as the table that is about to be made
     body = keep_data(body, header, profile, reading, report)
-    return _to_table(body, header, sheets, replace(reading, header=header.line), report)
+    return replace(_to_table(body, header, reading, report), sheets=sheets)
 
 
-def _to_table(
-    body: Body, header: Header, sheets: list[str], given: Reading, report: Report
-) -> Table:
+def _to_table(body: Body, header: Header, given: Reading, report: Report) -> Table:
     nameless = [i for i, name in enumerate(header.names) if not name]
     empty = {i for i in nameless if not pc.max(pc.utf8_trim_whitespace(body.cells[i])).as_py()}
     if empty:
@@ -92,10 +90,10 @@ def _to_table(
     orders = {column.day_first for column in columns} - {None}
     day_first = orders.pop() if given.day_first is None and len(orders) == 1 else given.day_first
     frame = pd.DataFrame(named, index=index, copy=False)
-    reading = replace(given, decimal=file.decimal, day_first=day_first)
+    reading = replace(given, header=header.line, decimal=file.decimal, day_first=day_first)
     if (more := len(report.notes) - MAX_NOTES) > 0:
         report.notes[MAX_NOTES:] = [f"{more:,} more are not shown."]
-    return Table(frame, report.notes, report.doubts, body.lines, sheets, reading, report.left_out)
+    return Table(frame, report.notes, report.doubts, body.lines, [], reading, report.left_out)
 
 
 def _check_names(names: list[str], given: Reading, report: Report) -> None:

@@ -20,7 +20,7 @@ OPEN_QUOTE = (
     "A quotation mark opens a cell and is never closed, or a cell is too long: "
     "the file may be cut short, so save it again or remove the stray mark."
 )
-_DOUBLE, _SINGLE = rb'"((?:[^"]|"")*)"', rb"""'((?:\\'|\b'\b|[^'"\r\n])*)'"""
+_QUOTED = rb'"((?:[^"]|"")*)"', rb"""'((?:\\'|\b'\b|[^'"\r\n])*)'"""
 _MEGABYTE = re.compile(rb"(?s).{1,1000000}[^\r\n]*")  # at a time, as `sub` keeps every piece
 _SPACED_NUMBERS = re.compile(r"\d +[-+.]?\d+(\.\d*)?(?!\S)")
 _UNSPLIT = re.compile(rf"[\t;|]|,(?! \D)|{_SPACED_NUMBERS.pattern}")
@@ -46,13 +46,16 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[Row]:
 
 def standardise(data: bytes, separator: str, sample: bytes) -> bytes:
     """Rewrites the text so that exactly one separator stands between two cells."""
-    # A double quote counts only at the very start of a cell, and a single quote not at all.
     ends = rb"\r\n" + re.escape(separator.encode())
-    cell = re.compile(rb"(?<![^%b]) *(?:%b|%b(?= *(?![^%b])))" % (ends, _DOUBLE, _SINGLE, ends))
+    cell = re.compile(rb"(?<![^%b]) {,99}+(?:%b|%b(?= *+(?![^%b])))" % (ends, *_QUOTED, ends))
+    tidy = re.compile(rb"""(?:(?:'[^'"\r\n]*+'|[^'"%b]*+)(?:[%b]|\Z))*+""" % (ends, ends))
+
+    def double_quoted(text: bytes) -> bytes:  # no other quote counts, and only at a cell's start
+        return text.replace(b"'", b'"') if tidy.fullmatch(text) else cell.sub(rb'"\1\2"', text)
+
     padded = separator != " " and re.search(re.escape(separator.encode()) + b' +"', sample)
     if padded or (b"'" in sample and any(single for _, single in cell.findall(sample))):
-        data = b"".join(cell.sub(rb'"\1\2"', part[0]) for part in _MEGABYTE.finditer(data))
-        sample = cell.sub(rb'"\1\2"', sample)
+        data = b"".join(double_quoted(part[0]) for part in _MEGABYTE.finditer(data))
     if separator != " ":
         return data
     cuts = _fixed_cuts(sample)
@@ -62,15 +65,14 @@ def standardise(data: bytes, separator: str, sample: bytes) -> bytes:
 def _fixed_cuts(sample: bytes) -> list[int]:
     """Returns where cells start, in aligned lines with empty cells or spaces within cells."""
     lines = [line for line in sample.decode().splitlines() if line.strip() and line[0] != "#"]
-    if len({len(line.split()) for line in lines}) < 2 or re.search(rb'["\t]', sample):
+    if len({len(line.split()) for line in lines}) < 2 or re.search(rb"""["\t]|(?<!\S)'""", sample):
         return []
     length = max(map(len, lines))
     occupied = np.zeros(length, dtype=bool)
     for line in lines:
         occupied[: len(line)] |= np.frombuffer(line.encode("ascii", "replace"), "S1") != b" "
     starts = [*(np.flatnonzero(~occupied[:-1] & occupied[1:]) + 1).tolist(), length]
-    cuts = [start for start, end in pairwise(starts) if lines[0][start:end].strip()]
-    return cuts if b"  " in sample else []
+    return [s for s, end in pairwise(starts) if lines[0][s:end].strip()] if b"  " in sample else []
 
 
 def _quote_fixed(data: bytes, cuts: list[int]) -> bytes:

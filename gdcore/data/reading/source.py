@@ -15,17 +15,15 @@ MAX_CELLS = MAX_BYTES  # a full table takes a byte a cell, so only blank padding
 
 SAVE_AS = "save the table as CSV or .xlsx"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")  # two of zip, and .xls
-OTHER_FORMATS = frozendict(
-    {
-        rb"%PDF-": "a PDF",
-        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "an image",
-        rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "a compressed archive",
-        rb"\{\\rtf": "a rich-text document",
-        rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
-        rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:': "JSON",
-        rb"(?i)(\xef\xbb\xbf)?(\s*+%[^\r\n]*+)*+\s*+@relation\s": "in Weka's ARFF format",
-    }
-)
+OTHER_FORMATS = frozendict({
+    rb"%PDF-": "a PDF",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "an image",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "a compressed archive",
+    rb"\{\\rtf": "a rich-text document",
+    rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
+    rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:': "JSON",
+    rb"(?i)(\xef\xbb\xbf)?(\s*+%[^\r\n]*+)*+\s*+@relation\s": "in Weka's ARFF format",
+})  # fmt: skip
 
 type Source = str | os.PathLike[str] | bytes | BinaryIO
 

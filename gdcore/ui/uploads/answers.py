@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from gdcore.data.reading import ENCODINGS, SEPARATORS, Reading, Table
-from gdcore.data.reading.encoding import UNICODE
+from gdcore.data.reading import SEPARATORS, Reading, Table
+from gdcore.data.reading.encoding import ENCODINGS, UNICODE
 from gdcore.data.reading.options import BY_COLUMN, LISTS
 from gdcore.page.view import Experiment
 from gdcore.visit.file import File
@@ -83,12 +83,6 @@ def in_words(answers: Iterable[Answer]) -> Iterator[tuple[str, list[Answer]]]:
             yield phrase, group
 
 
-def has_columns(table: Table, experiment: Experiment) -> bool:
-    """Whether the table has all that the model names. A link may list features with commas."""
-    columns = {*table.frame.columns}
-    return all(name in columns or {*name.split(",")} <= columns for name in experiment.names)
-
-
 def carried_over(earlier: Reading, file: File, model: Experiment) -> Reading | None:
     """Returns the earlier answers that hold for this file, or None if it lacks their columns."""
     if file.table(Reading(sheet=earlier.sheet)) is None:
@@ -96,7 +90,8 @@ def carried_over(earlier: Reading, file: File, model: Experiment) -> Reading | N
     if plain := file.table(Reading(sheet=earlier.sheet)):
         earlier = earlier.but(**dict.fromkeys(_contradicted(earlier, plain)))
     for reading in (earlier, replace(earlier, separator=None, header=None, transpose=None)):
-        if (table := file.table(reading)) and has_columns(table, model):
+        table = file.table(reading)
+        if table and {*file.dataset(reading).named(model.names)} <= {*table.frame}:
             return _for_its_columns(reading, table)
     return None
 

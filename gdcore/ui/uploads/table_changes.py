@@ -98,13 +98,12 @@ def read_as(reading: Reading, notice: Notice | None = None) -> None:
         return
     candidates = [each for each in (now, *uploads().waiting) if each.chosen]
     # The page's own suggestion holds for as long as it had the same columns to choose from.
-    before = state.snapshot().shown.dataset
+    before, after = state.snapshot().shown.dataset, file.dataset(reading)
     if now.experiment.target and before and reading.sheet == now.reading.sheet:
-        candidates += [now] * (len(before.targets) == len(file.dataset(reading).targets))
+        candidates += [now] * (len(before.targets) == len(after.targets))
     for setup in candidates:
-        moved = setup.on(reading).experiment
-        distinct = len({*moved.names}) == len({*setup.experiment.names})
-        if distinct and answers.has_columns(table, moved):
+        names = after.named(setup.on(reading).experiment.names)
+        if len({*names} & {*after.columns}) == len(names):  # each is there, and none twice
             _show(file, setup, reading, notice)
             return
     _show(file, None, reading, None)

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from gdcore.data.reading import ENCODINGS, Reading, Table
-from gdcore.data.reading.encoding import UNICODE
+from gdcore.data.reading import Reading, Table
+from gdcore.data.reading.encoding import ENCODINGS, UNICODE
 from gdcore.errors import InputError
 from gdcore.page.limits import NoRoom
 from gdcore.page.view import Experiment

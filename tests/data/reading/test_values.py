@@ -238,6 +238,24 @@ def test_a_multiple_that_is_also_a_unit_is_pointed_out():
     assert (values(table), table.doubts) == ([9e8, 1.2e9], [])
 
 
+ENDINGS = ["", "K", "k", "M", "m", "B", "b", " g", " million", "%", ":30", ":30:15", ":30 pm", "#"]
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["", "$"]), st.integers(1, 99), st.sampled_from(ENDINGS)),
+        min_size=2,
+        max_size=6,
+    )
+)
+def test_no_choice_is_offered_again_once_it_is_taken(parts):
+    cells = ["".join(map(str, part)) for part in parts]
+    for doubt in read(cells, header=1).doubts:
+        for choice in doubt.choices.values():
+            again = read(cells, header=1, **choice).doubts
+            assert not any(choice in each.choices.values() for each in again)
+
+
 def test_times_are_offered_as_numbers():
     assert settled(["3:45", "4:10", "59:30.5"]) == [3.75]
     table = read(["45:00", "1:30:00"], types={"v": "number"})
