@@ -4,10 +4,11 @@ import codecs
 import locale
 import os
 import re
+import sys
 
 lazy import chardet
 
-from gdcore.data.reading.source import MAX_BYTES, SAVE_AS
+from gdcore.data.reading.source import SAVE_AS
 from gdcore.errors import InputError
 from gdcore.wording import quoted
 
@@ -58,7 +59,7 @@ def _detect(raw: bytes, language: str | None) -> str:
     mac = ["mac_roman"] if MAC_LETTERS.search(raw, 0, 100_000) else []
     found = chardet.detect(
         raw,
-        max_bytes=MAX_BYTES + 1,  # the only accent may be in the last row
+        max_bytes=sys.maxsize,  # the only accent may be in the last row; any other bound is slower
         include_encodings=["ascii", *UNICODE, *(own[:1] or ["cp1252", "gb18030", "cp932", *mac])],
         no_match_encoding=None,
         compat_names=False,
