@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import gdcore
 from gdcore.data.reading import Reading
+from gdcore.page import catalog
 
 OUTLIER = "x,y\n1,2\n2,4\n3,7\n4,8\n5,10\n6,13\n7,14\n8,500\n"
 CODE = "x,y\n1,2\n2,4\n3,7\n4,99\n"
@@ -59,6 +60,14 @@ def test_a_row_that_is_left_out_is_named_above_the_charts(page):
     page = page().upload("a.csv", OUTLIER.encode()).click("Leave it out")
     assert "You left out line 9" in page.text
     assert "left out" not in page.click("Put back").text and page.shown.model.rows.m == 8
+
+
+def test_a_row_that_the_teacher_left_out_is_not_the_students_to_put_back(page, monkeypatch):
+    table = gdcore.read_table(OUTLIER.encode(), leave_out=[9])
+    dataset = catalog.Dataset("lab.csv", table.frame, table)
+    monkeypatch.setitem(catalog.NAMED, "lab", lambda: dataset)
+    page = page("data=lab")
+    assert page.shown.model.rows.m == 7 and "left out" not in page.text
 
 
 @pytest.mark.parametrize("remove", [False, True])

@@ -34,8 +34,7 @@ class Question:
 
 def in_order(shown: Shown) -> list[Question]:
     """Returns the questions, most urgent first. Doubts that one click would settle are one."""
-    table = shown.dataset.table if shown.dataset else None
-    if table is None or shown.view.experiment.source != "upload":
+    if (table := _uploaded(shown)) is None:
         return []
     alike: dict[int, list[Question]] = {}
     every = (_question(doubt, shown) for doubt in [*table.doubts, *_about_a_row(shown, table)])
@@ -50,6 +49,12 @@ def in_order(shown: Shown) -> list[Question]:
         elif question.pressing and room:
             question.place, room = "above", room - 1
     return [group[0] for group in alike.values()]
+
+
+def _uploaded(shown: Shown) -> Table | None:
+    """Returns the table, unless it is a class's, which only the teacher can read another way."""
+    is_upload = shown.view.experiment.source == "upload"
+    return shown.dataset.table if shown.dataset and is_upload else None
 
 
 def _question(doubt: Doubt, shown: Shown) -> Question:
@@ -103,7 +108,7 @@ def above_charts(shown: Shown, asked: list[Question]) -> None:
         st.caption(f"See {count(more, 'more question')} {where}.")
     elif shown.runs and (names := [each.column for each in others if each.hides_numbers]):
         st.caption(plain(f"Text that looks like numbers: {listed(names, 3)}. See the Data tab."))
-    if shown.dataset and shown.dataset.table and (lines := [*shown.dataset.table.left_out]):
+    if (table := _uploaded(shown)) and (lines := [*table.left_out]):
         with row("left-out"):
             st.caption(f"You left out {name_lines(lines)}.", width="content")
             undo = answering(undo=answers_in({"leave_out": tuple(lines)}))

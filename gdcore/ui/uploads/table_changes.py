@@ -97,10 +97,10 @@ def read_as(reading: Reading, notice: Notice | None = None) -> None:
         _show(file, now, reading, None)
         return
     candidates = [each for each in (now, *uploads().waiting) if each.chosen]
-    # The page's own suggestion holds for as long as it had the same columns to choose from.
+    # The page's own suggestion holds until there are more targets to choose from.
     before, after = state.snapshot().shown.dataset, file.dataset(reading)
     if now.experiment.target and before and reading.sheet == now.reading.sheet:
-        candidates += [now] * (len(before.targets) == len(after.targets))
+        candidates += [now] * (len(after.targets) <= len(before.targets))
     for setup in candidates:
         names = after.named(setup.on(reading).experiment.names)
         if len({*names} & {*after.columns}) == len(names):  # each is there, and none twice
