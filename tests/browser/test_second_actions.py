@@ -107,7 +107,8 @@ def test_a_remedys_alpha_follows_the_model_through_back_and_a_reload_until_it_is
 
 def test_a_toggle_undoes_a_remedy(visit):
     page = visit("features=disp&scale=false&alpha=0.00002&iterations=100")
-    page.locator(".gd-remedies button", has_text="Scale").click()
+    with next_view(page):  # until then the old toggle may stand beside the new
+        page.locator(".gd-remedies button", has_text="Scale").click()
     expect(control(page, "scale").locator("input")).to_be_checked()
     toggle_scaling(page)
     expect(page).to_have_url(re.compile("scale=false"))
