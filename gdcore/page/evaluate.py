@@ -83,7 +83,7 @@ def _with_columns(experiment: Experiment, data: Dataset) -> Experiment:
     """The experiment with columns that this table has: likely ones, where none are named."""
     target = experiment.target
     features = None if experiment.features is None else data.named(experiment.features)
-    named = [name for name in [target, *(features or ())] if name is not None]
+    named = experiment.but(features=features).names
     if absent := [name for name in named if name not in data.columns]:
         own_file = experiment.source == "upload"
         remedy = "Upload the file that has them, or choose" if own_file else "Choose"
