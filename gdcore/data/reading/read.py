@@ -46,8 +46,8 @@ def read_bytes(raw: bytes, given: Reading, language: str | None) -> Table:
         width = max((len(row.cells) for row in file.head), default=1)
         file = Grid(file.body(1, width).transposed(), given.header or 1)
     if not any(row.filled for row in file.head):
-        if given.header:
-            raise InputError(f"Nothing is on line {first_line} or below: choose an earlier header.")
+        if line := given.header:
+            raise InputError(f"Nothing is on line {line} or below: choose an earlier header.")
         raise InputError(f"The {'sheet' if sheets else 'file'} is empty: choose one with a table.")
     profile = Profile(file.head)
     if given.transpose is None and profile.has_variables_in_rows(file.head):

@@ -76,6 +76,7 @@ def test_a_sheet_can_be_turned():
         (TEXT, {"decimal": ";"}, "decimal"),
         (TEXT, {"header": -1}, "header"),
         (TEXT, {"header": 9}, "line 9"),
+        (TEXT, {"header": 9, "transpose": True}, "line 9"),
         (TEXT, {"encoding": "hex"}, "encoding"),
         (TEXT, {"encoding": ""}, "encoding"),
         (TEXT, {"missing": [None]}, "missing"),
