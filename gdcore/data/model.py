@@ -166,8 +166,6 @@ def _read(
 
 
 def _check_choice(features: Sequence[object], target: Hashable) -> None:
-    if not features:
-        raise InputError(f"Choose at least one feature from which to predict {quoted(target)}.")
     if target in features:
         raise InputError(f"{quoted(target)} is the target. Remove it from the features.")
     if len(set(features)) < len(features):

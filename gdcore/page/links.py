@@ -75,7 +75,8 @@ def _keys(experiment: Experiment) -> Query:
     elif isinstance(data, Simulation):
         query |= {field.name: [spelt(getattr(data, field.name))] for field in fields(data)}
     query |= {"target": [experiment.target or ""], "features": list(experiment.features or [""])}
-    return query | {name: [spelt(getattr(experiment.settings, name))] for name in SETTINGS}
+    values = vars(experiment.settings)
+    return query | {name: [(SETTINGS[name].to_link or spelt)(values[name])] for name in SETTINGS}
 
 
 def _spelt_override(value: object) -> list[str]:
@@ -231,9 +232,9 @@ def change_experiment(experiment: Experiment, key: str, values: list[str]) -> Ex
 
 
 def _setting(key: str, text: str) -> Any:
-    value = _value(text)
+    value = (SETTINGS[key].from_link or _value)(text)
     if SETTINGS[key].check is point and value is not None:
         return [_value(part) for part in text.split(",")]
     if key == "iterations" and value is not None:
-        return Whole(1, MAX_ITERATIONS)(key, value)
+        return Whole(0, MAX_ITERATIONS)(key, value)
     return value

@@ -17,6 +17,7 @@ from gdcore.solver.rules import HYPERPARAMETERS, RULES, Update
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import Settings
 from gdcore.solver.speed import as_lanes
+from gdcore.solver.stopping import STOPS
 
 SLICE_SECONDS = 0.03  # between reports of progress
 
@@ -73,6 +74,7 @@ class Optimizer:
     def begin(self, alpha: float, iterations: int) -> Optimizer:
         settings = self.settings
         self.step, self.theta = 0, self.start.copy()
+        self.stopped_at: int | None = None  # the step at which the stopping rule was met
         self._order = np.arange(len(self._rows), dtype=np.uint32)
         self.memories: Any = np.zeros(self.problem.n, RULES[settings.rule].memory_type)
         self.plan = Plan(
@@ -90,7 +92,34 @@ class Optimizer:
         return self
 
     def advance(self, steps: Ints) -> Floats:
-        """Goes on through `steps`, and returns θ at each: at fewer of them if θ overflows."""
+        """Goes on through `steps`, and returns θ at each: at fewer of them if θ overflows.
+
+        Once the stopping rule has been met, θ stays where it is.
+        """
+        if self.settings.stop is None:
+            return self._advance(steps)
+        stop, per_pass, pieces = STOPS[self.settings.stop], self.steps_per_pass, []
+        while len(steps) and self.stopped_at is None:
+            last = min(self.step + per_pass * max(8, self.step // per_pass // 8), int(steps[-1]))
+            ends = np.arange(self.step + per_pass, last + 1, per_pass)
+            due, steps = np.split(steps, [steps.searchsorted(last, side="right")])
+            wanted, before = np.union1d(due, ends), self.theta.copy()
+            thetas = self._advance(wanted)
+            passed = np.vstack([before, thetas[np.isin(wanted, ends)[: len(thetas)]]])
+            with np.errstate(all="ignore"):
+                (met,) = np.nonzero(stop.measure(self.problem, passed) < self.settings.tolerance)
+            if len(met):
+                self.stopped_at, self.theta = int(ends[met[0]]), passed[met[0] + 1]
+                steps, due = (
+                    np.append(due[due > self.stopped_at], steps),
+                    due[due <= self.stopped_at],
+                )
+            pieces.append(thetas[np.isin(wanted, due)[: len(thetas)]])
+            if len(thetas) < len(wanted) and not len(met):
+                return np.vstack(pieces)
+        return np.vstack([*pieces, np.tile(self.theta, (len(steps), 1))])
+
+    def _advance(self, steps: Ints) -> Floats:
         pieces, done, end = [], 0, int(steps[-1])
         arguments = tuple(self.plan), self._rows, self._sums, self._order, self.theta, self.memories
         while done < len(steps):

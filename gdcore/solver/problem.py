@@ -138,6 +138,11 @@ class Problem(ABC):
         x, y = rows[:, :-1], rows[:, -1]
         return self.loss.weight * (x.T @ self.per_row(self.loss.derivative, x @ theta, y))
 
+    def gradients(self, thetas: Floats) -> Floats:
+        """J's gradient, for each θ."""
+        sums = sum(np.array([self.gradient(b, theta) for theta in thetas]) for b in self.blocks())
+        return sums / self.m + self.penalty * thetas
+
     def blocks(self, rows: Rows | None = None) -> Iterator[Floats]:
         """The fitted rows, or others, in blocks and as descent sees them: each x, then y."""
         return (self.scaling.apply(block) for _, block in (rows or self.rows).blocks())

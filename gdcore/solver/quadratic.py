@@ -51,6 +51,9 @@ class QuadraticProblem(Problem):
             excess: Floats = np.full(self.n, 0.5) @ along
         return excess + self._residual if math.isnan(self.least_cost) else excess
 
+    def gradients(self, thetas: Floats) -> Floats:
+        return (thetas @ self.hessian_root.T - self.reduced[:-1, -1]) @ self.hessian_root
+
     @cached_property
     def _reachable(self) -> Floats:
         """The part of the reduced y that the optimum fits."""

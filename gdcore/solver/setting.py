@@ -24,6 +24,9 @@ class Setting:
     label: str = ""  # of its control
     symbol: str = ""  # in formulas and sentences
     help: str | None = None
+    # If a link spells it otherwise than as a number or a word:
+    from_link: Callable[[str], Any] | None = None
+    to_link: Callable[[Any], str] | None = None
 
     @property
     def whole(self) -> bool:

@@ -18,6 +18,7 @@ from gdcore.solver.setting import (
     point,
     switch,
 )
+from gdcore.solver.stopping import STOPS
 from gdcore.wording import written
 
 MAX_RIDGE = 1e50
@@ -52,12 +53,14 @@ class Settings:
 
     scale: bool | str = declared(True, Choice(SCALINGS), "Scaling")
     alpha: float | None = declared(None, POSITIVE, symbol="α")
-    iterations: int | None = declared(None, Whole())
+    iterations: int | None = declared(None, Whole(0))
     start: tuple[float, ...] | None = declared(None, point)
     batch_size: int | None = declared(None, Whole(), "Batch size")
     rule: str = declared("plain", Choice(RULES), "Update rule")
     schedule: str = declared("constant", Choice(SCHEDULES), "Schedule for α")
     decay: float | None = declared(None, POSITIVE, "Decay", symbol="k")
+    stop: str | None = declared(None, Choice(STOPS), "Stop early if")
+    tolerance: float = declared(1e-6, POSITIVE, "Tolerance")
     shuffle: bool = declared(True, switch, "Shuffle the rows each epoch")
     seed: int = declared(0, _SEED, "Seed")
     loss: str = declared("half-mse", Choice(LOSSES), "Cost J")
@@ -125,7 +128,7 @@ class Settings:
 
     def decay_over(self, iterations: int) -> float:
         """The schedule's constant, per pass, in a run of this length."""
-        return self.decay or SCHEDULES[self.schedule].falls_to(FINAL_SHARE) / iterations
+        return self.decay or SCHEDULES[self.schedule].falls_to(FINAL_SHARE) / max(iterations, 1)
 
 
 SETTINGS: frozendict[str, Setting] = frozendict(

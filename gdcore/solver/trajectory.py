@@ -27,6 +27,11 @@ class Trajectory:
 
         steps = work.kept_steps(self.last_step, work.most_costs(self.problem, iterations))
         thetas = optimizer.begin(alpha, iterations).advance(steps)
+        self.stopped = optimizer.stopped_at is not None  # by its stopping rule
+        if optimizer.stopped_at is not None:
+            self.last_step = optimizer.stopped_at
+            steps = np.append(steps[steps < self.last_step], self.last_step)
+            thetas = thetas[: len(steps)]
         kept = len(thetas)
         if self.problem.quadratic:  # only a square can overflow while θ has not
             excess = self.problem.excess(thetas)
