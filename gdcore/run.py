@@ -91,7 +91,7 @@ class BaseRun(Record):
     def held_out_costs(self) -> Floats | None:
         if self.model.held is None:
             return None
-        return np.fmin(self.problem.mean_losses(self.model.held, self.thetas), MAX_COST)
+        return np.fmin(self.problem.unpenalised_costs(self.model.held, self.thetas), MAX_COST)
 
     @property
     def alpha_limit(self) -> float | None:

@@ -63,7 +63,7 @@ class SearchedSlice(Slice):
         rows, loss = problem.take(sample(problem.m, MOST_ROWS)), problem.loss
         x, self.y = rows[:, :-1], rows[:, -1]
         self.columns, self.at_centre = x[:, pair], x @ theta
-        self.loss, self.penalty = loss, problem.penalty[pair]
+        self.loss, self.weight, self.penalty = loss, problem.weight, problem.penalty[pair]
         self.parameters = problem.loss_parameters
         bends = self.weighted(loss.curvature, self.at_centre)
         weights = np.maximum(bends, 1e-4) / len(x)
@@ -77,7 +77,7 @@ class SearchedSlice(Slice):
         self.base = float(self.weighted(loss.value, self.at_centre).mean())
 
     def weighted(self, function: RowFunction, z: Floats) -> Floats:
-        return self.loss.weight * self.loss.per_row(function, z, self.y, self.parameters)
+        return self.weight * self.loss.per_row(function, z, self.y, self.parameters)
 
     def errors(self, z: Floats) -> Floats:
         return self.weighted(self.loss.derivative, z)

@@ -19,7 +19,7 @@ class Measure:
     name: str
     one_least: bool = False  # whether the runs have one J, and one least of it
     is_j: bool = False
-    is_loss: bool = True  # whether it is each run's own mean loss, as a held-out cost is
+    is_loss: bool = True  # whether it is each run's own J less its penalty, as a held-out cost is
     caveat: str = ""
 
     @property
@@ -33,7 +33,7 @@ class Measure:
         if self.is_j and held is None:
             values = problem.costs(thetas)
         elif self.is_loss:
-            values = problem.mean_losses(rows, thetas)
+            values = problem.unpenalised_costs(rows, thetas)
         else:
             values = np.sqrt(problem.mean_squared_errors(rows, thetas))
         return np.fmin(values, MAX_COST)

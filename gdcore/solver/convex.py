@@ -47,7 +47,7 @@ class ConvexProblem(Problem):
 
     @cached_property
     def max_curvature(self) -> float:
-        return self._bound.max_curvature * self._ratio * self.loss.weight
+        return self._bound.max_curvature * self._ratio * self.weight
 
     @property
     def flat_directions(self) -> Floats:
@@ -60,7 +60,7 @@ class ConvexProblem(Problem):
     def typical_cost(self) -> float:
         y = self.rows.means[-1:]
         z = 0 * y if self.loss.classifies else y + self.rows.spreads[-1]
-        return self.loss.weight * float(self.per_row(self.loss.value, z, y)[0])
+        return self.weight * float(self.per_row(self.loss.value, z, y)[0])
 
     @property
     def resolved(self) -> bool:
@@ -103,7 +103,7 @@ class ConvexProblem(Problem):
 
     def costs(self, thetas: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
-            return self.mean_losses(self.rows, thetas) + thetas**2 @ self.penalty / 2
+            return self.unpenalised_costs(self.rows, thetas) + thetas**2 @ self.penalty / 2
 
     def excess(self, thetas: Floats) -> Floats:
         return np.maximum(self.costs(thetas) - self.floor, 0)
@@ -122,7 +122,7 @@ class ConvexProblem(Problem):
         return loss.weight * totals / rows.m
 
     def batch_rows(self) -> tuple[Floats, float, Floats | None]:
-        weight = self.loss.weight * len(self._bundles) / self.m
+        weight = self.weight * len(self._bundles) / self.m
         return self._bundles, weight, self.penalty if self.ridge else None
 
     @cached_property

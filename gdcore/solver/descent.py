@@ -28,6 +28,7 @@ class Plan(NamedTuple):
     seed: int
     weight: float  # J is this many times the mean loss, plus the penalty
     penalty: Floats | None  # ridge adds penalty[j]·θⱼ² / 2 to J
+    summed: bool  # whether J is a sum, so that a batch has only its own rows' share of it
     loss_parameters: tuple[float, ...]
     hyperparameters: tuple[float, ...]
     overflow: float = 1e150  # a θ beyond this cannot be squared
@@ -85,10 +86,11 @@ def update(
 ) -> None:
     """Moves every θⱼ against its gradient, all of which are found before any θ moves."""
     factor, vector = gradient(derivative, plan, batch, theta)
+    share = len(batch.places) / len(batch.rows) if plan.summed else 1.0
     for j in range(len(theta)):
-        g = total(plan.weight * factor * vector[j])
+        g = total(share * plan.weight * factor * vector[j])
         if penalty is not None:
-            g += penalty[j] * theta[j]
+            g += share * penalty[j] * theta[j]
         theta[j] = rule(theta[j], g, memories[j], step)
 
 

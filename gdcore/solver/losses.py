@@ -1,4 +1,4 @@
-"""The losses. Each is a function of one row's z = θ·x and its target y, and J is its mean.
+"""The losses. Each is a function of one row's z = θ·x and its target y, and J is its mean or sum.
 
 To add one, write its functions in ordinary NumPy and enter it in LOSSES: see docs/extending.md.
 """
@@ -30,6 +30,7 @@ class Loss:
     derivative_formula: str
     parameters: Mapping[str, Setting] = frozendict()
     weight: float = 1.0  # J is this many times the mean value, penalty included
+    summed: bool = False  # whether J is that many times their sum instead
     quadratic: bool = False  # whether it is (z − y)² / 2, for which there is exact theory
     bounded: bool = False  # whether the derivative is, so that too large an α only bounces
     optimum: str = "the optimum"  # what the exact fit is called
@@ -43,6 +44,10 @@ class Loss:
     @property
     def classifies(self) -> bool:
         return self.probability is not None
+
+    def weight_over(self, rows: int) -> float:
+        """How many times their mean value the J of so many rows is."""
+        return self.weight * rows if self.summed else self.weight
 
     def per_row(self, function: RowFunction, z: Any, y: Any, parameters: Iterable[float]) -> Floats:
         """One of its functions for arrays of z and y, without the weight."""
@@ -81,6 +86,7 @@ LOSSES["half-mse"] = Loss(
     best="least-squares",
 )
 LOSSES["mse"] = replace(LOSSES["half-mse"], label="Mean squared error", name="MSE", weight=2.0)
+LOSSES["sse"] = replace(LOSSES["mse"], label="Sum of squared errors", name="SSE", summed=True)
 
 
 def huber(z: Any, y: Any, delta: float) -> Any:

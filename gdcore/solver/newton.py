@@ -53,7 +53,7 @@ class Newton:
     def minimise(self, point: Floats) -> Optimum:
         problem, loss = self.problem, self.problem.loss
         unbounded = loss.classifies and not problem.ridge  # only then can θ grow for ever
-        steepest = loss.weight * loss.max_curvature(*problem.loss_parameters)
+        steepest = problem.weight * loss.max_curvature(*problem.loss_parameters)
         damping = LEAST_DAMPING
         here = self._expand(point, damping)
         for index in range(MOST_STEPS):
@@ -116,12 +116,12 @@ class Newton:
             hessian += weighted @ weighted.T
             separates = separates and bool(np.all((2 * y - 1) * z > 1e-9))
             m += len(y)
-        share, penalty = loss.weight / m, problem.penalty
+        share, penalty = problem.weight / m, problem.penalty
         return _Expansion(
             share * cost + float(penalty @ theta**2) / 2,
             share * gradient + basis.T @ (penalty * theta),
             share * hessian + (basis.T * penalty) @ basis,
-            loss.weight * (squares / m) ** 0.5,
+            problem.weight * (squares / m) ** 0.5,
             ROUNDING * share * noise,
             separates,
         )
@@ -149,7 +149,7 @@ class Newton:
         low, high, share = 0.0, np.inf, 1.0
         for _ in range(200):
             errors = problem.per_row(problem.loss.derivative, z - share * along, y)
-            slope = problem.loss.weight * float(errors @ along) / len(y)
+            slope = problem.weight * float(errors @ along) / len(y)
             slope += float(problem.penalty * (theta - share * move) @ move)
             if abs(slope) <= fall / 10 or high - low < ROUNDING * high:
                 break

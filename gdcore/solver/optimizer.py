@@ -61,7 +61,7 @@ class Optimizer:
             self._rows, self._weight, self._penalty = problem.batch_rows()
             self._size = len(self._rows)
         else:
-            self._rows, self._weight = problem.every_row(), problem.loss.weight
+            self._rows, self._weight = problem.every_row(), problem.weight
             self._penalty = problem.penalty if problem.ridge else None
             self._size = work.rows_per_step(problem, settings)
         self._sums = np.zeros((problem.n, *self._rows.shape[2:]))
@@ -86,6 +86,7 @@ class Optimizer:
             settings.seed,
             self._weight,
             self._penalty,
+            self.problem.loss.summed,
             self.problem.loss_parameters,
             tuple(self._hyperparameters.values()),
         )

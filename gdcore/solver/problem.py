@@ -29,8 +29,9 @@ class Problem(ABC):
         self.compiles = all(map(speed.can_compile, (self.loss.value, self.loss.derivative)))
         self.first_slope = 1 if self.intercept else 0
         self.n = self.first_slope + len(rows.names)
+        self.weight = self.loss.weight_over(self.m)  # J is this many times the mean loss
         self.penalty = np.zeros(self.n)  # J has penalty[j]·θⱼ² / 2 in it
-        self.penalty[self.first_slope :] = self.loss.weight * self.ridge / self.m
+        self.penalty[self.first_slope :] = self.weight * self.ridge / self.m
 
     @property
     def loss(self) -> Loss:
@@ -109,7 +110,7 @@ class Problem(ABC):
 
     @abstractmethod
     def mean_losses(self, rows: Rows, thetas: Floats) -> Floats:
-        """J without its penalty, for each θ, over these rows: the fitted ones or any others."""
+        """For each θ, the loss's weight times its mean over these rows: fitted, or any others."""
 
     @abstractmethod
     def batch_rows(self) -> tuple[Floats, float, Floats | None]:
@@ -124,6 +125,15 @@ class Problem(ABC):
         """J, for each θ."""
         return self.excess(thetas) + self.floor
 
+    def unpenalised_costs(self, rows: Rows, thetas: Floats) -> Floats:
+        """J without its penalty, for each θ, over these rows."""
+        with np.errstate(over="ignore"):
+            return self.mean_losses(rows, thetas) * (rows.m if self.loss.summed else 1)
+
+    def share(self, rows: int) -> float:
+        """The share of J, and so of its penalty, that a batch of so many rows stands for."""
+        return rows / self.m if self.loss.summed else 1.0
+
     def mean_squared_errors(self, rows: Rows, thetas: Floats) -> Floats:
         """The mean of (z − y)² over these rows, for each θ, whatever the loss."""
         squares = self.least_squares
@@ -136,7 +146,7 @@ class Problem(ABC):
     def gradient(self, rows: Floats, theta: Floats) -> Floats:
         """What these rows add to m times J's gradient, apart from the penalty."""
         x, y = rows[:, :-1], rows[:, -1]
-        return self.loss.weight * (x.T @ self.per_row(self.loss.derivative, x @ theta, y))
+        return self.weight * (x.T @ self.per_row(self.loss.derivative, x @ theta, y))
 
     def gradients(self, thetas: Floats) -> Floats:
         """J's gradient, for each θ."""
@@ -159,9 +169,9 @@ class Problem(ABC):
 
     @cached_property
     def max_row_curvature(self) -> float:
-        """The same bound as `max_curvature`, for the J of any single row."""
+        """The same bound as `max_curvature`, for J as any single row would estimate it."""
         longest = max(np.einsum("ij,ij->i", b[:, :-1], b[:, :-1]).max() for b in self.blocks())
-        return float(longest) * self.loss.weight * self.loss.max_curvature(*self.loss_parameters)
+        return float(longest) * self.weight * self.loss.max_curvature(*self.loss_parameters)
 
     @property
     def perfect(self) -> bool:

@@ -18,7 +18,7 @@ class QuadraticProblem(Problem):
 
     def __init__(self, rows: Rows, settings: Settings, scaling: Scaling) -> None:
         super().__init__(rows, settings, scaling)
-        reduced = self.scaling.reduced(rows) * self.loss.weight**0.5
+        reduced = self.scaling.reduced(rows) * self.weight**0.5
         if self.ridge:  # the penalty is the squared error of one more row for each slope
             extra = np.eye(self.n, self.n + 1) * np.sqrt(self.penalty)[:, None]
             reduced = np.vstack([reduced, extra[self.first_slope :]])
@@ -40,7 +40,7 @@ class QuadraticProblem(Problem):
 
     @property
     def typical_cost(self) -> float:
-        return self.loss.weight * self.rows.variance
+        return self.weight * self.rows.variance
 
     def excess(self, thetas: Floats) -> Floats:
         """J − floor, free of the rounding that subtracting would bring."""

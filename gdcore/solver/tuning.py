@@ -71,8 +71,9 @@ def largest_useful_alpha(problem: Problem, settings: Settings) -> float:
     if not work.is_stochastic(problem, settings):
         return theory.safe_alpha(problem, settings)
     # Even a batch holding the longest row must not overshoot, and momentum multiplies each step.
-    sharpest = problem.max_row_curvature / work.rows_per_step(problem, settings)
-    return (1 - settings.hyperparameters.get("momentum", 0)) / (problem.max_curvature + sharpest)
+    size = work.rows_per_step(problem, settings)
+    sharpest = problem.share(size) * (problem.max_curvature + problem.max_row_curvature / size)
+    return (1 - settings.hyperparameters.get("momentum", 0)) / sharpest
 
 
 def choose_alpha(optimizer: Optimizer, iterations: int) -> float:

@@ -139,10 +139,11 @@ def test_a_loss_is_descended_as_in_a_textbook_loop(name, frame, size, ridge):
     for first in 3 * list(range(0, m, size or m)):
         batch = slice(first, first + (size or m))
         errors = loss.per_row(loss.derivative, x[batch] @ theta, y[batch], parameters)
-        theta = theta - 1e-4 * loss.weight * (x[batch].T @ errors / len(errors) + penalty * theta)
+        mean = x[batch].T @ errors / len(errors) + penalty * theta
+        theta = theta - 1e-4 * loss.weight_over(len(errors)) * mean
     np.testing.assert_allclose(run.theta, theta, rtol=1e-9, atol=1e-15)
     losses = loss.per_row(loss.value, x @ theta, y, parameters)
-    assert math.isclose(run.cost, loss.weight * (losses.mean() + penalty @ theta**2 / 2))
+    assert math.isclose(run.cost, loss.weight_over(m) * (losses.mean() + penalty @ theta**2 / 2))
 
     if run.problem.has_optimum:
         errors = loss.per_row(loss.derivative, x @ run.optimum, y, parameters)
