@@ -34,11 +34,12 @@ def fit(
 
     Give a table and column names, or arrays as `fit(X, y)`. `alpha=None` picks a learning rate
     that works, and `iterations=None` runs until the fit has settled. `batch_size` is the rows per
-    update: None for all, 1 for stochastic descent. Bad input raises InputError; divergence is a
+    update: None for all, 1 for stochastic descent. `holdout` is a share of the rows, a
+    `(column, value)`, a second table or `(X, y)`. Bad input raises InputError; divergence is a
     result. docs/api.md has every keyword.
     """
     settings = Settings().but(**keywords)
-    return Run.of(Model(*table_for(data, target, features), settings), settings)
+    return Run.of(Model(*table_for(data, target, features, settings.held_by), settings), settings)
 
 
 def suggest(frame: Any) -> tuple[Any, Any]:

@@ -37,7 +37,9 @@ def frame_of(data: Any) -> pd.DataFrame:
     )
 
 
-def table_for(data: Any, target: Any, features: Any) -> tuple[pd.DataFrame, Hashable, list[Any]]:
+def table_for(
+    data: Any, target: Any, features: Any, held_by: Hashable = None
+) -> tuple[pd.DataFrame, Hashable, list[Any]]:
     """Returns `fit`'s table, target and features. The target may be given as a name or values."""
     # pandas copies a column before it edits one that another frame holds, so a run keeps its own.
     frame = frame_of(data).copy(deep=False)
@@ -46,12 +48,13 @@ def table_for(data: Any, target: Any, features: Any) -> tuple[pd.DataFrame, Hash
         if not is_name:
             frame, target = _with_target(frame, target)
     if features is None:
-        return frame, target, [name for name in frame.columns if name != target]
+        return frame, target, [name for name in frame.columns if name not in (target, held_by)]
     is_list = isinstance(features, Iterable) and not isinstance(features, str)
     return frame, target, list(features) if is_list else [features]
 
 
-def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
+def target_values(frame: pd.DataFrame, values: Any) -> pd.Series:
+    """Returns a target that was given as values, with one for each of the frame's rows."""
     given = frame_of(values)
     if given.shape != (len(frame), 1):
         raise InputError(
@@ -61,7 +64,11 @@ def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
     labelled = isinstance(values, pd.Series | pd.DataFrame) and given.index.is_unique
     if labelled and frame.index.is_unique and given.index.isin(frame.index).all():
         given = given.reindex(frame.index)  # the same rows, perhaps in another order
-    y = given.iloc[:, 0].set_axis(frame.index)
+    return given.iloc[:, 0].set_axis(frame.index)
+
+
+def _with_target(frame: pd.DataFrame, values: Any) -> tuple[pd.DataFrame, str]:
+    y = target_values(frame, values)
     name = "y" if y.name == "x1" else str(y.name)
     while name in frame.columns and not frame[name].equals(y):
         name += "′"

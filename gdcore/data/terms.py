@@ -114,21 +114,28 @@ class Terms:
     def apply(self, rows: Any) -> Floats:
         """Returns X for new rows, given as a table, a dict, or values in the features' order."""
         frame = self._as_frame(rows)
+        if not self.features:
+            return np.empty((len(frame), 0))
         codes = [feature.read(column_of(frame, feature.name)) for feature in self.features]
         with np.errstate(over="ignore"):
             return np.array(list(self.values(codes)), dtype=float).T
 
     def _as_frame(self, rows: Any) -> pd.DataFrame:
         names = [feature.name for feature in self.features]
-        if isinstance(rows, pd.Series) and set(names) <= set(rows.index):  # one row of a table
-            rows = rows.to_dict()
+        # One row of a table. Without features to look for, only its labels tell it from a column.
+        if isinstance(rows, pd.Series) and set(names) <= set(rows.index):
+            rows = rows.to_dict() if names or rows.index.inferred_type == "string" else rows
         if isinstance(rows, dict) and not any(np.ndim(value) for value in rows.values()):
-            rows = {name: [value] for name, value in rows.items()}
+            return pd.DataFrame({name: [value] for name, value in rows.items()}, index=[0])
         if isinstance(rows, dict) or hasattr(rows, "columns"):
             return frame_of(rows)
         if isinstance(rows, list) and rows and isinstance(rows[0], dict):
             return pd.DataFrame(rows)
         cells = np.array(rows, dtype=None if isinstance(rows, np.ndarray) else object)
+        if not names:  # only the number of cases matters, and [] is one with no values
+            return pd.DataFrame(
+                index=range(len(cells) if cells.ndim and cells.shape != (0,) else 1)
+            )
         if cells.ndim < 2:  # several cases of one feature, or one case of several
             cells = cells.reshape((-1, 1) if len(names) == 1 else (1, -1))
         if cells.shape[1:] != (len(names),):

@@ -14,7 +14,6 @@ import pyarrow.csv
 
 from gdcore.arrays import Floats
 from gdcore.data.model import Model
-from gdcore.data.terms import Feature, level_codes, numbers
 from gdcore.export.tables import inert
 
 MOST_INLINE = 5000  # values that a script holds itself
@@ -37,14 +36,8 @@ def form(model: Model) -> Form:
 
 
 def blocks(model: Model) -> Iterator[Floats]:
-    *features, target = model.columns
-    columns = [*map(Feature.encode, model.terms.features, features, strict=False)]
-    columns.append(numbers(target) if model.classes is None else level_codes(target, model.classes))
-    length = BLOCK // len(columns)
-    for positions in (model.positions, model.held_positions):
-        for first in range(0, len(positions), length):
-            chosen = positions[first : first + length]
-            yield np.stack([column[chosen] for column in columns], axis=1, dtype="<f8")
+    for columns in model.coded(BLOCK // len(model.columns)):
+        yield np.stack(columns, axis=1, dtype="<f8")
 
 
 def data_file(model: Model) -> bytes:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from gdcore.solver import holdout as held
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import HYPERPARAMETERS, RULES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.setting import (
-    BELOW_1,
     POSITIVE,
     Choice,
     Number,
@@ -77,11 +77,13 @@ class Settings:
         symbol="λ",
         help="A penalty on large θ. Above 0, it has a slider over the charts.",
     )
-    holdout: float = declared(
+    holdout: held.Holdout = declared(  # noqa: RUF009 (it gives a field)
         0.0,
-        Number(0, BELOW_1, "a share of the rows, at least 0 and below 1, such as 0.25"),
+        held.check,
         "Held out",
-        help="The share of the rows to set aside, such as 0.25, to test the fit on.",
+        help="Rows that are set aside, to test the fit on.",
+        from_link=held.from_link,
+        to_link=held.to_link,
     )
     holdout_seed: int = declared(0, _SEED, "Its seed")
     intercept: bool = declared(True, switch, "Intercept θ₀")
@@ -105,9 +107,19 @@ class Settings:
         return {key: value for key, value in vars(self).items() if value != SETTINGS[key].default}
 
     @property
-    def model_key(self) -> tuple[int, float, int, bool]:
+    def held_share(self) -> float:
+        """The share of the rows that is held out at random, which is 0 with a given test set."""
+        return self.holdout if isinstance(self.holdout, float) else 0.0
+
+    @property
+    def held_by(self) -> Any:
+        """The column whose value marks the held-out rows, or None."""
+        return self.holdout[0] if isinstance(self.holdout, tuple) else None
+
+    @property
+    def model_key(self) -> tuple[int, held.Holdout, int, bool]:
         """Equal for settings that can run on one Model."""
-        seed = self.holdout_seed if self.holdout else 0
+        seed = self.holdout_seed if self.held_share else 0
         return self.degree, self.holdout, seed, LOSSES[self.loss].classifies
 
     @property

@@ -46,7 +46,6 @@ def test_rows_are_dropped_only_for_the_chosen_columns():
 @pytest.mark.parametrize(
     ("frame", "target", "features", "message"),
     [
-        (CARS, "mpg", [], "at least one feature"),
         (CARS, "mpg", ["wt", "mpg"], "“mpg” is the target"),
         (CARS, "mpg", ["wt", "wt"], "“wt” is among the features twice"),
         (CARS, "mpg", ["weight"], "no column “weight”. Choose from “mpg”"),
@@ -78,3 +77,16 @@ def test_simulated_data_has_the_stated_truth_noise_and_correlation():
     np.testing.assert_allclose(run.exact, simulation.truth, atol=0.03)
     assert run.rmse == pytest.approx(2, abs=0.01)
     assert frame["x1"].corr(frame["x4"]) == pytest.approx(0.6, abs=0.01)
+
+
+def test_the_constant_model_predicts_the_mean_for_each_row():
+    frame = pd.DataFrame({"bill": [1.0, 2, 3], "tip": [1.0, 2, 6]})
+    run = gdcore.fit(frame, "tip", [])
+    assert run.model.formula == gdcore.fit(frame[["tip"]], "tip").model.formula == "tip ~ 1"
+    several = [frame, frame["bill"], frame.to_numpy(), [1, 2, 3], np.empty((3, 0)), [{}] * 3]
+    for rows in several:
+        assert run.predict(rows, exact=True) == pytest.approx([3, 3, 3])
+    for row in ({}, [], 5, {"bill": 2}, frame.iloc[0]):
+        assert run.predict(row, exact=True) == pytest.approx([3])
+    with pytest.raises(gdcore.InputError, match="no features and no intercept"):
+        run.refit(intercept=False)

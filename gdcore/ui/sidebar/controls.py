@@ -11,6 +11,7 @@ from gdcore.page import actions
 from gdcore.page.catalog import Dataset
 from gdcore.page.race import usual_batch_sizes
 from gdcore.page.view import View
+from gdcore.solver import holdout
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.setting import Choice, Number, Whole
 from gdcore.solver.settings import SETTINGS, Settings
@@ -31,7 +32,7 @@ def setting_control(name: str, value: Any = None, key: str = "", **options: Any)
 
     widget: Callable[..., object] = st.toggle
     match setting.check:
-        case Number():
+        case Number() | holdout.check:
             number_box(setting.label, name, value, change, **options)
             return
         case Choice(table):
