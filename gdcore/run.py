@@ -31,6 +31,13 @@ class Quality(NamedTuple):
     uncentred_r_squared: float | None = None  # against predicting 0: R's, without an intercept
 
 
+def _explained(squared: float, total: float) -> float:
+    """R². Predicting the mean gives exactly 0, and not what rounding leaves."""
+    return (
+        0.0 if math.isclose(squared, total, rel_tol=1e-14) else max(1 - squared / total, -MAX_COST)
+    )
+
+
 class BaseRun(Record):
     """A finished descent on a model. docs/api.md describes each attribute."""
 
@@ -137,7 +144,7 @@ class BaseRun(Record):
             return Quality(accuracy=float(right / rows.m))
         squared = min(float(problem.mean_squared_errors(rows, theta[None])[0]), MAX_COST)
         centred, uncentred = (
-            max(1 - squared / total, -MAX_COST) if total else None
+            _explained(squared, total) if total else None
             for total in (rows.variance, rows.variance + float(rows.means[-1]) ** 2)
         )
         return Quality(centred, math.sqrt(squared), uncentred_r_squared=uncentred)

@@ -26,7 +26,7 @@ class Search(NamedTuple):
 def halves(run: Record, trial: Trial | None) -> bool:
     """Whether the trial ends with less than half of the run's excess cost."""
     # Like with like: a predictable run's trials give their last excess, not a mean.
-    own = run.excess[-1] if theory.is_predictable(run.problem, run.settings) else run.late_excess
+    own = run.excess[-1] if theory.is_predictable(run.problem, run.settings) else run.final_excess
     return trial is not None and bool(trial.excess < own / 2)
 
 

@@ -14,7 +14,7 @@ from gdcore.wording import count, number
 Cause = Literal[
     "converged", "diverged", "collinear", "separable", "precision", "overfit", "stopped-early",
     "hovering", "zigzag", "large-alpha", "small-alpha", "decayed", "scales", "correlated", "short",
-    "several",
+    "several", "stopped", "no-steps",
 ]  # fmt: skip
 Explanation = tuple[Cause, str]
 
@@ -31,6 +31,17 @@ def unfinished(trials: Trials) -> Explanation:
     if run.noisy and observations.wavers(run):
         state = f"with J wavering up to {height(run, run.excess[run.late].max())}"
     return "several", f"Unfinished after {_length(run)}, {state}."
+
+
+def stopped(run: Record) -> str:
+    """How far from the optimum the stopping rule left a run that has not converged."""
+    problem, excess = run.problem, run.excess[-1]
+    if run.ends_near:
+        return f"That is {observations.nearness(run)}. {_unmatched(run)}"
+    # Where the least cost is tiny, a multiple of it may still be a very good fit.
+    far = excess > max(0.05 * problem.floor, 0.001 * problem.typical_cost)
+    where = "far from" if far else "short of"
+    return f"That is still {where} the optimum, with J {height(run, excess)}."
 
 
 def _unmatched(run: Record) -> str:
@@ -103,7 +114,8 @@ def _source_of_noise(trials: Trials) -> str:
     if run.stochastic:
         # Below its limit, the same rule on all the rows could not hover.
         limit = rule.limit(**run.settings.hyperparameters) if rule.limit else 0
-        calm = run.status == "hovering" and run.alpha * run.problem.max_curvature < limit / 2
+        product = trials.alpha_on_all_rows * run.problem.max_curvature
+        calm = run.status == "hovering" and product < limit / 2
         if calm or ((trial := trials.without_noise()) and trial.excess < run.late_excess / 3):
             return ": each update sees only some of the rows, and they disagree"
     if rule.adaptive and observations.steps_stay_long(run):

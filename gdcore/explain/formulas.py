@@ -33,16 +33,23 @@ def _own(name: str, j: object) -> str:
     return rf"\theta_{{{j}}}" if name == "theta" else f"{name}_{{{j}}}"
 
 
+def _factor(above: float, below: float, symbol: str, rows: int | None) -> str:
+    """above·symbol / (below·rows), without what is 1. A sum has no `rows` to divide by."""
+    above, below = (1, 1) if above == below else (above, below)
+    top = symbol if above == 1 else f"{above:g}{symbol}"
+    bottom = r" \cdot ".join([f"{below:g}"] * (below != 1) + [str(rows)] * (rows is not None))
+    return rf"\frac{{{top or 1}}}{{{bottom}}}" if bottom else top
+
+
 def model_lines(run: Record, step: WorkedStep) -> list[str]:
     """The prediction, the cost and the gradient."""
     problem, loss = run.problem, run.problem.loss
 
-    def share(above: float, below: float, symbol: str = "", rows: int = problem.m) -> str:
-        above, below = (1, 1) if above == below else (above, below)
-        top = symbol if above == 1 and symbol else f"{above:g}{symbol}"
-        return rf"\frac{{{top}}}{{{rf'{below:g} \cdot ' * (below != 1)}{rows}}}"
+    def share(below: float, symbol: str = "", rows: int = problem.m) -> str:
+        return _factor(loss.weight, below, symbol, None if loss.summed else rows)
 
-    prediction = r"\textstyle\sum_j \theta_j x_{ij}"
+    has_features = bool(problem.rows.names)
+    prediction = r"\textstyle\sum_j \theta_j x_{ij}" if has_features else r"\theta_0"
     if loss.classifies:
         prediction = rf"{tex(loss.probability_formula, _SYMBOLS)}, \quad z_i = {prediction}"
     lines = [rf"\hat y_i &= {prediction}"]
@@ -52,14 +59,16 @@ def model_lines(run: Record, step: WorkedStep) -> list[str]:
     if value != tex(formula, _SYMBOLS, bracketed=True):  # so it gets a line of its own
         lines.append(rf"\ell_i &= {value}")
         value = r"\ell_i"
-    cost = rf"{share(loss.weight, divisor)} \sum_i {value}"
+    cost = rf"{share(divisor)} \sum_i {value}"
 
     size, rows = (problem.m, "i") if step.used is None else (len(step.used), r"i \in \text{batch}")
     error = tex(loss.derivative_formula, _SYMBOLS, bracketed=True)
-    gradient = rf"{share(loss.weight, 1, rows=size)} \sum_{{{rows}}} {error}\, x_{{ij}}"
-    if problem.ridge:
-        cost += rf" + {share(loss.weight, 2, r'\lambda')} \sum_{{j \ge 1}} \theta_j^2"
-        gradient += rf" + {share(loss.weight, 1, r'\lambda')} \theta_j"
+    gradient = rf"{share(1, rows=size)} \sum_{{{rows}}} {error}"
+    gradient += r"\, x_{ij}" * has_features
+    if problem.ridge and has_features:
+        cost += rf" + {share(2, r'\lambda')} \sum_{{j \ge 1}} \theta_j^2"
+        part = rf"\frac{{{size}}}{{{problem.m}}} \cdot " * (problem.share(size) != 1)
+        gradient += rf" + {part}{share(1, r'\lambda')} \theta_j"
         gradient += r"\;{\scriptstyle (j \ge 1)}" if problem.intercept else ""
     return [*lines, f"J &= {cost}", f"g_{{j}} &= {gradient}"]
 
@@ -92,7 +101,7 @@ def worked_lines(run: Record, step: WorkedStep, done: int, indices: Iterable[int
             rf"\alpha &= {worked(SCHEDULES[settings.schedule].formula, values, step.alpha)}"
         )
     for index in indices:
-        j, g, penalty = subscripts(run)[index], step.gradient[index], run.problem.penalty[index]
+        j, g, penalty = subscripts(run)[index], step.gradient[index], step.penalty[index]
         values = {name: each[index] for name, each in step.before.items()}
         values |= settings.hyperparameters | {"alpha": step.alpha, "t": done + 1, "g": g}
         if penalty:

@@ -55,7 +55,7 @@ def deciding_row(model: Model, settings: Settings) -> DecidingRow | None:
     """The row that decides a least-squares line or plane. Powers always bend to outer rows."""
     rows = model.rows
     is_plane = LOSSES[settings.loss].quadratic and settings.degree == 1 and settings.intercept
-    if not is_plane or settings.ridge or rows.m <= len(rows.names) + SPARE_ROWS:
+    if not (is_plane and rows.names) or settings.ridge or rows.m <= len(rows.names) + SPARE_ROWS:
         return None
     whole = _Line(rows)
     index = _most_influential(whole)

@@ -29,7 +29,7 @@ def prediction_variance(problem: Problem, held: Rows) -> float:
     """
     squares = problem.least_squares
     fitted, other = (squares.scaling.reduced(rows)[:, :-1] for rows in (problem.rows, held))
-    axes = squares.directions.T / np.sqrt(squares.curvatures / squares.loss.weight)
+    axes = squares.directions.T / np.sqrt(squares.curvatures / squares.weight)
     return float(np.sum((other @ axes @ (fitted @ axes).T) ** 2)) / problem.m
 
 
@@ -39,8 +39,8 @@ def _overfits(trials: Trials, held: Rows, theta: Floats, held_cost: float) -> bo
     level = np.zeros(problem.n)  # predicts the same for every row
     if problem.intercept and not problem.loss.classifies:
         level[0] = problem.rows.means[-1]
-    own, uninformed = problem.mean_losses(problem.rows, np.array([theta, level]))
-    if not held_cost > GAP * own:
+    own, uninformed = problem.unpenalised_costs(problem.rows, np.array([theta, level]))
+    if not held_cost > GAP * own * problem.share(held.m):
         return False
     # Short of two thirds of the way to the closest fit, it underfits, whatever holds it back.
     return bool(own <= (uninformed + 2 * trials.problems(settings.but(ridge=0)).floor) / 3)
@@ -55,7 +55,7 @@ def overfitting(
         return None
     best = int(whole[np.argmin(costs[whole])])
     if run.problem.has_optimum:
-        at_optimum = run.problem.mean_losses(held, run.optimum[None])[0]
+        at_optimum = run.problem.unpenalised_costs(held, run.optimum[None])[0]
         if at_optimum <= TURNED * costs[best]:  # any rise on the way will pass
             return None
     now = float(min(np.median(costs[run.late]), costs[-1]) if run.noisy else costs[-1])
@@ -79,14 +79,14 @@ def _stopped_early(
 
     def onward() -> Iterator[tuple[str, Floats]]:
         for times in (2, 10, 100, 1000):
-            trial = trials.with_changes(iterations=times * run.iterations)
+            trial = trials.with_changes(iterations=times * run.passes_made, stop=None)
             if trial is not None and trial.excess < run.excess[-1]:
-                yield f"after {count(times * run.iterations, run.pass_name)}", trial.theta
+                yield f"after {count(times * run.passes_made, run.pass_name)}", trial.theta
         if run.problem.has_optimum:
             yield "at the optimum", run.optimum
 
     for where, theta in onward():
-        then = float(run.problem.mean_losses(held, theta[None])[0])
+        then = float(run.problem.unpenalised_costs(held, theta[None])[0])
         if then < now / TURNED:
             break
         if then > TURNED * now and _overfits(trials, held, theta, then):
@@ -113,7 +113,7 @@ def _penalty(trials: Trials, held: Rows, now: float) -> list[Remedy]:
     def held_cost(trial: Trial) -> float:
         if not math.isfinite(trial.excess):
             return math.inf
-        return float(trials.problems(trial.settings).mean_losses(held, trial.theta[None])[0])
+        return float(trials.problems(trial.settings).unpenalised_costs(held, trial.theta[None])[0])
 
     stronger = [ridge for ridge in PENALTIES if ridge > trials.run.settings.ridge]
     tried = [trial for ridge in stronger if (trial := trials.with_changes(ridge=ridge))]

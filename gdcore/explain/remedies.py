@@ -28,7 +28,7 @@ def remedy_for(run: Record, settings: Settings) -> Remedy:
     if settings.schedule == "constant":  # which reads no decay
         settings = settings.but(decay=old.decay)
     changes = {name: new for name, new in vars(settings).items() if new != vars(old)[name]}
-    iterations = changes.get("iterations", run.iterations)
+    length = count(changes.get("iterations", run.iterations), work.pass_name(run.problem, settings))
     decaying = "let α decay" if old.schedule == "constant" else f"use {settings.schedule} decay"
     words = {
         "ridge": f"{'use' if old.ridge else 'add a penalty of'} λ = {number(settings.ridge)}",
@@ -38,8 +38,10 @@ def remedy_for(run: Record, settings: Settings) -> Remedy:
         "schedule": "keep α constant" if settings.schedule == "constant" else decaying,
         "decay": "end the decay at 1% of α",
         "start": "start from 0",
+        "stop": "drop the stopping rule",
+        "tolerance": f"use a tolerance of {number(settings.tolerance)}",
         "alpha": f"use α = {number(settings.alpha)}" if settings.alpha else "choose α anew",
-        "iterations": f"run {count(iterations, work.pass_name(run.problem, settings))}",
+        "iterations": f"{'allow' if settings.stop else 'run'} {length}",
     }
     if "schedule" in changes:
         del words["decay"]
@@ -96,6 +98,8 @@ def _simple(trials: Trials) -> Iterator[Trial | None]:
     """Trials of one change at a time."""
     run, scaled = trials.run, trials.scaling
     decaying = run.settings.schedule != "constant"
+    if run.stopped:
+        yield _stricter(trials)
     if decaying:
         yield trials.with_changes(schedule="constant")
     yield search_alphas(trials).best
@@ -106,8 +110,24 @@ def _simple(trials: Trials) -> Iterator[Trial | None]:
         yield trials.with_changes(schedule="exponential", decay=None)
     if scaled and theory.is_predictable(run.problem, run.settings):
         yield from trials.longer(scaled | {"alpha": None})
-    if run.status == "unfinished" and not run.overshot:
+    if run.status == "unfinished" and not (run.overshot or run.stopped):
         yield from trials.longer({}, most_times=12)
+
+
+def _stricter(trials: Trials) -> Trial | None:
+    """The run with the largest tolerance that finishes the job, or else with no stopping rule."""
+    for power in (1, 2, 3, 4, 6, 8, 12):
+        trial = trials.with_changes(tolerance=_tolerance(trials.run, power))
+        if trial is None or not trial.stopped:
+            break
+        if trials.finishes(trial):
+            return trial
+    return trials.with_changes(stop=None)
+
+
+def _tolerance(run: Record, power: int) -> float:
+    """A round tolerance, so many powers of ten below the run's."""
+    return round_down(max(run.settings.tolerance / 10**power, 1e-300))
 
 
 def _thorough(trials: Trials) -> Iterator[Trial | None]:
@@ -117,6 +137,9 @@ def _thorough(trials: Trials) -> Iterator[Trial | None]:
     changes = trials.scaling | {"alpha": None, "decay": None}
     changes["schedule"] = "exponential" if calming else "constant"
     yield trials.with_changes(**changes)
+    if run.stopped:  # more iterations would only meet the rule again
+        changes["stop"] = None
+        yield trials.with_changes(**changes)
     yield from trials.longer(changes)
     if run.ends_near or trials.mends(tuned):
         return
@@ -130,6 +153,11 @@ def _thorough(trials: Trials) -> Iterator[Trial | None]:
 def _untried(trials: Trials) -> list[Remedy]:
     """Likely remedies, for a run so long that trying them would keep its verdict waiting."""
     run, settings, ideas = trials.run, trials.run.settings, list[Changes]()
+    if run.stopped and run.status == "unfinished" and not run.overshot:
+        stricter = settings.but(tolerance=_tolerance(run, 3))
+        if theory.rule_is_out_of_reach(run.problem, stricter):
+            stricter = settings.but(stop=None)
+        return [remedy_for(run, stricter)] if run.passes_made < run.iterations else []
     if run.status == "hovering" and run.noisy and settings.schedule == "constant":
         ideas.append({"schedule": "exponential", "decay": None})
     useful = round_down(tuning.largest_useful_alpha(run.problem, settings))

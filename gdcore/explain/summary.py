@@ -5,6 +5,7 @@ from collections.abc import Container
 
 import pandas as pd
 
+from gdcore.explain import stops
 from gdcore.explain.verdict import Verdict
 from gdcore.markup import Html, html
 from gdcore.solver.losses import LOSSES
@@ -43,9 +44,12 @@ def method(run: Record, without: Container[str] = ()) -> str:
         "rule": RULES[settings.rule].label,
         "alpha": f"α = {number(run.alpha, 6)}",
         "schedule": f"{settings.schedule} decay",
-        "iterations": count(run.iterations, run.pass_name),
+        "iterations": "at most " * bool(settings.stop) + count(run.iterations, run.pass_name),
+        "stop": f"until {stops.condition(settings)}",
     }
     named = {"batch_size", "scale", *settings.changed()}
+    if not run.problem.rows.names:  # these act on features alone
+        named -= {"scale", "degree"}
     return ", ".join(text for key, text in words.items() if key in named and key not in without)
 
 

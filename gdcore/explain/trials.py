@@ -41,6 +41,7 @@ class Trial:
     near: bool  # within 1% of the least cost, and staying there
     converged: bool
     overshot: bool  # or bounced
+    stopped: bool  # by its stopping rule
 
 
 class Trials:
@@ -60,12 +61,12 @@ class Trials:
             # An adaptive rule's first steps may be too long at every α that is any use.
             excused = RULES[run.settings.rule].adaptive and not run.overshot
             # A run that only just strays past 1% is not mended by one that only just does not.
-            closer = run.overshot or not run.ends_near or trial.excess < 0.8 * run.late_excess
+            closer = run.overshot or not run.ends_near or trial.excess < 0.8 * run.final_excess
             return trial.near and closer and (excused or not trial.overshot)
         if trial.overshot:
             return False
         if run.stochastic and run.status != "converged":
-            return trial.near and trial.excess < run.late_excess / (2 if trial.converged else 10)
+            return trial.near and trial.excess < run.final_excess / (2 if trial.converged else 10)
         return trial.converged
 
     def finishes(self, trial: Trial | None) -> bool:
@@ -127,8 +128,16 @@ class Trials:
         run, settings = self.run, self.run.settings
         decay = settings.decay_over(run.iterations) / run.steps_per_pass
         return self.with_changes(
-            batch_size=None, iterations=run.last_step, decay=max(decay, 1e-300)
-        )
+            batch_size=None, iterations=run.last_step, decay=max(decay, 1e-300), stop=None,
+            alpha=self.alpha_on_all_rows,
+        )  # fmt: skip
+
+    @property
+    def alpha_on_all_rows(self) -> float:
+        """The α at which a step on all the rows is as long as one on the run's batches."""
+        run = self.run
+        share = run.problem.share(work.rows_per_step(run.problem, run.settings))
+        return run.alpha if RULES[run.settings.rule].adaptive else run.alpha * share
 
     def _try(self, problem: Problem, settings: Settings) -> Trial | None:
         seconds = _seconds(problem, settings, problem is self.run.problem)
@@ -176,7 +185,7 @@ def _seconds(problem: Problem, settings: Settings, solved: bool) -> float:
 def _make(problem: Problem, settings: Settings) -> Trial:
     iterations = settings.iterations
     assert iterations is not None, "a variation on a run has a length"
-    overshot = False
+    overshot = stopped = False
     if _has_formula(problem, settings):
         alpha = theory.batch_alpha(problem, settings)
         steps = np.array([float(iterations)])
@@ -190,7 +199,7 @@ def _make(problem: Problem, settings: Settings) -> Trial:
         )
         early = _EARLY[: _EARLY.searchsorted(late[0])]
         thetas, excess = tuning.observe(optimizer.begin(alpha, iterations), np.append(early, late))
-        costs = excess + problem.floor
+        costs, stopped = excess + problem.floor, optimizer.stopped_at is not None
         overshot = status.overshot(problem, settings, costs.max())
         overshot |= status.bounces(problem, settings, costs)
         thetas, excess = thetas[len(early) :], excess[len(early) :]
@@ -213,4 +222,5 @@ def _make(problem: Problem, settings: Settings) -> Trial:
         near=bool(near),
         converged=bool(converged),
         overshot=overshot,
+        stopped=stopped,
     )

@@ -1,23 +1,25 @@
 """How a run ended and why, in a sentence or two, and what to change."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.data.model import Model
-from gdcore.explain import causes, observations, optima
+from gdcore.explain import causes, observations, optima, stops
 from gdcore.explain.causes import Cause
 from gdcore.explain.overfitting import overfitting
 from gdcore.explain.remedies import Remedy, penalty, remedies_of, unique_answer
 from gdcore.explain.trials import Trials, iterations_needed
+from gdcore.explain.worked_step import gradient_by_hand
 from gdcore.solver import theory
 from gdcore.solver.record import Record
-from gdcore.wording import capitalised, printable, roughly
+from gdcore.wording import capitalised, number, printable, roughly
 
 Tone = Literal["good", "calm", "warning", "bad"]
+MOST_SHOWN = 6  # entries of a gradient
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,6 +38,30 @@ class Verdict:
 
 
 def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verdict:
+    if not run.iterations:
+        return Verdict("no-steps", _at_start(run), "calm")
+    verdict = _of_descent(model, run, held_out_costs)
+    if run.settings.stop is None:
+        return verdict
+    ending = stops.ending(run.settings, run.passes_made if run.stopped else None, run.pass_name)
+    if run.stopped:
+        return replace(verdict, text=f"{ending} {verdict.text}")
+    if theory.rule_is_out_of_reach(run.problem, run.settings):
+        ending += f" It cannot be, since J is never below {number(run.least_cost, 6)}."
+    return replace(verdict, text=f"{verdict.text} {ending}")
+
+
+def _at_start(run: Record) -> str:
+    gradient = gradient_by_hand(run.problem, run.theta)
+    entries = [number(value, 6).replace(",", "") for value in gradient[:MOST_SHOWN]]
+    shown = ", ".join(entries + ["…"] * (len(gradient) > MOST_SHOWN))
+    shown = shown if len(gradient) == 1 else f"({shown})"
+    return (
+        f"No step was taken. At the start, J = {number(run.cost, 6)} and its gradient is {shown}."
+    )
+
+
+def _of_descent(model: Model, run: Record, held_out_costs: Floats | None) -> Verdict:
     trials, problem = Trials(model.problem, run), run.problem
     if run.status == "diverged":
         return Verdict("diverged", observations.diverged(run), "bad", tuple(remedies_of(trials)))
@@ -72,13 +98,15 @@ def verdict_of(model: Model, run: Record, held_out_costs: Floats | None) -> Verd
         return verdict("converged", _converged(run, needed), "good", remedies)
     if rising:
         return verdict("large-alpha", "", "warning", remedies_of(trials))
+    tone: Tone = "calm" if run.ends_near else "warning"
+    if run.stopped:
+        return verdict("stopped", causes.stopped(run), tone, remedies_of(trials))
 
     cause, text = causes.unfinished(trials)
     if run.ends_near:
         near = observations.nearness(run)
         near = f"It ends {near}" if run.passes_to_near is None else capitalised(near)
         text = f"{near}. {text}"
-    tone: Tone = "calm" if run.ends_near else "warning"
     return verdict(cause, text + _outlook(run, needed), tone, remedies_of(trials))
 
 

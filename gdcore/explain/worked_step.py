@@ -1,5 +1,6 @@
 """One update of a run, laid open so that it can be checked by hand."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,14 +25,18 @@ class WorkedStep:
     after: dict[str, Floats]
     alpha: float  # after any decay
     gradient: Floats
-    from_penalty: Floats  # the part of the gradient that ridge adds
+    penalty: Floats  # ridge adds this times θ to the gradient
     used: Ints | None  # the batch's rows, or None for all
     follows_rounding: bool  # whether the rule makes a step of a gradient that is only rounding
+
+    @property
+    def from_penalty(self) -> Floats:
+        return self.penalty * self.before["theta"]
 
 
 def worked_step(run: Record, step: int) -> WorkedStep:
     """The update after `step`. The run is replayed, since its history lacks the rule's memory."""
-    problem, settings = run.problem, run.settings
+    problem, settings = run.problem, run.settings.but(stop=None)  # to go beyond the last step
     optimizer = Optimizer(problem, settings).begin(run.alpha, run.iterations)
     if not RULES[settings.rule].remembers:  # then the start of any pass on record will do
         starts = (run.steps <= step) & (run.steps % run.steps_per_pass == 0)
@@ -53,9 +58,8 @@ def worked_step(run: Record, step: int) -> WorkedStep:
         used = batch[batch >= 0]
         blocks = iter([problem.take(used)])
     theta = before["theta"]
-    sums = sum(np.array([problem.gradient(b, theta), _sizes(problem, b, theta)]) for b in blocks)
-    gradient, sizes = np.divide(sums, problem.m if used is None else len(used))
-    gradient += problem.penalty * theta
+    size = problem.m if used is None else len(used)
+    gradient, sizes = _gradient_and_sizes(problem, blocks, size, theta)
     alpha = run.alpha_after(step / run.steps_per_pass)
     # Where the rows cancel, a student gets 0 by hand, and a computer gets about 1e-16.
     is_noise, move = abs(gradient) < ROUNDING * sizes, abs(after["theta"] - theta)
@@ -67,12 +71,28 @@ def worked_step(run: Record, step: int) -> WorkedStep:
         gathered = min(step + 1, 100) * noise * (run.alpha if name == "theta" else 1)
         values[abs(values) < gathered] = 0
     after["theta"] = np.where((noise > 0) & (move < UNSEEN * abs(theta)), theta, after["theta"])
-    from_penalty, follows_rounding = problem.penalty * theta, bool(gradient[follows].any())
-    return WorkedStep(before, after, alpha, gradient, from_penalty, used, follows_rounding)
+    penalty, follows_rounding = problem.share(size) * problem.penalty, bool(gradient[follows].any())
+    return WorkedStep(before, after, alpha, gradient, penalty, used, follows_rounding)
+
+
+@np.errstate(all="ignore")
+def gradient_by_hand(problem: Problem, theta: Floats) -> Floats:
+    """J's gradient, with 0 for an entry that is only rounding."""
+    gradient, sizes = _gradient_and_sizes(problem, problem.blocks(), problem.m, theta)
+    return np.where(abs(gradient) < ROUNDING * sizes, 0.0, gradient)
+
+
+def _gradient_and_sizes(
+    problem: Problem, blocks: Iterable[Floats], size: int, theta: Floats
+) -> tuple[Floats, Floats]:
+    """The gradient of a batch of `size` rows, and the size of the numbers that make it."""
+    sums = sum(np.array([problem.gradient(b, theta), _sizes(problem, b, theta)]) for b in blocks)
+    gradient, sizes = np.divide(sums, size / problem.share(size))
+    return gradient + problem.share(size) * problem.penalty * theta, sizes
 
 
 def _sizes(problem: Problem, rows: Floats, theta: Floats) -> Floats:
     """The size of the numbers that these rows' gradient is made from, were none to cancel."""
     x, y, loss = rows[:, :-1], rows[:, -1], problem.loss
     errors, bends = (problem.per_row(f, x @ theta, y) for f in (loss.derivative, loss.curvature))
-    return loss.weight * (abs(errors) + bends * (abs(x) @ abs(theta))) @ abs(x)
+    return problem.weight * (abs(errors) + bends * (abs(x) @ abs(theta))) @ abs(x)

@@ -37,7 +37,7 @@ NUMPY = Language(
     assign="=",
     power="**",
     prefix="np.",
-    names={"pi": "np.pi"},
+    names={"pi": "np.pi", "norm": "np.linalg.norm({0})"},
     statistic=lambda statistic: statistic.numpy,
     end=(),
     lines={
@@ -45,7 +45,7 @@ NUMPY = Language(
         "terms": "terms = [{names}]",
         "row": "[{values}]",
         "inline": "data = np.array([\n    {rows},\n], dtype=float)",
-        "csv": 'data = np.loadtxt("{file}", delimiter=",", skiprows=1, encoding="utf-8")',
+        "csv": 'data = np.loadtxt("{file}", delimiter=",", skiprows=1, ndmin=2, encoding="utf-8")',
         "bin": 'data = np.fromfile("{file}", dtype="<f8").reshape({rows}, {columns})',
         "column": "data[:, {index}]",
         "features": "X = data[:, :-1]",
@@ -69,6 +69,11 @@ NUMPY = Language(
         "steps": "for step in range(1, {steps} + 1):",
         "batch": "first = (step - 1) % steps_per_pass * batch_size\n"
         "X_batch, y_batch = X[first : first + batch_size], y[first : first + batch_size]",
+        "pass begins": "(step - 1) % steps_per_pass == 0",
+        "pass ends": "step % steps_per_pass == 0 and {test}",
+        "if": "if {test}:\n    {then}",
+        "print gradient": "for term, value in zip(terms, full_gradient(theta)):\n"
+        '    print(value, "gradient for", ascii(term))',
         "print theta": "for term, value in zip(terms, theta):\n    print(value, ascii(term))",
         "print": 'print({value}, "{label}")',
     },
@@ -88,6 +93,7 @@ R = Language(
         "maximum": "pmax({0}, {1})",
         "clip": "pmin(pmax({0}, {1}), {2})",
         "arctan": "atan({0})",
+        "norm": 'norm({0}, type = "2")',
     },
     statistic=lambda statistic: statistic.r,
     end=("}",),
@@ -123,6 +129,11 @@ R = Language(
         "batch": "first <- (step - 1) %% steps_per_pass * batch_size\n"
         "batch <- (first + 1):min(first + batch_size, m)\n"
         "X_batch <- X[batch, , drop = FALSE]\ny_batch <- y[batch]",
+        "pass begins": "(step - 1) %% steps_per_pass == 0",
+        "pass ends": "step %% steps_per_pass == 0 && {test}",
+        "if": "if ({test}) {then}",
+        "print gradient": "slopes <- format(full_gradient(theta), digits = 15)\n"
+        'writeLines(paste(slopes, "gradient for", encodeString(terms)))',
         "print theta": "writeLines(paste(format(theta, digits = 15), encodeString(terms)))",
         "print": 'writeLines(paste(format({value}, digits = 15), "{label}"))',
     },

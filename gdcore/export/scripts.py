@@ -14,11 +14,12 @@ from gdcore.run import BaseRun
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
+from gdcore.solver.stopping import STOPS
 from gdcore.wording import spelt_out
 
 
 def why_no_script(run: BaseRun) -> str | None:
-    if run.stochastic and run.settings.shuffle:
+    if run.stochastic and run.settings.shuffle and run.iterations:
         return (
             "There is no script for shuffled rows, since NumPy and R would put them in another "
             "order: turn shuffling off to get one."
@@ -36,6 +37,7 @@ def script(run: BaseRun, language: Language, data_file: str, title: str = "") ->
         writer.scaling(),
         writer.functions(),
         writer.constants(),
+        writer.measures(),
         writer.loop(),
         writer.results(),
     ]
@@ -55,6 +57,7 @@ class _Writer:
         self.rule, self.loss = RULES[run.settings.rule], run.problem.loss
         self.matrices = ["X"] if run.model.held is None else ["X", "X_held"]
         self.penalised = "penalised * " if run.problem.intercept else ""
+        self.stop = STOPS[run.settings.stop] if run.settings.stop and run.iterations else None
 
     def _line(self, key: str, /, **values: object) -> str:
         return self.language.lines[key].format(**values)
@@ -78,13 +81,18 @@ class _Writer:
         column = self._line("column", index=index + self.language.first_index)
         return column if power == 1 else f"{column}{self.language.power}{power}"
 
+    def _function(self, name: str, arguments: str, steps: list[str], value: str) -> str:
+        body = "\n    ".join([*steps, self._line("return", value=value)])
+        return self._line("function", name=name, arguments=arguments, body=body)
+
     def head(self, title: str) -> list[str]:
         words = spelt_out(f"{title} Gradient descent: {self.run.method}.".strip(), "ascii")
         return [*(f"# {line}" for line in textwrap.wrap(words, 86)), self._line("imports")]
 
     def data(self, file: str) -> list[str]:
         features, form = self.model.terms.features, script_data.form(self.model)
-        lines = ["# Each row of the data holds the features, then the target."]
+        held = "the features, then the target" if features else "only the target"
+        lines = [f"# Each row of the data holds {held}."]
         if any(feature.levels for feature in features) or self.loss.classifies:
             lines.append("# A category is the number of its level, counted from 0.")
         if any(feature.origin is not None for feature in features):
@@ -120,7 +128,7 @@ class _Writer:
 
     def scaling(self) -> list[str]:
         lines, intercept = [], self.problem.intercept
-        if self.settings.scale:
+        if self.settings.scale and self.model.rows.names:
             scaling, statistic = SCALINGS[self.settings.scale], self.language.statistic
             lines += [self._set("shift", statistic(scaling.shift))] if intercept else []
             lines.append(self._set("unit", statistic(scaling.unit)))
@@ -133,74 +141,109 @@ class _Writer:
         return lines
 
     def functions(self) -> list[str]:
-        def function(name: str, arguments: str, steps: list[str], value: str) -> str:
-            body = "\n    ".join([*steps, self._line("return", value=value)])
-            return self._line("function", name=name, arguments=arguments, body=body)
-
         loss, steps = self.loss, []
         lines = [self._set(*each) for each in self.settings.loss_parameters.items()]
         formula, divisor = notation.without_divisor(loss.finite_formula or loss.formula)
         if loss.probability:
             value = self._code(loss.probability_formula)
-            lines.append(function(loss.probability.__name__, "z", [], value))
+            lines.append(self._function(loss.probability.__name__, "z", [], value))
             why = f"# {loss.formula}, in a form that stays finite"
             steps, losses = [self._set("z", self._line("predict", X="X")), why], self._code(formula)
         else:
             losses = self._loss_code(formula, "X", "y")
-        mean = self._line("average", of=losses)
-        return [
-            *lines,
-            function("cost", "X, y, theta", steps, notation.times(mean, loss.weight / divisor)),
-        ]
+        total = self._line("sum" if loss.summed else "average", of=losses)
+        value = notation.times(total, loss.weight / divisor)
+        return [*lines, self._function("cost", "X, y, theta", steps, value)]
 
     def constants(self) -> list[str]:
         run, settings, n = self.run, self.settings, self.problem.n
         values: dict[str, object] = {"alpha": run.alpha}
         if settings.schedule != "constant":
             values = {"first_alpha": run.alpha, "decay": settings.decay_over(run.iterations)}
-        if settings.ridge:
-            values["ridge"] = settings.ridge
+        if self.stop:
+            values["tolerance"] = settings.tolerance
         if run.stochastic:
             values |= {"batch_size": settings.batch_size, "steps_per_pass": run.steps_per_pass}
-        values |= settings.hyperparameters
+        values = values | settings.hyperparameters if run.iterations else {}
+        if settings.ridge:
+            values["ridge"] = settings.ridge
         values["theta"] = zeros = self._line("zeros", n=n)
         if settings.start is not None:
             values["theta"] = self._line("vector", values=_numbers(run.thetas[0]))
-        values |= dict.fromkeys(self.rule.remembers, zeros)
+        values |= dict.fromkeys(self.rule.remembers if run.iterations else (), zeros)
         lines = [self._set(*each) for each in values.items()]
         if settings.ridge and self.problem.intercept:
             lines.append(self._line("penalised", n=n))
         return lines
 
+    def _gradient(self, x: str, y: str) -> tuple[str, str]:
+        """The line that finds the errors of these rows, and the gradient from them."""
+        loss, size = self.loss, "m" if x == "X" else self._line("length", of=y)
+        product, ridge = self._line("transposed", X=x), "ridge / m"
+        if loss.summed:  # a batch has its own rows' share of the penalty
+            ridge = "ridge" if x == "X" else f"ridge * {size} / m"
+        gradient = notation.times(product if loss.summed else f"{product} / {size}", loss.weight)
+        if self.settings.ridge:
+            gradient += f" + {notation.times(f'{ridge} * {self.penalised}theta', loss.weight)}"
+        return self._set("error", self._loss_code(loss.derivative_formula, x, y)), gradient
+
+    def _full_cost(self) -> str:
+        if not self.settings.ridge:
+            return "cost(X, y, theta)"
+        squares = self._line("sum", of=self.penalised + self._code("theta**2"))
+        ridge = "ridge" if self.loss.summed else "ridge / m"
+        return f"cost(X, y, theta) + {notation.times(f'{ridge} * {squares}', self.loss.weight / 2)}"
+
+    def _test(self) -> str:
+        """The stopping rule's test, or nothing."""
+        if self.stop is None:
+            return ""
+        # Batch descent has just found the gradient at the start of its pass.
+        gradient = "full_gradient({0})" if self.run.stochastic else "gradient"
+        cost = "full_cost({0})" if self.settings.ridge else "cost(X, y, {0})"
+        return f"{self._code(self.stop.formula, gradient=gradient, cost=cost)} < tolerance"
+
+    def measures(self) -> list[str]:
+        """The functions of θ alone that the stopping rule, or a run of no steps, calls."""
+        lines, test = [], self._test()
+        if "full_cost" in test:
+            lines.append(self._function("full_cost", "theta", [], self._full_cost()))
+        if "full_gradient" in test or not self.run.iterations:
+            error, gradient = self._gradient("X", "y")
+            lines.append(self._function("full_gradient", "theta", [error], gradient))
+        return lines
+
     def loop(self) -> list[str]:
-        run, settings, loss, body = self.run, self.settings, self.loss, []
+        run, settings, test, body = self.run, self.settings, self._test(), []
+        if not run.iterations:
+            return []
+        if "before" in test:
+            note, begins = self._set("before", "theta"), self._line("pass begins")
+            body.append(self._line("if", test=begins, then=note) if run.stochastic else note)
         if settings.schedule != "constant":
             passes = "(step - 1) / steps_per_pass" if run.stochastic else "step - 1"
             rate = self._code(SCHEDULES[settings.schedule].formula, alpha="first_alpha")
             body += [self._set("passes", passes), self._set("alpha", rate)]
-        x, y, size = "X", "y", "m"
         if run.stochastic:
-            body += self._line("batch").splitlines()
-            x, y, size = "X_batch", "y_batch", self._line("length", of="y_batch")
-        gradient = notation.times(f"{self._line('transposed', X=x)} / {size}", loss.weight)
-        if settings.ridge:
-            gradient += f" + {notation.times(f'ridge / m * {self.penalised}theta', loss.weight)}"
-        body += [
-            self._set("error", self._loss_code(loss.derivative_formula, x, y)),
-            self._set("gradient", gradient),
-        ]
+            body.append(self._line("batch"))
+        error, gradient = self._gradient(*("X_batch", "y_batch") if run.stochastic else ("X", "y"))
+        body += [error, self._set("gradient", gradient)]
         for name, line in self.rule.formula.items():
             body.append(self._set(name, self._code(line, g="gradient", t="step")))
-        steps = self._line("steps", steps=run.steps[-1])
-        return [steps, *(f"    {line}" for line in body), *self.language.end]
+        if test:
+            test = self._line("pass ends", test=test) if run.stochastic else test
+            body.append(self._line("if", test=test, then="break"))
+        most = run.steps[-1] if run.overflowed else run.iterations * run.steps_per_pass
+        steps = self._line("steps", steps=most)
+        return [steps, textwrap.indent("\n".join(body), "    "), *self.language.end]
 
     def results(self) -> list[str]:
-        cost = "cost(X, y, theta)"
-        if self.settings.ridge:
-            squares = self._line("sum", of=self.penalised + self._code("theta**2"))
-            cost += f" + {notation.times(f'ridge / m * {squares}', self.loss.weight / 2)}"
-        lines = [self._line("print theta"), self._line("print", value=cost, label="J")]
+        lines = [self._line("print theta"), self._line("print", value=self._full_cost(), label="J")]
         if self.model.held is not None:
             held = "cost(X_held, y_held, theta)"
             lines.append(self._line("print", value=held, label="J on the held-out rows"))
+        if not self.run.iterations:
+            lines.append(self._line("print gradient"))
+        elif self.stop and self.run.steps[-1]:
+            lines.append(self._line("print", value="step", label="steps"))
         return lines

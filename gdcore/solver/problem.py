@@ -15,6 +15,7 @@ from gdcore.solver.scalings import Scaling
 from gdcore.solver.settings import Settings
 
 TOLERANCE = 1e-3  # "converged" means that every coefficient is this close to the optimum's
+AT_A_TIME = 2**14  # predictions, which then stay in the cache
 
 
 class Problem(ABC):
@@ -150,8 +151,13 @@ class Problem(ABC):
 
     def gradients(self, thetas: Floats) -> Floats:
         """J's gradient, for each θ."""
-        sums = sum(np.array([self.gradient(b, theta) for theta in thetas]) for b in self.blocks())
-        return sums / self.m + self.penalty * thetas
+        sums = np.zeros(thetas.shape)
+        for block in self.blocks():
+            x, y, many = block[:, :-1], block[:, -1], max(1, AT_A_TIME // len(block))
+            for first in range(0, len(thetas), many):
+                some = slice(first, first + many)
+                sums[some] += self.per_row(self.loss.derivative, thetas[some] @ x.T, y) @ x
+        return self.weight / self.m * sums + self.penalty * thetas
 
     def blocks(self, rows: Rows | None = None) -> Iterator[Floats]:
         """The fitted rows, or others, in blocks and as descent sees them: each x, then y."""

@@ -16,6 +16,22 @@ class Record(Trajectory):
         return status_of(self)
 
     @property
+    def passes_made(self) -> int:
+        """The run's length: `iterations`, unless its stopping rule ended it sooner."""
+        return self.last_step // self.steps_per_pass
+
+    @property
+    def gradient(self) -> Floats:
+        """J's gradient at the last θ, over all the fitted rows."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.array(self.problem.gradients(self.thetas[-1:])[0])
+
+    @property
+    def final_excess(self) -> float:
+        """The excess that is left: where the stopping rule left θ, or else the late mean."""
+        return float(self.excess[-1]) if self.stopped else self.late_excess
+
+    @property
     def optimum(self) -> Floats:
         """The best θ. Of many, the one that this run is heading for."""
         return self.problem.nearest_optimum(self.thetas[0 if self.status == "diverged" else -1])

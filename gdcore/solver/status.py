@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.cache import cached
-from gdcore.solver import theory
+from gdcore.solver import theory, work
 from gdcore.solver.optimizer import Optimizer, start_of
 from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.rules import RULES
@@ -23,6 +23,8 @@ FEWEST_TO_HOVER = 20  # updates
 
 
 def status_of(run: Trajectory) -> Status:
+    if not run.iterations:  # α has had no part in it
+        return "converged" if _converged(run) else "unfinished"
     product = theory.stable_product(run.problem, run.settings)
     if run.overflowed or (product and theory.is_unstable(run.problem, run.alpha, product)):
         return "diverged"
@@ -68,10 +70,11 @@ def _blows_up(run: Trajectory) -> bool:
     ceiling = BLOWN_UP * starting_cost(problem, settings)
     # At a constant α, what blew up once can do so again. A decaying α may have calmed it.
     worst = run.costs.max() if settings.schedule == "constant" else run.cost
-    if worst >= ceiling or run.last_step >= FORESIGHT:
+    if worst >= ceiling or run.stopped or run.last_step >= FORESIGHT:
         return bool(worst >= ceiling)
     if problem.loss.bounded:  # the penalty alone can throw θ outwards
-        return bool(run.alpha_after(run.iterations) * problem.penalty[-1] > 4)
+        pull = problem.penalty[-1] * problem.share(work.rows_per_step(problem, settings))
+        return bool(run.alpha_after(run.iterations) * pull > 4)
     # A run too short to show it is carried on a little further.
     later = (
         Optimizer(problem, settings).begin(run.alpha, run.iterations).advance(np.array([FORESIGHT]))

@@ -10,6 +10,7 @@ from gdcore.solver.optimizer import start_of
 from gdcore.solver.problem import TOLERANCE, Problem
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
+from gdcore.solver.stopping import STOPS
 from gdcore.solver.work import is_stochastic
 from gdcore.wording import round_down
 
@@ -56,8 +57,11 @@ def batch_alpha(problem: Problem, settings: Settings) -> float:
 
 
 def is_predictable(problem: Problem, settings: Settings) -> bool:
-    """Whether every step has a formula: plain batch descent on a quadratic, at a constant α."""
-    return settings.rule == "plain" and _is_steady(problem, settings)
+    """Whether every step has a formula: plain batch descent on a quadratic, at a constant α.
+
+    The formula knows nothing of a stopping rule.
+    """
+    return settings.rule == "plain" and settings.stop is None and _is_steady(problem, settings)
 
 
 def is_plain_batch(problem: Problem, settings: Settings) -> bool:
@@ -68,6 +72,13 @@ def is_plain_batch(problem: Problem, settings: Settings) -> bool:
 def only_descends(problem: Problem, settings: Settings, alpha: float) -> bool:
     """Whether J is certain never to rise."""
     return is_plain_batch(problem, settings) and alpha * problem.max_curvature <= 2
+
+
+def rule_is_out_of_reach(problem: Problem, settings: Settings) -> bool:
+    """Whether the stopping rule asks for a J below the least."""
+    if settings.stop is None or STOPS[settings.stop].vanishes:
+        return False
+    return settings.tolerance < problem.floor and not problem.perfect
 
 
 def closed_form(problem: Problem, settings: Settings, alpha: float) -> Callable[[Floats], Floats]:

@@ -21,6 +21,7 @@ THOROUGH = TOLERANCE / 1000  # what an open-ended run aims for
 HOPELESS = 100_000  # iterations shown of an open-ended run that cannot finish within the limit
 ENDLESS = 1000  # updates shown of an open-ended run that has no optimum to reach
 TRIAL_SECONDS = 0.02  # of estimated work for each α tried
+LUCKY_SECONDS = 1  # of estimated work, for a stopping rule that noise or rounding keeps unmet
 TRIALS = 16
 SLOWER = 3  # when so many ever smaller α each do worse, the rest would too
 
@@ -44,13 +45,30 @@ def solve[Made: Record](
     longest = max(1, work.most_iterations(problem, settings) // 2)
     updates = 200 if problem.has_optimum else ENDLESS
     iterations = min(longest, math.ceil(updates / optimizer.steps_per_pass))
+    awaits_rule = settings.stop is not None and not theory.rule_is_out_of_reach(problem, settings)
     while True:
         result = run(iterations)
-        poor = settings.alpha is None and result.excess[-1] > problem.near_enough
-        finished = result.status != "unfinished" and not (result.status == "hovering" and poor)
-        if finished or iterations * 4 > longest or not problem.has_optimum:
+        finished = _is_done_waiting(result) if awaits_rule else _has_settled(result, settings)
+        if finished or iterations * 4 > longest:
             return result
         iterations *= 4
+
+
+def _has_settled(run: Record, asked: Settings) -> bool:
+    if not run.problem.has_optimum:
+        return True
+    poor = asked.alpha is None and run.excess[-1] > run.problem.near_enough
+    return run.status != "unfinished" and not (run.status == "hovering" and poor)
+
+
+def _is_done_waiting(run: Record) -> bool:
+    """Whether the stopping rule was met, or only luck could still meet it and has had its time."""
+    if run.stopped or run.status == "diverged":
+        return True
+    if 4 * work.seconds(run.problem, run.settings) < LUCKY_SECONDS:
+        return False
+    at_rest = np.allclose(run.thetas[run.late], run.theta, rtol=0, atol=1e-13 * max(abs(run.theta)))
+    return at_rest or run.status == "hovering" or (run.noisy and run.status == "converged")
 
 
 def _enough(problem: Problem, settings: Settings) -> int:
@@ -85,7 +103,7 @@ def choose_alpha(optimizer: Optimizer, iterations: int) -> float:
     if RULES[settings.rule].limit is not None and not stochastic:
         return theory.safe_alpha(problem, settings)
     pace = optimizer.steps_per_pass / work.seconds_per_pass(problem, settings)
-    steps = min(iterations * optimizer.steps_per_pass, max(200, int(TRIAL_SECONDS * pace)))
+    steps = min(max(iterations, 1) * optimizer.steps_per_pass, max(200, int(TRIAL_SECONDS * pace)))
     if not (problem.quadratic or stochastic):  # each step is a whole pass
         steps = min(steps, max(10, int(TRIAL_SECONDS * pace)))
     good_enough = problem.near_enough / 3 if stochastic else 0

@@ -37,16 +37,17 @@ def choices(draw):
         return draw(st.sampled_from(values))
 
     loss = one_of(*LOSSES)
+    features = one_of(["a"], ["a", "b"], ["site"], ["b", "site", "day"], [])
     return {
         "target": one_of("sold", "large") if LOSSES[loss].classifies else "y",
-        "features": one_of(["a"], ["a", "b"], ["site"], ["b", "site", "day"]),
+        "features": features,
         "loss": loss,
         **{name: one_of(0.3, 0.8) for name in LOSSES[loss].parameters},
         "scale": one_of(*SCALINGS),
         "degree": one_of(1, 2, 3),
         "ridge": one_of(0, 2.5),
         "holdout": one_of(0, 0.25),
-        "intercept": one_of(True, False),
+        "intercept": one_of(True, False) or not features,
         "rule": one_of(*RULES),
         "batch_size": one_of(None, 1, 7),
         "schedule": one_of(*SCHEDULES),

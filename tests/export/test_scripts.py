@@ -5,11 +5,13 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 import gdcore
 from gdcore.export import script_data, scripts
 from gdcore.export.languages import LANGUAGES, NUMPY
+from gdcore.solver.stopping import STOPS
 from tests.export.choices import choices, mixed_table
 from tests.support import AWKWARD, CARS, awkward_table, cars, fit_all, program
 
@@ -23,8 +25,10 @@ def check_script(run, language, folder):
         (folder / "data").write_bytes(script_data.data_file(run.model))
     lines = subprocess.check_output([*command, "script"], cwd=folder).splitlines()
     held = [] if run.held_out_costs is None else [run.held_out_costs[-1]]
+    steps = [run.steps[-1]] if run.settings.stop else []
+    last = steps if run.iterations else run.gradient
     printed = [float(line.split()[0]) for line in lines]
-    np.testing.assert_allclose(printed, [*run.theta, run.cost, *held], rtol=1e-8, atol=1e-12)
+    np.testing.assert_allclose(printed, [*run.theta, run.cost, *held, *last], rtol=1e-8, atol=1e-12)
 
 
 RUNS = {
@@ -37,6 +41,9 @@ RUNS = {
         mixed_table(130_000), "y", ["a", "b", "site"], holdout=0.1, iterations=3
     ),
     "its own ones": lambda: gdcore.fit(CARS.assign(one=1), "mpg", ["wt", "one"], intercept=False),
+    "no features, in a file": lambda: gdcore.fit(mixed_table(6000), "y", [], iterations=3),
+    "a rule that is never met": lambda: cars(stop="gradient", iterations=3),
+    "a rule, overflowing": lambda: cars(scale=False, alpha=10, iterations=400, stop="improvement"),
     "a given decay": lambda: cars(schedule="inverse-time", decay=0.1, rule="adam", iterations=9),
 }
 
@@ -53,6 +60,29 @@ def test_a_script_reproduces_the_run(name, language, tmp_path):
 def test_a_script_follows_every_choice(language, tmp_path_factory, chosen):
     # With a tiny ε, an adaptive rule makes a step out of the rounding in a gradient of 0.
     run = gdcore.fit(mixed_table(), **chosen, shuffle=False, alpha=1e-3, epsilon=1e-3, iterations=4)
+    assert scripts.why_no_script(run) is None
+    check_script(run, language, tmp_path_factory.mktemp("script"))
+
+
+@each_language
+@settings(max_examples=30)
+@given(chosen=choices(), stop=st.sampled_from(list(STOPS)), passes=st.integers(0, 5))
+def test_a_script_stops_where_the_run_does(language, tmp_path_factory, chosen, stop, passes):
+    run = gdcore.fit(mixed_table(), **chosen, shuffle=False, alpha=1e-3, epsilon=1e-3, iterations=6)
+    ends = run.thetas[run.steps % run.steps_per_pass == 0]
+    measures = STOPS[stop].measure(run.problem, ends)
+    assume(1e-9 < measures[passes] < 1e9)
+    run = run.refit(stop=stop, tolerance=1.0001 * measures[passes])
+    assert run.stopped
+    check_script(run, language, tmp_path_factory.mktemp("script"))
+
+
+@each_language
+@settings(max_examples=10)
+@given(chosen=choices())
+def test_a_script_of_no_steps_prints_j_and_the_gradient(language, tmp_path_factory, chosen):
+    run = gdcore.fit(mixed_table(), **chosen, iterations=0, stop="step")
+    run = run.refit(start=np.linspace(0.1, 0.2, len(run.theta)))
     assert scripts.why_no_script(run) is None
     check_script(run, language, tmp_path_factory.mktemp("script"))
 

@@ -49,7 +49,7 @@ def show(shown: Shown) -> None:
         else:
             _update(shown, update, step)
             _errors(run, update)
-            if run.settings.scale:
+            if run.settings.scale and run.problem.rows.names:
                 _unscaling(run, update)
     _code(run)
     if len(run.problem.rows.names) > 1:
@@ -104,6 +104,8 @@ def _update(shown: Shown, update: WorkedStep, step: int) -> None:
     run = shown.run
     whose = "Run 1, from" if len(shown.runs) > 1 else "From"
     st.markdown(f"**{whose} step {step:,} to step {step + 1:,}**")
+    if step == run.last_step and (run.stopped or not step):
+        st.caption("The run ends here. This is the update that would come next.")
     worked = shown.axes if run.problem.n > 1 else [0]
     with st.container(horizontal=True, gap="medium", key="formulas"):
         _lines(formulas.model_lines(run, update) + formulas.rule_lines(run))
@@ -143,11 +145,12 @@ def _errors(run: BaseRun, update: WorkedStep) -> None:
     body = [[str(name), *row] for name, row in zip(names, values.tolist(), strict=True)]
 
     cancelled = (update.gradient == 0) & (update.from_penalty == 0)
-    sums = {"Mean": np.where(cancelled, 0.0, products.mean(axis=0))}
+    how, total = ("Sum", products.sum(axis=0)) if loss.summed else ("Mean", products.mean(axis=0))
+    sums = {how: np.where(cancelled, 0.0, total)}
     if loss.weight != 1:
         times = "Twice" if loss.weight == 2 else f"{number(loss.weight)} times"
-        sums[f"{times} that"] = loss.weight * sums["Mean"]
-    if problem.ridge:
+        sums[f"{times} that"] = loss.weight * sums[how]
+    if problem.ridge and features:
         sums |= {"The penalty adds": update.from_penalty, "In all": update.gradient}
     labels = [*list(sums)[:-1], f"{list(sums)[-1]}: the gradient"]
     blanks = [""] * (len(header) - 1 - problem.n)

@@ -40,7 +40,9 @@ def _which_step(run: BaseRun, racing: bool) -> str:
     who, step = "Run 1" if racing else "Descent", f"step {run.steps[-1]:,}"
     if run.overflowed:
         return f"{who} is shown at {step}, the last on record before its numbers overflow."
-    epochs = f", after {count(run.iterations, 'epoch')}" if run.stochastic else ""
+    if not run.iterations:
+        return f"{who} is shown at its start, since it takes no step."
+    epochs = f", after {count(run.passes_made, 'epoch')}" if run.stochastic else ""
     return f"{who} is shown at its end: {step}{epochs}."
 
 
@@ -57,7 +59,7 @@ def _notes(run: BaseRun, answers: bool) -> list[str]:
             "Centred R² compares the fit with predicting the mean, as scikit-learn does. "
             "Uncentred R² compares it with predicting 0, as R does without an intercept."
         )
-    if run.settings.ridge:
+    if run.settings.ridge and run.problem.rows.names:
         notes.append("J includes the penalty.")
     if run.model.held is not None:
         notes.append(f"Held out: {count(run.model.held.m, 'row')}.")
