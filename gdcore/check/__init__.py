@@ -12,7 +12,7 @@ import numpy as np
 from gdcore.check.finding import Finding
 from gdcore.check.functions import Function, check_function
 from gdcore.check.results import check_numbers
-from gdcore.check.search import LONG, PATIENT, THOROUGH
+from gdcore.check.search import LONG, PATIENT, THOROUGH, WITH_A_RULE
 from gdcore.check.simulator import Simulator, bytes_needed
 from gdcore.data.model import Model
 from gdcore.errors import InputError
@@ -52,7 +52,11 @@ def check(
 def seconds(run: Record) -> float:
     """An estimate for checking numbers, which takes a moment, or some tens of long descents."""
     one = Simulator(run).descent_seconds
-    return min(50 * one, PATIENT) if one > LONG else THOROUGH
+    return (
+        min(50 * one, PATIENT)
+        if one > LONG
+        else THOROUGH * (WITH_A_RULE if run.settings.stop else 1)
+    )
 
 
 @np.errstate(all="ignore")

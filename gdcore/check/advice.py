@@ -23,7 +23,7 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
         return [Part("This run overflows too. To check your code, compare both at a smaller α.")]
     said = []
     if answer.theta:
-        early = comparison.theta_passes < run.iterations
+        early = comparison.theta_passes < run.passes_made
         when = f" for {_moment(run, comparison.theta_passes)}" if early else ""
         units = ", in the data's own units" if comparison.own_units else ""
         exactly = answer.theta.numbers.single or answer.theta.numbers.cut
@@ -39,13 +39,16 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
     if any(target.numbers.cut for target in answer.targets):
         said.append("That allows for digits that were cut off.")
     parts = [Part(" ".join(said))]
-    if not answer.theta and not comparison.passes.any():
+    if not answer.theta and not comparison.passes.any() and run.iterations:
         return [*parts, Part("That is before any update. Paste later costs or θ to check those.")]
 
-    if not answer.theta and list(comparison.passes) == [run.iterations - 1] != [1]:
+    if not answer.theta and list(comparison.passes) == [run.passes_made - 1] != [1]:
         parts.append(Part("If you computed it after your last update, your loop is one short."))
     if hidden:
-        if run.status == "converged" and comparison.passes.min(initial=np.inf) > run.iterations / 2:
+        if (
+            run.status == "converged"
+            and comparison.passes.min(initial=np.inf) > run.passes_made / 2
+        ):
             why = "But a run that has converged hides some mistakes"
             ask = "Paste your first few costs too, or compare after 10 iterations."
         else:
@@ -73,8 +76,9 @@ def _would_show(answer: Answer, match: Match) -> bool:
     """Some mistakes make no difference to a run, however closely one looks."""
     simulator = answer.simulator
     if match.causes == ["iterations"]:
-        return answer.theta is not None
-    early = np.array([min(3.0, simulator.asked.iterations)])
+        length = simulator.length(made(simulator.asked, match.mistakes))
+        return answer.theta is not None and length != simulator.run.passes_made
+    early = np.array([min(3.0, simulator.run.passes_made)])
     programs = made(simulator.asked, match.mistakes), simulator.asked
     given, right = (simulator.thetas(program, early) for program in programs)
     if not answer.theta:  # swapping the classes changes θ, but no cost
@@ -156,7 +160,7 @@ def _in_another_order(answer: Answer, right: Comparison) -> bool:
     if not answer.theta or right.theta_fits or not answer.theta.finite.all():
         return False
     simulator, ranks = answer.simulator, answer.theta.values.argsort().argsort()
-    last = simulator.thetas(simulator.asked, np.array([float(simulator.asked.iterations)]))
+    last = simulator.thetas(simulator.asked, np.array([float(simulator.run.passes_made)]))
     reordered = np.sort(answer.readings(simulator.asked, last)[:, 0])[:, ranks]
     return bool((abs(answer.theta.gaps(reordered)) <= 1).all(axis=1).any())
 
@@ -192,7 +196,7 @@ def _off(given: float, right: float) -> str:
 
 def _questions(answer: Answer) -> list[str]:
     run = answer.simulator.run
-    if answer.theta and np.array_equal(answer.theta.values, run.thetas[0]):
+    if answer.theta and run.iterations and np.array_equal(answer.theta.values, run.thetas[0]):
         return ["Your θ has not moved. Is the new θ kept, and is it an array of floats?"]
     if run.settings.degree > 1 and run.settings.scale:
         return ["Did you scale before taking powers? Here each power is made first, then scaled."]

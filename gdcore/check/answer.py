@@ -91,7 +91,7 @@ class Answer:
         most: int | None = None,
     ) -> None:
         self.simulator, self.theta, self.costs = simulator, None, None
-        iterations = simulator.run.iterations
+        iterations = simulator.run.passes_made
         if theta is not None:
             largest = abs(theta.values[np.isfinite(theta.values)]).max(initial=0)
             self.theta = Target(theta, 0.01 * largest, iterations)
@@ -115,7 +115,7 @@ class Answer:
 
     def passes(self, program: Program) -> Floats:
         """The numbers of passes after which the program's θ is needed."""
-        return self._schedule(program.iterations)[0]
+        return self._schedule(self.simulator.length(program))[0]
 
     def _schedule(self, last: int) -> tuple[Floats, Floats, Ints]:
         if last not in self._schedules:
@@ -135,11 +135,11 @@ class Answer:
 
     def compare(self, program: Program, leap: int = 1) -> Comparison:
         """How near the program comes. With a `leap`, to fit is only to come near."""
-        passes, places, index = self._schedule(program.iterations)
+        passes, places, index = self._schedule(self.simulator.length(program))
         thetas = self.simulator.thetas(program, passes, leap)
         theta = costs = np.empty(0)
         theta_fits = costs_fit = True
-        moments, reading, place = self._moments(program.iterations) or [0], 0, 0
+        moments, reading, place = self._moments(self.simulator.length(program)) or [0], 0, 0
         if self.costs:
             every = self.simulator.costs(program, thetas)
             gaps = self.costs.gaps(printed := every[index])
@@ -211,7 +211,7 @@ def _spread_out(length: int, most: int) -> Ints:
 
 def _affordable(places: Floats, simulator: Simulator) -> Floats:
     """A very long run is not made again: then only the ways that its history has are kept."""
-    passes = places[:, 0] + simulator.run.iterations * places[:, 1]
+    passes = places[:, 0] + simulator.run.passes_made * places[:, 1]
     recorded = np.flatnonzero(simulator.recorded(passes).all(axis=1))
     for kept in (np.arange(len(places)), recorded, recorded[:4]):
         needed = np.unique(passes[kept])
@@ -237,7 +237,7 @@ def _places(costs: Numbers, simulator: Simulator) -> Iterator[Floats]:
         return np.array([np.append(head, tail) * unit, np.arange(length) >= len(head)])
 
     for unit in units:
-        last = round(run.iterations / unit)
+        last = round(run.passes_made / unit)
         if costs.labels is not None:
             if unit == units[-1] or costs.labels.max() <= 10 * last:
                 for offset in (0, 1, -1):
@@ -251,6 +251,9 @@ def _places(costs: Numbers, simulator: Simulator) -> Iterator[Floats]:
                 yield place(np.arange(first, first + costs.gap, dtype=float), unit, short)
             continue
         counting = np.arange(length, dtype=float)
+        if length == 1 and not last:  # J at the start was asked for, so a later one is not right
+            yield place(counting[:0], unit)
+            continue
         yield from (place(counting + first, unit) for first in (0, 1))
         yield from (place(counting[:0], unit, short) for short in (0, 1))
         if length == 1:
@@ -273,5 +276,5 @@ def _places(costs: Numbers, simulator: Simulator) -> Iterator[Floats]:
         if abs(run.costs - costs.values[0]).min() <= costs.halves[0] + 1e-9 * costs.values[0]:
             for unit in units:
                 first = middle / run.steps_per_pass / unit
-                if (first + length - 1) * unit <= run.iterations:
+                if (first + length - 1) * unit <= run.passes_made:
                     yield place(first + np.arange(length), unit)

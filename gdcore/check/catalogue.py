@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from gdcore.check.lines import SCALED, cost_line, gradient_line, scaling_line, step_line
 from gdcore.check.mistake import (
@@ -21,14 +22,21 @@ from gdcore.check.mistake import (
     mistakes,
     other_alpha,
     other_iterations,
+    rule_reminder,
 )
-from gdcore.check.program import Program
+from gdcore.check.program import Program, squared_loss
+from gdcore.explain.stops import condition
 from gdcore.solver import work
+from gdcore.solver.losses import LOSSES
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
+from gdcore.solver.stopping import STOPS
 
 Forms = Iterator[Mistake]
+_NEED_FEATURES = frozenset(
+    ("turns", "scale", "shifts", "missing_x", "intercept", "intercept_last", "ridge", "cost_ridge")
+)
 
 
 def possible(asked: Program, run: Record) -> list[Mistake]:
@@ -36,7 +44,8 @@ def possible(asked: Program, run: Record) -> list[Mistake]:
     distinct: dict[Program, Mistake] = {}
     for source in SOURCES:
         for mistake in source(asked, run):
-            distinct.setdefault(made(asked, [mistake]), mistake)
+            if run.problem.rows.names or _NEED_FEATURES.isdisjoint(mistake.change):
+                distinct.setdefault(made(asked, [mistake]), mistake)
     distinct.pop(asked, None)
     return list(distinct.values())
 
@@ -82,7 +91,12 @@ def cost_factor(asked: Program, run: Record) -> Forms:
     of_squared_error = (
         (1, 0, "is half the mean squared error", USUAL),
         (2, 0, "is the whole mean squared error", USUAL),
-        (1, 1, "is not divided by m", USUAL),
+        (
+            1,
+            1,
+            "is half the sum of the squared errors" if asked.summed else "is not divided by m",
+            USUAL,
+        ),
         (2, 1, "is the sum of the squared errors", USUAL),
         (1, 2, "is multiplied by m, as 1/2*m does for 1/(2*m)", USUAL),
         (0.5, 0, "is halved twice", RARE),
@@ -100,7 +114,7 @@ def cost_factor(asked: Program, run: Record) -> Forms:
     )
     quadratic, own = run.problem.quadratic, of_log_loss if run.problem.loss.classifies else ()
     for weight, rows, words, odds in of_squared_error if quadratic else (*of_any_loss, *own):
-        loss = {1.0: "half-mse", 2.0: "mse"}.get(weight) if quadratic and not rows else None
+        loss = squared_loss(weight, rows) if quadratic else None
         change, adopt = {"cost_weight": weight, "cost_rows": rows}, {"loss": loss} if loss else {}
         when, remedy = f"the cost {words}", "A factor in the cost does not change θ."
         yield Mistake("cost-factor", change, when, remedy, cost_line(run), odds, bool(loss), adopt)
@@ -110,11 +124,12 @@ def cost_factor(asked: Program, run: Record) -> Forms:
 def mse_gradient(asked: Program, run: Record) -> Forms:
     doubled, quadratic = asked.weight == 1, run.problem.quadratic
     weight, verb = (2.0, "halve") if doubled else (1.0, "double")
-    when = f"the gradient {'has' if doubled else 'lacks'} MSE's factor 2"
-    adopt = {"loss": "mse" if doubled else "half-mse"} if quadratic else {}
+    name, loss = "SSE" if asked.summed else "MSE", squared_loss(weight, asked.cost_rows)
+    when = f"the gradient {'has' if doubled else 'lacks'} {name}'s factor 2"
+    adopt = {"loss": loss} if quadratic and loss else {}
     form = partial(Mistake, "mse-gradient", line=gradient_line(run), adopt=adopt)
     if quadratic:  # one convention, in the gradient and the cost alike
-        own = "MSE" if doubled else "half MSE"
+        own = name if doubled else f"half {name}"
         remedy = f"To get this run's numbers, {verb} the gradient, and the cost if it is {own}."
         yield form({"weight": weight, "cost_weight": weight}, when, remedy, convention=True)
     remedy = f"It is then not the gradient of this run's cost: {verb} it."
@@ -124,7 +139,7 @@ def mse_gradient(asked: Program, run: Record) -> Forms:
 @mistakes
 def other_divisor(asked: Program, run: Record) -> Forms:
     """A gradient that is divided by the wrong number, which acts as another α does."""
-    if RULES[run.settings.rule].adaptive:
+    if RULES[run.settings.rule].adaptive or asked.summed:
         return
     m = work.rows_per_step(run.problem, run.settings)
     for times, divisor, odds in (
@@ -146,7 +161,35 @@ def summed_gradient(asked: Program, run: Record) -> Forms:
         "Divide the gradient by the number of rows.",
     )
     mistake = Mistake("summed-gradient", {"summed": True}, when, remedy, gradient_line(run))
-    if run.settings.batch_size != 1:
+    if run.settings.batch_size != 1 and not asked.summed:
+        loss = run.problem.quadratic and squared_loss(asked.weight, 1)
+        yield from _with_and_without_penalty(
+            replace(mistake, adopt={"loss": loss} if loss else {}), asked
+        )
+
+
+@mistakes
+def sum_or_mean(asked: Program, run: Record) -> Forms:
+    """One convention for the other, in the gradient and the cost alike."""
+    if not run.problem.quadratic or run.settings.batch_size == 1:
+        return
+    cause = "mean-gradient" if asked.summed else "summed-gradient"
+    remedy, line = "To get this run's numbers, use its gradient:", gradient_line(run)
+    for name, loss in LOSSES.items():
+        if loss.quadratic and loss.summed != asked.summed:
+            change = {"weight": loss.weight, "summed": loss.summed}
+            change |= {"cost_weight": loss.weight, "cost_rows": int(loss.summed)}
+            how = "summed" if loss.summed else "averaged"
+            when = f"the loss is {loss.name}, so that the gradient is {how} over the rows"
+            also = ("mse-gradient",) * (loss.weight != asked.weight)
+            yield Mistake(cause, change, when, remedy, line, USUAL, True, {"loss": name}, also)
+
+
+@mistakes
+def mean_gradient(asked: Program, run: Record) -> Forms:
+    when, remedy = "the gradient is averaged over the rows", "Do not divide it by their number."
+    mistake = Mistake("mean-gradient", {"summed": False}, when, remedy, gradient_line(run))
+    if run.settings.batch_size != 1 and asked.summed:
         yield from _with_and_without_penalty(mistake, asked)
 
 
@@ -293,9 +336,15 @@ def penalty(asked: Program, run: Record) -> Forms:
     if not asked.ridge:
         return
     lam, remedy, line = asked.ridge, "With its penalty, the gradient is:", gradient_line(run)
+    m = run.problem.m
+    if asked.summed and run.stochastic:
+        when = "each batch adds the whole penalty, and not its own rows' share"
+        yield Mistake("penalty", {"whole_penalty": True}, when, remedy, line)
     for times, when, odds in (
         (0, "the penalty is missing", USUAL),
-        (run.problem.m, "λ is not divided by m", USUAL),
+        (1 / m, "λ is divided by m", USUAL)
+        if asked.summed
+        else (m, "λ is not divided by m", USUAL),
         (2, "the penalty is doubled", LESS_USUAL),
         (0.5, "the penalty is halved", LESS_USUAL),
     ):
@@ -343,8 +392,28 @@ def log_of_zero(asked: Program, run: Record) -> Forms:
 @mistakes
 def one_iteration_off(asked: Program, run: Record) -> Forms:
     for iterations in (asked.iterations - 1, asked.iterations + 1):
-        if iterations:
+        if iterations > 0 and not run.stopped:
             yield other_iterations(iterations, run)
+
+
+@mistakes
+def other_stopping(asked: Program, run: Record) -> Forms:
+    """The ways in which courses write a stopping rule. Each changes only the loop's length."""
+    if asked.stop is None or not asked.iterations:
+        return
+    noun, settings = run.pass_name, run.settings
+    form = partial(Mistake, "iterations", remedy=rule_reminder(run), convention=True)
+    yield form({"overrun": -1}, f"the {noun} that meets the stopping rule is left out")
+    yield form({"overrun": 1}, f"one more {noun} follows the one that meets the stopping rule")
+    yield form({"stop": None}, "the loop has no stopping rule", adopt={"stop": None})
+    others: list[dict[str, Any]] = [{"stop": name} for name in STOPS]
+    others += [{"tolerance": float(f"{asked.tolerance * 10.0**k:.12g}")} for k in (-1, 1)]
+    for change in others:
+        if 0 < change.get("tolerance", 1) < math.inf:
+            when = f"the loop ends once {condition(settings.but(**change))}"
+            yield form(change, when, odds=LESS_USUAL, adopt=change)
+    when = f"the square of {STOPS[asked.stop].noun} is held against the tolerance"
+    yield form({"tolerance": asked.tolerance**0.5}, when, odds=LESS_USUAL)
 
 
 @mistakes

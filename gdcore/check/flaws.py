@@ -21,18 +21,31 @@ class Flaws(NamedTuple):
     missing_x: bool
     carry: float  # the share of the last gradient that is still there
     penalty: Floats
+    penalty_summed: bool  # whether it is added once for each row of a mini-batch
     head_start: float  # added to the step's number, which undoes Adam's bias correction
 
 
 @compilable
 def move(
-    rule: Update, flaws: Flaws, turn: int, theta: Floats, state: Floats, memories: Any, step: Step
+    rule: Update,
+    flaws: Flaws,
+    turn: int,
+    theta: Floats,
+    state: Floats,
+    memories: Any,
+    step: Step,
+    rows: int,
 ) -> None:
     """Moves each θⱼ whose turn it is. `state` is the last gradient, and the mean error × x."""
+    times = rows if flaws.penalty_summed else 1
     for j in range(len(theta)):
         if flaws.turns[j] == turn:
             mean = state[1, 0 if flaws.missing_x else j]
-            g = flaws.weight * mean + flaws.carry * state[0, j] + flaws.penalty[j] * theta[j]
+            g = (
+                flaws.weight * mean
+                + flaws.carry * state[0, j]
+                + times * flaws.penalty[j] * theta[j]
+            )
             theta[j], state[0, j] = rule(theta[j], g, memories[j], step), g
 
 
@@ -55,13 +68,13 @@ def flawed_update(
         factor, vector = gradient(derivative, plan, batch, theta)
         for j in range(len(theta)):
             state[1, j] = weight * total(factor * vector[j])
-        move(rule, flaws, turn, theta, state, memories, step)
+        move(rule, flaws, turn, theta, state, memories, step, len(batch.places))
 
 
 def move_plainly(alpha: float, flaws: Flaws, turn: int, thetas: Floats, state: Floats) -> None:
     """`move` under the plain rule, for a column of `thetas` each."""
     step = Step(alpha, 1.0, **dict.fromkeys(HYPERPARAMETERS, 0.0))
-    move(plain, flaws, turn, thetas, state, [None] * len(thetas), step)
+    move(plain, flaws, turn, thetas, state, [None] * len(thetas), step, 1)
 
 
 def by_matrix_powers(

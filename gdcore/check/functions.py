@@ -10,7 +10,7 @@ from gdcore.arrays import Floats
 from gdcore.check.catalogue import possible
 from gdcore.check.finding import Finding, Part, figure, named, vector
 from gdcore.check.lines import cost_line, gradient_line
-from gdcore.check.mistake import Mistakes, go_together, made, odds_of
+from gdcore.check.mistake import Mistakes, causes_of, go_together, made, odds_of
 from gdcore.check.program import COSTING, Program
 from gdcore.check.simulator import Simulator
 from gdcore.errors import InputError
@@ -144,7 +144,7 @@ class _Examination:
             return Finding(False, [kept.cause], named((kept,), opening))
         for mistakes in self._candidates():
             if _same(given, self._expected(made(self.asked, mistakes))):
-                causes = [mistake.cause for mistake in mistakes]
+                causes = causes_of(mistakes)
                 convention = all(mistake.convention for mistake in mistakes)
                 return Finding(False, causes, named(mistakes, opening), convention)
         for cause, when, values in self._slips(right):
@@ -190,7 +190,7 @@ class _Examination:
         slips = CLASSIFYING_SLIPS if self.simulator.problem.loss.classifies else COST_SLIPS
         for cause, (when, loss) in slips.items():
             values = np.array([[np.mean(loss(self.x @ theta, self.y))] for theta in thetas])
-            yield from ((cause, when, values * weight) for weight in (1, 2))
+            yield from ((cause, when, values * weight) for weight in (1, 2, m, 2 * m))
 
     def _how_far(self, given: Floats, right: Floats) -> str:
         if given.shape != right.shape:

@@ -31,7 +31,10 @@ def gradient_line(run: Record) -> str:
         return line
     slopes = "[1:]" * run.problem.intercept
     m = run.problem.m if run.stochastic else "len(y)"  # all the rows, and not a batch's
-    penalty = notation.times(f"lam / {m} * theta{slopes}", run.problem.loss.weight)
+    lam = f"lam / {m}"
+    if run.problem.loss.summed:
+        lam = f"lam * len(y) / {m}" if run.stochastic else "lam"
+    penalty = notation.times(f"{lam} * theta{slopes}", run.problem.loss.weight)
     return f"{line}\ngradient{slopes} += {penalty}"
 
 
@@ -47,7 +50,8 @@ def cost_line(run: Record) -> str:
     line = _lines(run.problem.loss)[1]
     if not run.problem.ridge:
         return line
-    squares = f"lam / len(y) * np.sum(theta{'[1:]' * run.problem.intercept} ** 2)"
+    lam = "lam" if run.problem.loss.summed else "lam / len(y)"
+    squares = f"{lam} * np.sum(theta{'[1:]' * run.problem.intercept} ** 2)"
     return f"{line}\ncost += {notation.times(squares, run.problem.loss.weight / 2)}"
 
 
@@ -59,6 +63,7 @@ def _lines(loss: Loss) -> tuple[str, str]:
         return notation.in_x_and_theta(loss, formula, {}, "np.")
 
     formula, divisor = notation.without_divisor(loss.finite_formula or loss.formula)
-    gradient = notation.times(f"X.T @ ({code(loss.derivative_formula)}) / len(y)", loss.weight)
-    cost = notation.times(f"np.mean({code(formula)})", loss.weight / divisor)
+    total, divided = ("sum", "") if loss.summed else ("mean", " / len(y)")
+    gradient = notation.times(f"X.T @ ({code(loss.derivative_formula)}){divided}", loss.weight)
+    cost = notation.times(f"np.{total}({code(formula)})", loss.weight / divisor)
     return f"gradient = {gradient}", f"cost = {cost}"

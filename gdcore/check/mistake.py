@@ -10,6 +10,7 @@ import numpy as np
 
 from gdcore.arrays import Ints
 from gdcore.check.program import COSTING, Program
+from gdcore.explain.stops import condition
 from gdcore.solver.record import Record
 from gdcore.wording import count, number
 
@@ -33,6 +34,7 @@ class Mistake:
     odds: float = USUAL
     convention: bool = False  # another way to do it, and no bug
     adopt: dict[str, Any] = field(default_factory=dict)  # keywords of `fit` that do the same
+    also: tuple[str, ...] = ()  # the causes that it has in it, beside its own
 
 
 Mistakes = tuple[Mistake, ...]
@@ -52,10 +54,16 @@ def made(program: Program, these: Iterable[Mistake]) -> Program:
     return program
 
 
+def causes_of(these: Mistakes) -> list[str]:
+    return [cause for mistake in these for cause in (*mistake.also, mistake.cause)]
+
+
 def go_together(one: Mistake, other: Mistake) -> bool:
     """Whether one program can make both, and be the worse for each."""
     shared = one.change.keys() & other.change.keys()
-    if one.cause == other.cause or any(one.change[key] != other.change[key] for key in shared):
+    if {one.cause, *one.also} & {other.cause, *other.also}:
+        return False
+    if any(one.change[key] != other.change[key] for key in shared):
         return False
     fields = one.change.keys() | other.change.keys()
     return "exact" not in fields or fields <= _OF_AN_EXACT_FIT
@@ -88,15 +96,31 @@ def other_alpha(alpha: float, asked: float) -> Mistake:
 
 
 def other_iterations(iterations: int, run: Record) -> Mistake:
-    off, noun = iterations - run.iterations, run.pass_name
+    """A loop of this length, whatever any stopping rule says."""
+    off, noun = iterations - run.passes_made, run.pass_name
+    change: dict[str, Any] = {"iterations": iterations} | (
+        {"stop": None} if run.settings.stop else {}
+    )
+    odds = count_odds(iterations, run.passes_made)
+    if run.stopped:
+        when = f"the loop ends after {count(iterations, noun)}, and not by the stopping rule"
+        odds = max(odds, LESS_USUAL)
+        return Mistake("iterations", change, when, rule_reminder(run), "", odds, True, change)
     when = f"the loop makes {count(iterations, noun)}, not {run.iterations:,}"
-    line, change = f"for i in range({run.iterations}):", {"iterations": iterations}
+    line = f"for i in range({run.iterations}):"
+    if not run.iterations:
+        return Mistake(
+            "iterations", change, when, "This run takes no step.", "", odds, True, change
+        )
     if abs(off) == 1:
         remedy = "range(1, n) is one short, and both 0:n and i <= n from 0 are one too many."
         return Mistake("iterations", change, when, f"Check the loop's bounds: {remedy}", line)
-    odds = count_odds(iterations, run.iterations)
     remedy = f"Run the {noun}s that were asked for, with no early stop."
     return Mistake("iterations", change, when, remedy, line, odds, convention=True, adopt=change)
+
+
+def rule_reminder(run: Record) -> str:
+    return f"This run ends after the first {run.pass_name} in which {condition(run.settings)}."
 
 
 @lru_cache
@@ -110,7 +134,7 @@ def round_counts(asked: int) -> Ints:
 
 def count_odds(iterations: int, asked: int) -> float:
     if abs(iterations - asked) <= 5:
-        return min(USUAL * (iterations - asked) ** 2, RARE)
+        return min(USUAL * max(abs(iterations - asked), 1) ** 2, RARE)
     in_proportion = iterations * 10 == asked or iterations * 2 == asked or iterations == 2 * asked
     digits = len(str(iterations).rstrip("0"))
     return LESS_USUAL if in_proportion else 10.0**digits

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.solver.losses import LOSSES
 from gdcore.solver.optimizer import start_of
 from gdcore.solver.record import Record
 from gdcore.solver.rows import Rows
@@ -33,6 +34,7 @@ class Program(NamedTuple):
     sign: int = 1
     summed: bool = False
     penalty_alike: bool = True  # whether a wrong weight, sign or sum reaches the penalty too
+    whole_penalty: bool = False  # whether each batch of a summed loss adds all of it
     missing_x: bool = False
     carry: float = 0.0
     penalised_intercept: bool = False
@@ -40,7 +42,10 @@ class Program(NamedTuple):
     exact: bool = False  # whether it solves for the optimum, and does not descend
 
     # The fields from here on leave the descent as it is.
-    iterations: int = 0
+    iterations: int = 0  # with a stopping rule, the cap
+    stop: str | None = None
+    tolerance: float = 0.0
+    overrun: int = 0  # passes after the one that meets the rule: −1 leaves that one unmade
     intercept_last: bool = False
     cost_weight: float = 1.0  # the cost that is printed, in mean losses
     cost_rows: int = 0  # the power of m that the cost is multiplied by
@@ -56,6 +61,8 @@ class Program(NamedTuple):
         return cls(
             alpha=run.alpha,
             iterations=run.iterations,
+            stop=run.settings.stop,
+            tolerance=run.settings.tolerance,
             start=tuple(start if problem.intercept else [0.0, *start]),
             intercept=problem.intercept,
             shuffle=run.settings.shuffle and run.stochastic,
@@ -64,7 +71,9 @@ class Program(NamedTuple):
             loss=run.settings.loss,
             weight=weight,
             ridge=problem.ridge,
+            summed=problem.loss.summed,
             cost_weight=weight,
+            cost_rows=int(problem.loss.summed),
             cost_ridge=problem.ridge,
         )
 
@@ -74,6 +83,11 @@ class Program(NamedTuple):
         return self[:_ITERATIONS]
 
     @property
+    def ending(self) -> tuple[object, ...]:
+        """The fields that are equal for programs whose loops end on the same condition."""
+        return self.iterations, self.stop and (self.stop, self.tolerance, self.overrun)
+
+    @property
     def costing(self) -> tuple[object, ...]:
         """The fields that are equal for programs that find a cost in the same way."""
         return self[_COSTING:]
@@ -81,6 +95,14 @@ class Program(NamedTuple):
 
 _ITERATIONS, _COSTING = map(Program._fields.index, ("iterations", "cost_weight"))
 COSTING = frozenset(Program._fields[_COSTING:])
+
+
+def squared_loss(weight: float, rows: int) -> str | None:
+    """The loss whose J is `weight` × m ** `rows` half mean squared errors, if `fit` has it."""
+    squared = (name for name, loss in LOSSES.items() if loss.quadratic)
+    return next(
+        (n for n in squared if (LOSSES[n].weight, LOSSES[n].summed) == (weight, rows)), None
+    )
 
 
 def _matrix_mean(rows: Rows) -> Floats:

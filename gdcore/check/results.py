@@ -12,7 +12,7 @@ from gdcore.check.finding import Finding, Part, either, named
 from gdcore.check.given import read
 from gdcore.check.mistake import LESS_USUAL, USUAL, Mistakes, made
 from gdcore.check.pasted import SINGLE_ROUNDING, Numbers
-from gdcore.check.program import Program
+from gdcore.check.program import Program, squared_loss
 from gdcore.check.search import LIKELY, QUICK, Match, Search
 from gdcore.check.simulator import Simulator
 from gdcore.data.model import Model
@@ -161,11 +161,17 @@ def _adopting(answer: Answer, these: Mistakes, program: Program) -> dict[str, An
         return {}  # no setting makes descent a solver
     settings = answer.simulator.settings
     changes = {key: value for mistake in these for key, value in mistake.adopt.items()}
-    if "loss" in changes and answer.costs and program.cost_weight in (1, 2):
+    loss = squared_loss(program.cost_weight, program.cost_rows)
+    if "loss" in changes and answer.costs and loss:
         # The given cost decides the loss, and α makes up for a gradient that belongs to the other.
-        changes["loss"] = "mse" if program.cost_weight == 2 else "half-mse"
+        changes["loss"], size = loss, answer.simulator.batch_size(program)
+        if program.summed != program.cost_rows and answer.simulator.m(program) % size:
+            return {}  # no one α does that for a short batch too
         if not RULES[settings.rule].adaptive:
-            changes["alpha"] = program.alpha * program.weight / program.cost_weight
+            times = (
+                program.weight / program.cost_weight * size ** (program.summed - program.cost_rows)
+            )
+            changes["alpha"] = program.alpha * times
     return {key: value for key, value in changes.items() if value != getattr(settings, key)}
 
 

@@ -17,6 +17,7 @@ from gdcore.check.mistake import (
     LESS_USUAL,
     Mistake,
     Mistakes,
+    causes_of,
     count_odds,
     go_together,
     made,
@@ -33,6 +34,7 @@ from gdcore.solver import work
 # that no quick answer could try them, single likely mistakes get the patient time.
 QUICK, THOROUGH, PATIENT = 0.22, 0.28, work.MAX_SECONDS / 6
 LONG = 0.02
+WITH_A_RULE = 3  # times as long, since each program is first watched for where it stops
 LIKELY = 2 * LESS_USUAL  # odds, which take in two usual mistakes, or any round α nearby
 LONGEST_ODDS = 200  # of a pair
 COMPARABLE = 5  # explanations whose odds are within this factor are rivals
@@ -52,7 +54,7 @@ class Match(NamedTuple):
 
     @property
     def causes(self) -> list[str]:
-        return [mistake.cause for mistake in self.mistakes]
+        return causes_of(self.mistakes)
 
     @property
     def convention(self) -> bool:
@@ -95,7 +97,7 @@ class Search:
             program = made(self.simulator.asked, [mistake] if mistake else [])
             printing = self.answer.theta and program.intercept_last
             costing = self.answer.costs and program.costing
-            distinct.setdefault((program.descent, program.iterations, printing, costing), mistake)
+            distinct.setdefault((program.descent, program.ending, printing, costing), mistake)
         return [mistake for mistake in distinct.values() if mistake]
 
     def alone(self, longest_odds: float) -> list[Match]:
@@ -130,7 +132,6 @@ class Search:
 
     def _steps(self) -> Iterator[tuple[float, int, Step]]:
         """Each thing to try, after the odds that it can lead to, and its rank among equals."""
-        asked = self.simulator.asked
         rank = {each: self._rank(each) for each in self.mistakes}
         for one in self.mistakes:
             if "exact" in one.change or not self._only_exact:
@@ -142,7 +143,8 @@ class Search:
         if self._only_exact:
             return
 
-        last, rounded = asked.iterations, round_counts(asked.iterations)
+        last = self.run.passes_made
+        rounded = round_counts(last)
         fewer = rounded[rounded <= last + 1]
         more = rounded[rounded > last + 1]
         every = np.arange(1, min(max(2 * last, 1000), MOST_COUNTS) + 1)
@@ -177,6 +179,7 @@ class Search:
         spent = self.simulator.spent
         progress.report(spent / (spent + 1))
         allowed = THOROUGH if self._odds <= LIKELY else QUICK
+        allowed *= WITH_A_RULE if self.run.settings.stop else 1
         if self._long and self._odds <= LESS_USUAL:
             allowed = PATIENT
         enough = spent + seconds <= self._began + min(allowed, self._most_seconds)
@@ -198,6 +201,8 @@ class Search:
     def _try(self, these: Mistakes) -> Comparison | None:
         program = made(self.simulator.asked, these)
         if program not in self._compared:
+            if program.stop and not self._has_time(self.simulator.seconds_to_end(program)):
+                return None
             for leap in self._leaps(program):
                 if not self._can_afford(program, self.answer.passes(program), leap):
                     return None
@@ -215,13 +220,14 @@ class Search:
 
     def _count(self, these: Mistakes, ends: Ints) -> None:
         """Tries, in one descent, whether the program stopped after any of these iterations."""
-        program, asked = made(self.simulator.asked, these), self.run.iterations
+        program, asked = made(self.simulator.asked, these), self.run.passes_made
         for leap in self._leaps(program):
             if not (len(ends) and self._can_afford(program, ends.astype(float), leap)):
                 return
             ends = self.answer.could_end(program, ends, leap)
         ends = ends if self.answer.theta else np.union1d(ends, ends + 1)
-        others = (end for end in ends.tolist() if end != asked)
+        own = self.simulator.length(program) if len(ends) else asked
+        others = (end for end in ends.tolist() if end != own)
         for end in sorted(others, key=lambda end: count_odds(end, asked))[:3]:
             self._try((*these, other_iterations(end, self.run)))
 

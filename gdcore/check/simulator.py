@@ -1,6 +1,8 @@
 """Runs any Program on one run's data, and keeps count of the work."""
 
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,7 @@ from gdcore.solver.rows import Rows
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import Scaling
 from gdcore.solver.settings import MAX_RIDGE, Settings
+from gdcore.solver.stopping import STOPS
 
 KEPT_BYTES = 20_000_000  # of problems, beyond the latest
 MOST_TO_SQUARE = 64  # terms, above which squaring a matrix is the slower way
@@ -30,6 +33,8 @@ TRIAL_SECONDS = 2e-4  # what any trial costs in Python
 NEWTON_SECONDS = 2e-3  # and what finding an optimum does
 STEP_SECONDS = 4e-8
 MOST_KEPT = 20_000  # numbers in a path that is remembered
+MOST_WATCHED = 1_000_000  # passes in which a stopping rule is looked for
+WATCHING_SECONDS = 0.02  # for that, beyond twice the length of the right run
 SATURATED = 36.74  # above this z, 1 − sigmoid(z) is exactly 0
 
 
@@ -71,9 +76,10 @@ class Simulator:
         self._plain = method == ("plain", "constant", False)
         self._adaptive = RULES[self.settings.rule].adaptive
         self._rows = {0: self.problem.rows}
+        self._first_look = min(run.iterations, 2 * run.passes_made + 50)  # for a stopping rule
         self._paths: dict[object, tuple[Floats, Floats]] = {}  # some passes, and θ after each
         self._optima: dict[object, Floats] = {}
-        self._settings = run.settings.but(ridge=0, intercept=True, start=None)
+        self._settings = run.settings.but(ridge=0, intercept=True, start=None, stop=None)
 
     @cached(
         most=lambda problem: 1 + KEPT_BYTES // problem.nbytes,
@@ -92,7 +98,7 @@ class Simulator:
     def descent_seconds(self) -> float:
         """An estimate for one whole descent that is not on record."""
         other = self.asked._replace(lost_rows=1)
-        return self.seconds(other, np.array([float(self.run.iterations)]), costs=False)
+        return self.seconds(other, np.array([float(self.run.passes_made)]), costs=False)
 
     def batch_size(self, program: Program) -> int:
         return min(work.rows_per_step(self.problem, self.settings), self.m(program))
@@ -110,6 +116,8 @@ class Simulator:
     def longest_leap(self, program: Program) -> int:
         """How many of its steps can be taken as one, for a rough θ. It is 1 where that won't do."""
         steps = self.run.iterations
+        if self.asked.stop:  # which looks at every pass
+            return 1
         if not self._plain or self._is_linear(program) or program.exact or program.carry == 1:
             return 1
         if self._pass_seconds * (steps - 2 * leaps_needed(steps, steps)) < TRIAL_SECONDS:
@@ -182,7 +190,7 @@ class Simulator:
     @cached(most=8, key=lambda passes, linear: (passes.tobytes(), linear))
     def _with_shared(self, passes: Floats, linear: bool) -> Floats:
         """These passes, and those of programs that only stop elsewhere: one descent serves all."""
-        last = self.run.iterations
+        last = self.run.passes_made
         if passes[-1] < last - 1:
             return passes
         counts = np.r_[last + 1 - np.arange(20), [] if linear else round_counts(last)]
@@ -223,18 +231,21 @@ class Simulator:
     def _flaws(self, program: Program, batch_size: int) -> Flaws:
         weight, mini = program.sign * program.weight, batch_size < self.m(program)
         summed_weight = weight * batch_size if program.summed else weight
+        like = program if program.penalty_alike else self.asked
+        by_row = like.summed and mini and not program.whole_penalty
+        times = like.sign * like.weight * (self.m(program) if like.summed and not by_row else 1)
         turns = np.array(program.turns) if program.turns else np.zeros(self.n, np.int64)
         if not program.intercept:
             turns[0] = -1
         return Flaws(
             turns,
             max(program.turns, default=0),
-            (weight if mini else summed_weight) / LOSSES[program.loss].weight,
+            (weight if mini else summed_weight) / self.problem_of(program).weight,
             program.summed and mini,
             program.missing_x,
             program.carry,
-            self._penalty(program, program.ridge, program.penalised_intercept)
-            * (summed_weight if program.penalty_alike else self.asked.weight),
+            self._penalty(program, program.ridge, program.penalised_intercept) * times,
+            by_row,
             0.0 if program.bias_correction else 1e18,
         )
 
@@ -267,10 +278,47 @@ class Simulator:
     def gradients(self, program: Program, thetas: Floats) -> Floats:
         """The gradient over all the rows at each θ, as the program would find it."""
         problem, state = self.problem_of(program), np.zeros((2, self.n, len(thetas)))
-        for rows in problem.blocks():
-            state[1] += np.transpose([problem.gradient(rows, each) for each in thetas]) / problem.m
+        self.spent += len(thetas) * self.cost_seconds
+        state[1] = problem.gradients(thetas).T
         move_plainly(0, self._flaws(program, problem.m), 0, thetas.T.copy(), state)
         return np.array(state[0].T)
+
+    def length(self, program: Program) -> int:
+        """The passes that the program makes, before its stopping rule or its cap ends it."""
+        if program.stop is None or program.exact or not program.iterations:
+            return program.iterations
+        met = self._meets_rule(program._replace(overrun=0, intercept_last=False))
+        if met is None:
+            return program.iterations
+        return min(met + program.overrun, program.iterations)
+
+    @cached(most=10_000)
+    def _meets_rule(self, program: Program) -> int | None:
+        """The first pass that meets the rule. It is None if none does that is soon enough found."""
+        assert program.stop
+        if program == self.asked:
+            return self.run.passes_made if self.run.stopped else None
+        seen = SimpleNamespace(
+            costs=partial(self.costs, program), gradients=partial(self.gradients, program)
+        )
+        last = self._first_look
+        while last <= MOST_WATCHED:
+            thetas = self.thetas(program, np.arange(last + 1.0))
+            (met,) = np.nonzero(STOPS[program.stop].measure(seen, thetas) < program.tolerance)
+            if len(met):
+                return int(met[0]) + 1
+            if last == program.iterations or not np.isfinite(thetas[-1]).all():
+                break
+            last = min(program.iterations, 8 * last)
+            if self.seconds(program, np.arange(last + 1.0), costs=True) > WATCHING_SECONDS:
+                break
+        return None
+
+    def seconds_to_end(self, program: Program) -> float:
+        """An estimate of the least time that `length` takes."""
+        if program.stop is None or program.exact or program._replace(overrun=0) == self.asked:
+            return 0.0
+        return self.seconds(program, np.arange(min(self._first_look, MOST_WATCHED) + 1.0), True)
 
     def warm_up(self) -> None:
         """Compiles what a check will need, if that was never done on this machine."""

@@ -14,7 +14,9 @@ from gdcore.page import limits
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment, View
 from gdcore.run import BaseRun
+from gdcore.solver.losses import LOSSES
 from gdcore.solver.scalings import SCALINGS
+from gdcore.solver.stopping import STOPS
 from gdcore.ui import state
 from gdcore.ui.widgets import action, busy, control, plain
 from gdcore.wording import joined, number
@@ -104,7 +106,11 @@ def _setting(key: str, value: Any) -> str:
         case "scale":
             return f"features {SCALINGS[value].name}"
         case "loss":
-            return "MSE" if value == "mse" else "half MSE"
+            return LOSSES[value].name
+        case "stop":
+            return f"stop on {STOPS[value].noun}" if value else "no stopping rule"
+        case "tolerance":
+            return f"a tolerance of {number(value, 6)}"
         case "alpha" | "ridge":
             return f"{'α' if key == 'alpha' else 'λ'} = {number(value, 6)}"
         case "iterations":
