@@ -115,7 +115,7 @@ def doubt(answer: Answer, right: Comparison) -> list[Part]:
     elif _in_another_order(answer, right):
         order = f"Here the slopes are those of {listed(run.problem.rows.names, 12)}, in turn."
         return [Part(f"Your θ has the right numbers in another order. {order}")]
-    elif simulator.asked.shuffle or run.settings.holdout:
+    elif simulator.asked.shuffle or run.settings.held_share:
         own = "shuffle" if simulator.asked.shuffle else "held-out rows"
         ask = "Turn shuffling off" if simulator.asked.shuffle else "Hold out none"
         words = f"These numbers differ from this run's, as they would with your own {own}. {ask} "

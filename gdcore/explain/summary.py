@@ -8,6 +8,7 @@ import pandas as pd
 from gdcore.explain import stops
 from gdcore.explain.verdict import Verdict
 from gdcore.markup import Html, html
+from gdcore.solver import holdout
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
@@ -38,7 +39,7 @@ def method(run: Record, without: Container[str] = ()) -> str:
         "degree": f"degree {settings.degree}",
         "intercept": "no intercept",
         "ridge": f"λ = {number(settings.ridge)}",
-        "holdout": f"{number(100 * settings.holdout)}% held out",
+        "holdout": holdout.in_words(settings.holdout),
         "batch_size": batch_name(run),
         "scale": SCALINGS[settings.scale].name,
         "rule": RULES[settings.rule].label,
