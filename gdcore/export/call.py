@@ -5,17 +5,24 @@ from dataclasses import asdict
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.page.catalog import Dataset
+from gdcore.page.second_file import Paired
 from gdcore.page.view import Data
 from gdcore.run import BaseRun
+from gdcore.solver.holdout import SECOND_FILE
 
 WIDTH = 88
 
 
 def fit_call(run: BaseRun, data: Data, dataset: Dataset, answers: bool = True) -> str:
     model = ["data", repr(run.model.target), repr(run.model.features)]
-    fitting = _call("run = gdcore.fit", model, run.settings.changed())
+    keywords, lines = run.settings.changed(), [_loading(data, dataset)]
+    if run.settings.holdout == SECOND_FILE and isinstance(dataset, Paired) and dataset.second:
+        lines.append(_reading("test", dataset.second, dataset.reading))
+        model.append("holdout=test")
+        del keywords["holdout"]
+    lines.append(_call("run = gdcore.fit", model, keywords))
     printed = "run" if answers else "run.coefficients"
-    return f"import gdcore\n\n{_loading(data, dataset)}\n{fitting}\nprint({printed})\n"
+    return "\n".join(["import gdcore", "", *lines, f"print({printed})", ""])
 
 
 def _loading(data: Data, dataset: Dataset) -> str:
@@ -23,11 +30,14 @@ def _loading(data: Data, dataset: Dataset) -> str:
         return _call("data = gdcore.simulate", [], asdict(data))
     if dataset.table is None:
         return _call("data = gdcore.load_dataset", [repr(data)], {})
-    as_read = dataset.table.reading
-    keywords = (data if isinstance(data, Reading) else as_read).keywords()
-    if as_read.encoding not in (None, "utf_8"):  # its guess depends on the computer's language
-        keywords["encoding"] = as_read.encoding
-    return _call("data = gdcore.read_table", [repr(dataset.name)], keywords) + ".frame"
+    return _reading("data", dataset, data if isinstance(data, Reading) else dataset.table.reading)
+
+
+def _reading(variable: str, dataset: Dataset, given: Reading) -> str:
+    keywords, encoding = given.keywords(), dataset.table and dataset.table.reading.encoding
+    if encoding not in (None, "utf_8"):  # its guess depends on the computer's language
+        keywords["encoding"] = encoding
+    return _call(f"{variable} = gdcore.read_table", [repr(dataset.name)], keywords) + ".frame"
 
 
 def _call(opening: str, arguments: list[str], keywords: dict[str, object]) -> str:

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs
@@ -15,6 +16,7 @@ from gdcore.page import catalog, links, placeholders
 from gdcore.page.catalog import NAMED, Dataset
 from gdcore.page.evaluate import evaluate
 from gdcore.page.lessons import LESSONS, Lesson, toml_value
+from gdcore.page.second_file import Paired
 from gdcore.wording import count, listed, quoted
 
 RESERVED = ("mtcars", "simulated", "upload")
@@ -94,18 +96,44 @@ def _checked_entry(name: str, entry: object, reserved: tuple[str, ...] = ()) -> 
 
 def _add_dataset(name: str, folder: Path, entry: Entry) -> list[Doubt]:
     path, names = _file_inside(folder, entry.pop("file", None)), entry.pop("names", None)
-    table = read_table(path, **Reading.of(entry).keywords())
+    held = _file_inside(folder, entry.pop("holdout"), "holdout") if "holdout" in entry else None
+    given = Reading.of(entry)
+    table = read_table(path, **given.keywords())
     if names is not None:
         table = _renamed(table, names)
     # Only the teacher can settle a doubt, so the students are not asked.
     dataset = Dataset(path.name, table.frame, replace(table, doubts=[]))
+    doubts = table.doubts
+    if held is not None:
+        dataset, more = _paired(dataset, given.but(rename=table.reading.rename), held)
+        doubts = [*doubts, *more]
     NAMED[name] = lambda: dataset
-    return table.doubts
+    return doubts
 
 
-def _file_inside(folder: Path, file: object) -> Path:
+def _paired(first: Dataset, given: Reading, path: Path) -> tuple[Dataset, list[Doubt]]:
+    """Returns the data set with its second file, and the doubts about that file."""
+    doubts: dict[Reading, list[Doubt]] = {}
+
+    @cache
+    def read(reading: Reading) -> Dataset:
+        table = read_table(path, **reading.keywords())
+        doubts[reading] = [Doubt(None, f"In {path.name}: {each.message}") for each in table.doubts]
+        return Dataset(path.name, table.frame, replace(table, doubts=[]))
+
+    paired = Paired(first, given, read)
+    if paired.second is None:
+        raise InputError(f"{quoted(path.name)} could not be read. {paired.fault}")
+    if absent := [name for name in first.columns if name not in paired.second.columns]:
+        raise InputError(
+            f"{quoted(path.name)} lacks {listed(absent)}: give both files the same columns."
+        )
+    return paired, doubts[paired.reading]
+
+
+def _file_inside(folder: Path, file: object, key: str = "file") -> Path:
     if not isinstance(file, str) or not file.strip() or not file.isprintable():
-        raise InputError('It needs a file, with / in its path: write file = "data/cars.csv".')
+        raise InputError(f'It needs a file, with / in its path: write {key} = "data/cars.csv".')
     try:
         path = (folder / file).resolve()
         inside, exists = path.is_relative_to(folder), path.is_file()

@@ -10,8 +10,10 @@ from gdcore.data.suggest import Suggestion, first_suggestion
 from gdcore.errors import InputError
 from gdcore.page.catalog import Dataset
 from gdcore.page.runner import Runner
+from gdcore.page.second_file import Paired, SecondFileWanted
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, Experiment, View
 from gdcore.run import BaseRun
+from gdcore.solver.holdout import SECOND_FILE, HoldoutError
 from gdcore.solver.losses import LOSSES
 from gdcore.wording import count, listed, quoted
 
@@ -59,7 +61,9 @@ def evaluate(view: View, data: Dataset | None, earlier: Shown | None = None) -> 
     runner = Runner(earlier.runs if earlier else [])
     try:
         experiment = _with_columns(view.experiment, data)
-        shown.view = replace(view, experiment=experiment)
+        pins = [_with_features(pin, experiment) for pin in view.pins]
+        shown.view = replace(view, experiment=experiment, pins=tuple(pins))
+        _check_second_file(experiment, data)
         shown.model = data.model_of(experiment)
         first_look = view.experiment.target is None or view.experiment.features is None
         experiment, run = _settle(experiment, shown.model, runner, first_look)
@@ -71,7 +75,7 @@ def evaluate(view: View, data: Dataset | None, earlier: Shown | None = None) -> 
 
     shown.runs, shown.racers = [run], [experiment]
     asked = view.experiment
-    pins = [_join(shown, data, _in_step(pin, asked, experiment), runner) for pin in view.pins]
+    pins = [_join(shown, data, _in_step(pin, asked, experiment), runner) for pin in pins]
     shown.view = replace(view, experiment=experiment, pins=tuple(dict.fromkeys(pins)))
     if max(view.axes) >= max(2, run.problem.n):
         shown.view = replace(shown.view, axes=View.axes)
@@ -96,16 +100,35 @@ def _with_columns(experiment: Experiment, data: Dataset) -> Experiment:
     experiment = _with_suitable_loss(experiment.but(target=target, features=features), data)
     if target is not None and features is not None:
         return experiment
+    settings = experiment.settings
+    frame = data.frame.drop(columns=[name for name in [settings.held_by] if name in data.columns])
+    only = frame.columns[0] if frame.shape[1] == 1 else None
+    if only is not None and only in data.targets and target in (None, only) and not features:
+        return _with_suitable_loss(experiment.but(target=only, features=()), data)
+    if target is not None and target == settings.held_by:
+        frame = data.frame  # the model will say why it cannot be both
 
     def following(likely: Suggestion) -> Experiment:
-        chosen = features or [likely.feature]
+        chosen = [likely.feature] if features is None else features
         return experiment.but(target=likely.target, features=chosen, loss=likely.loss)
 
-    def build(likely: Suggestion) -> Model:
-        return data.model_of(following(likely))
+    def build(likely: Suggestion) -> Model:  # a given test set's faults are told afterwards
+        return data.model_of(following(likely).but(holdout=settings.held_share))
 
-    loss = experiment.settings.loss
-    return following(first_suggestion(data.frame, build, target, features or (), loss))
+    return following(first_suggestion(frame, build, target, features or (), settings.loss))
+
+
+def _with_features(pin: Experiment, main: Experiment) -> Experiment:
+    """The pin, with the main run's features if it names none. A link would spell None as ()."""
+    alike = (pin.data, pin.target or main.target) == (main.data, main.target)
+    return pin.but(features=main.features) if alike and pin.features is None else pin
+
+
+def _check_second_file(experiment: Experiment, data: Dataset) -> None:
+    if experiment.settings.holdout == SECOND_FILE and not isinstance(data, Paired):
+        if experiment.source == "upload":
+            raise SecondFileWanted("This model is tested on a second file with the same columns.")
+        raise HoldoutError(f"{quoted(data.name)} has no second file to hold out.")
 
 
 def _with_suitable_loss(experiment: Experiment, data: Dataset) -> Experiment:
@@ -147,7 +170,9 @@ def _join(shown: Shown, data: Dataset, pin: Experiment, runner: Runner) -> Exper
     try:
         if (pin.data, pin.target or main.target) != (main.data, main.target):
             raise InputError("it is on other data or has another target.")
-        pin = pin.but(target=main.target, features=data.named(pin.features or main.features or ()))
+        pin = pin.but(target=main.target, features=data.named(pin.features or ()))
+        if (pin.settings.holdout == SECOND_FILE) != (main.settings.holdout == SECOND_FILE):
+            raise InputError("it holds out other rows.")
         model = data.model_of(pin)
         if not _same_rows(model, shown.run.model):
             raise InputError("it is fitted to other rows.")
@@ -163,7 +188,10 @@ def _join(shown: Shown, data: Dataset, pin: Experiment, runner: Runner) -> Exper
 
 
 def _same_rows(one: Model, other: Model) -> bool:
-    return one is other or np.array_equal(one.positions, other.positions)
+    if one is other:
+        return True
+    pairs = ((one.positions, other.positions), (one.held_positions, other.held_positions))
+    return all(np.array_equal(*pair) for pair in pairs)
 
 
 def _identical(one: BaseRun, other: BaseRun) -> bool:
@@ -178,6 +206,8 @@ def _notes(shown: Shown) -> list[str]:
     if kept is not None:
         rows, used = len(kept), int(np.count_nonzero(kept))
         notes.append(f"{used:,} of {rows:,} rows used: {rows - used:,} dropped for missing values.")
+    if isinstance(shown.dataset, Paired):
+        notes += shown.dataset.notes(shown.run.model)
     if shown.aside:
         notes.append(f"{count(len(shown.aside), 'pinned run')} cannot race here: see Compare.")
     return notes

@@ -13,7 +13,6 @@ from gdcore.errors import InputError
 from gdcore.solver.setting import BELOW_1, Number, is_number, refusal
 from gdcore.wording import number, quoted
 
-SHARE = Number(0, BELOW_1, "a share of the rows, at least 0 and below 1, such as 0.25")
 SECOND_FILE: Final = "file"  # stands for the table on the page, since a link never holds one
 
 _PART = r'"(?:[^"]|"")*"'
@@ -38,13 +37,22 @@ class HeldTable:
 type Holdout = float | tuple[Any, Any] | HeldTable | Literal["file"]
 
 
-def check(name: str, value: Any) -> Holdout:
+class _Check(Number):
+    """A share, which is what its box on the page takes, or else a given test set."""
+
+    def __call__(self, name: str, value: Any) -> Any:
+        is_share = is_number(value, -np.inf, np.inf)
+        return super().__call__(name, value) if is_share else _given(name, value)
+
+
+check = _Check(0, BELOW_1, "a share of the rows, at least 0 and below 1, such as 0.25")
+
+
+def _given(name: str, value: Any) -> Holdout:
     if isinstance(value, HeldTable):
         return value
     if isinstance(value, str) and value == SECOND_FILE:
         return SECOND_FILE
-    if is_number(value, -np.inf, np.inf):
-        return SHARE(name, value)
     if isinstance(value, tuple | list) and len(value) == 2:
         column, mark = value
         if isinstance(column, Hashable) and not _has_rows(mark):

@@ -24,6 +24,7 @@ class Setting:
     label: str = ""  # of its control
     symbol: str = ""  # in formulas and sentences
     help: str | None = None
+    unset: str = ""  # a picker's words for None, if that is the default
     # If a link spells it otherwise than as a number or a word:
     from_link: Callable[[str], Any] | None = None
     to_link: Callable[[Any], str] | None = None

@@ -59,7 +59,7 @@ class Settings:
     rule: str = declared("plain", Choice(RULES), "Update rule")
     schedule: str = declared("constant", Choice(SCHEDULES), "Schedule for α")
     decay: float | None = declared(None, POSITIVE, "Decay", symbol="k")
-    stop: str | None = declared(None, Choice(STOPS), "Stop early if")
+    stop: str | None = declared(None, Choice(STOPS), "Stop early if", unset="No rule")
     tolerance: float = declared(1e-6, POSITIVE, "Tolerance")
     shuffle: bool = declared(True, switch, "Shuffle the rows each epoch")
     seed: int = declared(0, _SEED, "Seed")
@@ -81,7 +81,7 @@ class Settings:
         0.0,
         held.check,
         "Held out",
-        help="Rows that are set aside, to test the fit on.",
+        help="The share of the rows to set aside, such as 0.25, to test the fit on.",
         from_link=held.from_link,
         to_link=held.to_link,
     )

@@ -5,6 +5,8 @@ import streamlit as st
 from gdcore.data.suggest import FEWEST_FOR_CLASSES
 from gdcore.page.evaluate import Shown
 from gdcore.page.limits import NoRoom
+from gdcore.page.second_file import SecondFileWanted
+from gdcore.solver.holdout import SECOND_FILE, HoldoutError
 from gdcore.solver.work import TooMuchWork
 from gdcore.ui import lesson, state
 from gdcore.ui.uploads import questions, uploader
@@ -64,10 +66,16 @@ def _offer_logistic(target: str) -> None:
 
 
 def _fault(shown: Shown) -> None:
-    st.error(plain(str(shown.fault)))
+    if isinstance(shown.fault, SecondFileWanted):
+        st.info(f"{shown.fault} Upload it under Model, {uploader.WHERE}.")
+    else:
+        st.error(plain(str(shown.fault)))
     if isinstance(shown.fault, TooMuchWork) and (most := shown.fault.iterations):
         st.button(f"Run {most:,}", on_click=action(state.adopt, iterations=most))
     elif isinstance(shown.fault, NoRoom):
         st.button("Try again", on_click=action(state.change_view))  # a copy is evaluated anew
     elif shown.model is not None and shown.view.experiment.settings.start is not None:
         st.button("Start from θ = 0", on_click=action(state.adopt, start=None))
+    wants_file = shown.view.experiment.settings.holdout == SECOND_FILE
+    if isinstance(shown.fault, HoldoutError) or (wants_file and isinstance(shown.fault, NoRoom)):
+        st.button("Hold out no rows", on_click=action(state.change, holdout=0.0))

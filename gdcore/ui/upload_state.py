@@ -34,6 +34,8 @@ class Setup:
 
         def moved(run: Experiment) -> Experiment:
             features = run.features and tuple(map(name, run.features))
+            if isinstance(holdout := run.settings.holdout, tuple):
+                run = run.but(holdout=(name(holdout[0]), holdout[1]))
             return run.but(data=reading, target=run.target and name(run.target), features=features)
 
         return Setup(moved(self.experiment), tuple(map(moved, self.pins)))
@@ -55,6 +57,7 @@ class Uploads:
     fault: str = ""  # why either of the two files cannot be read
     had_file: bool = False
     release: Callable[[], None] = lambda: None  # frees Streamlit's copy of the last upload
+    release_second: Callable[[], None] = lambda: None
 
     sheets: dict[str | None, Reading] = field(default_factory=dict)  # each as it was left
     readings: set[Reading] = field(default_factory=set)  # those meant for the file in use

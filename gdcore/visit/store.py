@@ -16,6 +16,7 @@ from gdcore.page import catalog
 from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown, evaluate
 from gdcore.page.view import View
+from gdcore.solver.holdout import SECOND_FILE
 from gdcore.visit.screen import Screen
 from gdcore.visit.snapshot import Action, Snapshot
 
@@ -132,10 +133,10 @@ def _shown(snapshot: Snapshot) -> Shown:
 
 
 def _dataset(snapshot: Snapshot) -> Dataset | None:
-    data = snapshot.view.experiment.data
-    if not isinstance(data, Reading):
-        return catalog.shared(data)
-    try:
-        return snapshot.file.dataset(data) if snapshot.file else None
-    except InputError:  # the uploader says why, with the means to read it another way
-        return None
+    experiment, file = snapshot.view.experiment, snapshot.file
+    if not isinstance(experiment.data, Reading):
+        return catalog.shared(experiment.data)
+    if file is None or file.table(experiment.data) is None:
+        return None  # the uploader says why, with the means to read it another way
+    read = file.paired if experiment.settings.holdout == SECOND_FILE else file.dataset
+    return read(experiment.data)

@@ -5,6 +5,7 @@ import sys
 import tomllib
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -107,6 +108,40 @@ def test_a_stored_class_opens_whole(folder, encoding):
     assert links.lesson_view("own_file").answers_hidden
     assert list(LESSONS)[:5] == ["line", "held", "scaling", "own_file", "one-parameter"]
     assert list(links.sources()) == ["mtcars", "line", "passes", "upload", "simulated"]
+
+
+WITH_A_TEST_SET = """
+[data.line]
+file = "files/line.txt"
+holdout = "test.txt"
+names = ["x", "y"]
+separator = ";"
+decimal = ","
+missing = ["-99"]
+"""
+
+
+def test_a_data_set_may_have_a_second_file_to_hold_out(folder):
+    place = folder(WITH_A_TEST_SET, **{"test.txt": "4,0;9,0\n5,0;-99\n6,0;12,5\n"})
+    assert class_folder.open_class(place) == []
+    assert opened("data=line").run.model.held is None
+    shown = opened("data=line&holdout=file")
+    x, y = shown.run.model.held.take(np.arange(2))
+    assert (shown.run.rows_used, x.tolist(), y.tolist()) == (3, [[4], [6]], [9, 12.5])
+    assert "2 of 3 rows of “test.txt” held out" in shown.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({}, "no file “test.txt”"),
+        ({"test.txt": ""}, "“test.txt” could not be read"),
+        ({"test.txt": "a;b\n1;2\n"}, "“test.txt” lacks “x” and “y”"),
+    ],
+)
+def test_a_second_file_that_is_of_no_use_stops_the_start(folder, files, words):
+    with pytest.raises(InputError, match=words):
+        class_folder.open_class(folder(WITH_A_TEST_SET, **files))
 
 
 def test_every_placeholder_is_stored_and_documented():

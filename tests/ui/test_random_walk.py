@@ -17,6 +17,7 @@ from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
+from gdcore.solver.stopping import STOPS
 from tests.support import awkward_table
 
 FILES = [
@@ -48,7 +49,7 @@ NUMBERS = {
 
 CHOICES = [
     *("", "batch", "mini-batch", "stochastic", ".", ",", True, False),
-    *LESSONS, *RULES, *SCHEDULES, *LOSSES, *SCALINGS, *SEPARATORS, *ENCODINGS,
+    *LESSONS, *RULES, *SCHEDULES, *LOSSES, *SCALINGS, *SEPARATORS, *ENCODINGS, *STOPS,
 ]  # fmt: skip
 
 
@@ -105,11 +106,18 @@ def check(page):
         return
     json.dumps(page.scene, allow_nan=False)
     settings = page.view.experiment.settings
-    names = ("rule", "schedule", "loss", "degree", "ridge", "holdout", "intercept")
+    names = ("rule", "schedule", "loss", "degree", "ridge", "intercept")
     assert [page[name] for name in names] == [getattr(settings, name) for name in names]
     assert (page["scale"], page["scaling"]) == (bool(settings.scale), settings.scale)
-    frame = page.shown.dataset.frame
-    run = gdcore.fit(frame, page["target"], page["features"], **settings.changed())
+    assert page["stop"] == (settings.stop or "")
+    keywords, frame = settings.changed(), page.shown.dataset.frame
+    if page["test set"] == "A second file":
+        keywords["holdout"] = page.shown.dataset.second.frame
+    elif page["test set"] == "A column's value":
+        assert (page["held by"], page["held value"]) == settings.holdout
+    else:
+        assert page["holdout"] == settings.holdout
+    run = gdcore.fit(frame, page["target"], page["features"], **keywords)
     np.testing.assert_array_equal(page.shown.run.costs, run.history["cost"])
 
 

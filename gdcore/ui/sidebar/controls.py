@@ -11,11 +11,12 @@ from gdcore.page import actions
 from gdcore.page.catalog import Dataset
 from gdcore.page.race import usual_batch_sizes
 from gdcore.page.view import View
-from gdcore.solver import holdout
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.setting import Choice, Number, Whole
 from gdcore.solver.settings import SETTINGS, Settings
+from gdcore.solver.stopping import STOPS
 from gdcore.ui import state
+from gdcore.ui.sidebar import held_out
 from gdcore.ui.widgets import action, control, number_box, plain
 
 _BATCHES = ("batch", "mini-batch", "stochastic")
@@ -32,12 +33,15 @@ def setting_control(name: str, value: Any = None, key: str = "", **options: Any)
 
     widget: Callable[..., object] = st.toggle
     match setting.check:
-        case Number() | holdout.check:
+        case Number():
             number_box(setting.label, name, value, change, **options)
             return
         case Choice(table):
             widget = st.selectbox
-            options |= {"options": list(table), "format_func": lambda each: table[each].label}
+            labels = {each: entry.label for each, entry in table.items()}
+            if setting.default is None:  # which a selectbox would show as no choice at all
+                labels, value = {"": setting.unset} | labels, value or ""
+            options |= {"options": list(labels), "format_func": labels.__getitem__}
         case Whole(low, high):
             widget = st.number_input
             options |= {"min_value": low, "max_value": high}
@@ -57,15 +61,16 @@ def descent_controls(dataset: Dataset) -> None:
     group = st.expander("Model", key="model", on_change="rerun")
     if group.open:
         with group:
-            target = state.experiment().target
-            _model_controls(settings, target in dataset.targets and not dataset.is_numeric(target))
+            _model_controls(settings, dataset)
     group = st.expander("Method", key="method", on_change="rerun")
     if group.open:
         with group:
             _method_controls(settings, len(dataset.frame))
 
 
-def _model_controls(settings: Settings, predicts_text: bool) -> None:
+def _model_controls(settings: Settings, dataset: Dataset) -> None:
+    target = state.experiment().target
+    predicts_text = target in dataset.targets and not dataset.is_numeric(target)
     why = "Only this can predict text." if predicts_text else None
     setting_control("loss", disabled=predicts_text, help=why)
     with st.container():  # always there, so that the controls below keep their places
@@ -73,10 +78,9 @@ def _model_controls(settings: Settings, predicts_text: bool) -> None:
             setting_control(name)
     setting_control("scale", key="scaling")
     with st.container(horizontal=True, gap="xsmall", key="numbers"):
-        for name in ("degree", "ridge", "holdout"):
+        for name in ("degree", "ridge"):
             setting_control(name)
-        if settings.holdout:
-            setting_control("holdout_seed")
+    held_out.controls(dataset, setting_control)
     setting_control("intercept")
 
 
@@ -105,5 +109,11 @@ def _method_controls(settings: Settings, rows: int) -> None:
         law = notation.plain(SCHEDULES[settings.schedule].formula, {"alpha": "α", "passes": "t"})
         why = plain(f"After t passes over the data, the rate is {law}.")
         setting_control("decay", placeholder="To 1% of α by the end", help=why)
+
+    setting_control("stop")
+    if settings.stop is not None:
+        symbol = STOPS[settings.stop].symbol
+        why = f"The run ends after the first pass for which {symbol} is below this."
+        setting_control("tolerance", help=plain(why))
     if not state.view().withheld:
         st.button("Find an α that works", on_click=action(state.change, alpha=None))

@@ -23,7 +23,14 @@ def _model(now: Snapshot) -> object:
     return now.view.experiment.columns, now.view.experiment.settings.model_key
 
 
+def _is_constant(now: Snapshot) -> bool:
+    return now.view.experiment.features == ()
+
+
 def show(shown: Shown) -> None:
+    state.watch(_is_constant)
+    if not shown.run.model.features:  # nothing to type: the prediction follows from θ₀ alone
+        return
     st.session_state.setdefault("prediction", bool(shown.view.case))  # on coming back to the tab
     place = st.expander("Predict a new case", key="prediction", type="compact", on_change="rerun")
     case: Case = ()

@@ -68,7 +68,7 @@ def _question(doubt: Doubt, shown: Shown) -> Question:
     offered = frozenset().union(*choices.values())
     key = hash((file.content, shown.dataset.table.reading.sheet, offered or doubt.message))
     no_model = experiment.target is None
-    pressing = no_model or column in (None, *experiment.names)
+    pressing = no_model or column in (None, *experiment.names, experiment.settings.held_by)
     is_text = bool(offered) and column is not None and column not in shown.dataset.targets
     hides_numbers = is_text and any(answer.value in NUMBER_TYPES for answer in offered)
     blocks = is_text and not shown.model and (no_model or quoted(column) in str(shown.fault))

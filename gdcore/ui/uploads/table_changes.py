@@ -12,6 +12,7 @@ from typing import Any
 
 from gdcore.data.reading import Reading
 from gdcore.page.view import Experiment
+from gdcore.solver.holdout import SECOND_FILE
 from gdcore.ui import state
 from gdcore.ui.upload_state import Notice, Setup, Uploads
 from gdcore.ui.uploads import answers
@@ -39,6 +40,8 @@ def use_file(file: File, given: Reading) -> None:
                 setup, reading = candidate, _with_rows_checked(fitting, file)
                 break
         file.dataset(reading)
+    if in_use := state.snapshot().file:
+        file = file.with_second(in_use.second)
     notice = _kept(setup, reading, file) if setup else None
     held.incoming, held.sheets, held.readings, held.first_row = None, {}, set(), 1
     _show(file, setup, reading, notice)
@@ -138,6 +141,8 @@ def _kept(setup: Setup, reading: Reading, file: File | None) -> Notice | None:
     sentences, choices = [], {}
     if file and uploads().had_file and setup.experiment.target is not None:
         sentences.append(f"Your model was kept for {quoted(file.name)}.")
+    if file and file.second and setup.experiment.settings.holdout == SECOND_FILE:
+        sentences.append(f"{quoted(file.second.name)} is still held out.")
     if file and reading.sheet is not None:
         sentences.append(f"The sheet is {quoted(reading.sheet)}, as before.")
     if kept := _in_a_sentence(each for each in before if each in after):

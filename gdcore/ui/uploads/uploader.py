@@ -51,18 +51,21 @@ def _empty_box(label: str, key: str, value: None) -> None:
     st.file_uploader(label, key=key)
 
 
+def _received(uploaded: UploadedFile) -> File | None:
+    state.reveal_notices()
+    try:
+        return File(uploaded.name, uploaded.getvalue(), st.context.locale or "en")
+    except NoRoom as error:
+        private.releaser(uploaded)()
+        state.report(f"{quoted(uploaded.name)} was not kept. {error}")
+        return None
+
+
 def _receive(uploaded: object) -> None:
-    if isinstance(uploaded, UploadedFile):
+    if isinstance(uploaded, UploadedFile) and (file := _received(uploaded)):
         held = uploads()
-        state.reveal_notices()
-        try:
-            held.incoming = File(uploaded.name, uploaded.getvalue(), st.context.locale or "en")
-        except NoRoom as error:
-            private.releaser(uploaded)()
-            state.report(f"{quoted(uploaded.name)} was not kept. {error}")
-            return
         held.release()
-        held.retry, held.release = Reading(), private.releaser(uploaded)
+        held.incoming, held.retry, held.release = file, Reading(), private.releaser(uploaded)
 
 
 def _remove() -> None:
@@ -70,6 +73,30 @@ def _remove() -> None:
     state.apply(partial(replace, file=None))
     held.incoming = held.notice = None
     held.release()
+    held.release_second()
+
+
+def second() -> None:
+    """Draws the box for a file to hold out, and below it the one that is in use."""
+    control(_empty_box, "File with the same columns", "second file", None, _receive_second)
+    if (file := state.snapshot().file) and file.second:
+        with row("second-in-use"):
+            st.text(file.second.name, width="stretch")
+            st.button(
+                "Remove", "remove second", type="tertiary", on_click=action(_use_second, None)
+            )
+
+
+def _receive_second(uploaded: object) -> None:
+    if isinstance(uploaded, UploadedFile) and (file := _received(uploaded)):
+        _use_second(file)
+        uploads().release_second = private.releaser(uploaded)
+
+
+def _use_second(second: File | None) -> None:
+    state.apply(lambda now: replace(now, file=now.file and now.file.with_second(second)))
+    uploads().notice = None  # which may name the one before
+    uploads().release_second()
 
 
 def _sheet_and_encoding(table: Table) -> None:
