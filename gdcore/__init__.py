@@ -6,9 +6,20 @@ import sys
 if sys.version_info < (3, 15):  # noqa: UP036
     sys.exit(f"gdcore needs Python 3.15 or newer, and this is Python {sys.version.split()[0]}.")
 
-from gdcore.api import Run, fit, suggest
+from gdcore.api import FunctionRun, Run, fit, minimize, suggest
 from gdcore.data.datasets import load_dataset, simulate
 from gdcore.data.reading import Table, read_table
 from gdcore.errors import InputError
 
-__all__ = ["InputError", "Run", "Table", "fit", "load_dataset", "read_table", "simulate", "suggest"]
+__all__ = [
+    "FunctionRun",
+    "InputError",
+    "Run",
+    "Table",
+    "fit",
+    "load_dataset",
+    "minimize",
+    "read_table",
+    "simulate",
+    "suggest",
+]

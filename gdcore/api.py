@@ -1,14 +1,16 @@
-"""`fit`, the Run that it returns, and `suggest`."""
+"""`fit` and `minimize`, the runs that they return, and `suggest`."""
 
 import inspect
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import Any
 
 from gdcore.data.dataframes import frame_of, table_for
 from gdcore.data.model import Model
 from gdcore.data.suggest import Suggestion, first_suggestion
+from gdcore.function_run import KEYWORDS, BaseFunctionRun, with_keywords
 from gdcore.run import BaseRun
-from gdcore.solver.settings import Settings
+from gdcore.solver.formula.problem import FormulaProblem
+from gdcore.solver.settings import SETTINGS, Settings
 lazy from gdcore.export import notebook  # which loads Plotly
 
 
@@ -22,6 +24,18 @@ class Run(BaseRun):
     def play(self, axes: Sequence[int] = (0, 1), log_cost: bool = False) -> object:
         """The page's player, for a notebook to show."""
         return notebook.play(self, axes, log_cost)
+
+
+class FunctionRun(BaseFunctionRun):
+    """A finished descent on a typed function. docs/api.md describes each attribute."""
+
+    def plot(self, log_cost: bool = False) -> Any:
+        """The page's two charts, as a Plotly Figure."""
+        return notebook.plot(self, (0, 1), log_cost)
+
+    def play(self, log_cost: bool = False) -> object:
+        """The page's player, for a notebook to show."""
+        return notebook.play(self, (0, 1), log_cost)
 
 
 def fit(
@@ -42,6 +56,16 @@ def fit(
     return Run.of(Model(*table_for(data, target, features, settings.held_by), settings), settings)
 
 
+def minimize(function: str, **keywords: Any) -> FunctionRun:
+    """Descend a formula in one or two variables, such as "x^2 + 2y^2". It is never run as Python.
+
+    `start` has a value for each variable, in alphabetical order, and is 1 for each by default. The
+    other keywords are those of `fit` that need no rows. Bad input raises InputError.
+    """
+    problem = FormulaProblem(function)
+    return FunctionRun.of(problem, with_keywords(Settings(), problem, keywords))
+
+
 def suggest(frame: Any) -> tuple[Any, Any]:
     """Return the names of the target and the feature that the page would open this table with.
 
@@ -57,9 +81,13 @@ def suggest(frame: Any) -> tuple[Any, Any]:
     return likely.target, likely.feature
 
 
-# So that help() and a notebook's completion show each keyword, with its default.
-_own = list(inspect.signature(fit).parameters.values())[:-1]
-_keywords = [
-    each.replace(kind=each.KEYWORD_ONLY) for each in inspect.signature(Settings).parameters.values()
-]
-vars(fit)["__signature__"] = inspect.Signature([*_own, *_keywords], return_annotation=Run)
+def _show_keywords(function: Callable[..., Any], names: Container[str]) -> None:
+    """Lets help() and a notebook's completion show each keyword, with its default."""
+    signature, settings = inspect.signature(function), inspect.signature(Settings).parameters
+    keywords = [each.replace(kind=each.KEYWORD_ONLY) for n, each in settings.items() if n in names]
+    parameters = [*list(signature.parameters.values())[:-1], *keywords]
+    vars(function)["__signature__"] = signature.replace(parameters=parameters)
+
+
+_show_keywords(fit, SETTINGS)
+_show_keywords(minimize, KEYWORDS)

@@ -100,7 +100,7 @@ def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:] if words[:1].isascii() else words
 
 
-def subscript(index: int) -> str:
+def subscript(index: int | str) -> str:
     return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 

@@ -19,7 +19,7 @@ LAYERS = [
     ["export"],
     ["charts"],
     ["page"],
-    ["run"],
+    ["run", "function_run"],
     ["check"],
     ["explain"],
     ["data"],
@@ -54,7 +54,7 @@ def test_imports_point_down(path):
 
 
 def test_the_api_loads_neither_the_pages_libraries_nor_the_readers():
-    unwanted = {"streamlit", "plotly", "chardet", "python_calamine", "pyarrow.csv"}
+    unwanted = {"streamlit", "plotly", "chardet", "python_calamine", "pyarrow.csv", "sympy"}
     code = f"import sys, gdcore; print(sorted({unwanted} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"
 

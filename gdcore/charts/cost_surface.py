@@ -1,7 +1,7 @@
 """J over two of the θ as a surface, whose mesh is its contours, with the paths on it."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from gdcore.arrays import Floats
 from gdcore.charts import figure, landscape, traces
 from gdcore.charts.figure import Spec, packed
 from gdcore.charts.frames import frames, records_near
-from gdcore.charts.history import history
+from gdcore.charts.history import History, history
 from gdcore.charts.slices import Axes, slice_of
 from gdcore.run import BaseRun
 
@@ -49,26 +49,45 @@ def surface_panel(runs: Sequence[BaseRun], axes: Axes, answers: bool = True) -> 
     z = cut.heights(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
 
     titles = [*(landscape.axis_title(run, index) for index in axes), "J"]
-    data = [_surface(x, y, z, titles)]
-    for index, path in paths.items():
-        drawn = history(runs[index], records[index], axes, fitted=False, homework=not answers)
-        said = traces.hover(drawn, index + 1 if len(runs) > 1 else None)
-        hover = {"customdata": packed(drawn.hovered), "hovertemplate": said}
-        data.append(_path(path, cut.heights(path), figure.colour(index)) | hover)
-    scene = SCENE | {
-        f"{name}axis": AXIS
-        | {"title": {"text": _painted(title)}, "range": figure.padded(v.min(), v.max(), 0.02)}
-        for name, title, v in zip("xyz", titles, (x, y, z), strict=True)
+    drawn = {
+        index: (
+            history(runs[index], records[index], axes, fitted=False, homework=not answers),
+            path,
+            cut.heights(path),
+        )
+        for index, path in paths.items()
     }
     absent = "Runs with another J or scaling are not on it." if len(paths) < len(runs) else ""
-    return figure.panel(
-        "Surface",
-        figure.sentences(*landscape.slice_notes(run, cut), absent),
-        "J as a surface over two of the θ, with the path on it.",
-        data,
-        scene=scene,
-        margin=dict.fromkeys("lrtb", 0),
-    ) | {"hint": "Drag to turn it."}
+    note = figure.sentences(*landscape.slice_notes(run, cut), absent)
+    return surface_of((x, y, z), (z.min(), z.max()), titles, drawn, len(runs) > 1, note)
+
+
+def surface_of(
+    grid: tuple[Floats, ...],
+    span: tuple[float, float],
+    titles: list[str],
+    paths: Mapping[int, tuple[History, Floats, Floats]],
+    racing: bool,
+    note: str,
+) -> Spec:
+    """The panel for a `grid` of x, y and J, seen within a `span` of J.
+
+    Each of `paths` has a run's frames, and its places and heights at the first of them.
+    """
+    x, y, z = grid
+    data = [_surface(x, y, z, span, titles)]
+    for index, (drawn, path, heights) in paths.items():
+        said = traces.hover(drawn, index + 1 if racing else None)
+        hover = {"customdata": packed(drawn.hovered[: len(path)]), "hovertemplate": said}
+        data.append(_path(path, heights, figure.colour(index)) | hover)
+    scene = SCENE | {
+        f"{name}axis": AXIS
+        | {"title": {"text": _painted(title)}, "range": figure.padded(np.min(v), np.max(v), 0.02)}
+        for name, title, v in zip("xyz", titles, (x, y, span), strict=True)
+    }
+    alt = f"J as a surface over {html.unescape(' and '.join(titles[:2]))}, with the path on it."
+    panel = figure.panel("Surface", note, alt, data, scene=scene, margin=dict.fromkeys("lrtb", 0))
+    return panel | {"hint": "Drag to turn it."}
 
 
 def _painted(title: str) -> str:
@@ -83,11 +102,11 @@ def _path(places: Floats, heights: Floats, colour: str) -> Spec:
     return {"type": "scatter3d", **data, "line": {"color": colour, "width": 6}, "marker": marker}
 
 
-def _surface(x: Floats, y: Floats, z: Floats, titles: list[str]) -> Spec:
+def _surface(x: Floats, y: Floats, z: Floats, span: tuple[float, float], titles: list[str]) -> Spec:
     """J's trace: translucent, so that it hides no path."""
     said = "<br>".join(f"{title} = %{{{a}:,.5~g}}" for title, a in zip(titles, "xyz", strict=True))
     rings: Spec = {"show": True, "color": figure.POINT, "highlightcolor": figure.colour(1)}
-    rings |= {"start": float(z.min()), "end": float(z.max()), "size": float(np.ptp(z)) / BANDS}
+    rings |= {"start": float(span[0]), "end": float(span[1]), "size": float(np.ptp(span)) / BANDS}
     return {
         "type": "surface",
         **{"x": packed(x), "y": packed(y), "z": packed(z)},

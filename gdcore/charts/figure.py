@@ -24,6 +24,7 @@ COLOURS = {
     "paper": ("#ffffff", "#10151c"),
     "point": ("#4d5866", "#b4becb"),
     "contour": ("#a3aebc", "#566372"),
+    "low": ("#b9d7ef", "#1c4566"),
     "warn": ("#b3401a", "#ff9d70"),
     "run0": ("#0068b0", "#56b4e9"),
     "run1": ("#d55e00", "#f5923e"),
@@ -53,6 +54,7 @@ COLOURS |= {
 INK, MUTED, GRID, PAPER, POINT, CONTOUR, WARN = (
     f"var(--gd-{name})" for name in ("ink", "muted", "grid", "paper", "point", "contour", "warn")
 )
+LOW = "var(--gd-low)"
 REFERENCE = {"color": INK, "width": 1.5, "dash": "dash"}  # the line for least squares' answer
 MINIMUM = {"color": INK, "symbol": "x-thin-open", "size": 12, "line": {"width": 2.5}}
 ZERO_LINE: Spec = {"type": "contour", "contours": {"type": "constraint", "value": 0}}

@@ -1,9 +1,12 @@
 """Which of a run's records are drawn and played."""
 
+from typing import Any
+
 import numpy as np
 
 from gdcore.arrays import Ints
 from gdcore.run import BaseRun
+from gdcore.solver.trajectory import BaseTrajectory
 
 MOST_FRAMES, MOST_VALUES = 1600, 15_000  # the values are frames × coefficients
 DRAGGED_FRAMES, DRAGGED_VALUES = 400, 2000  # while a hand moves, sixty scenes are sent each second
@@ -24,7 +27,7 @@ def records_shown(run: BaseRun) -> int:
     return min(len(run.steps), max(records_near(run), FEWEST_STEPS + 1))
 
 
-def most_frames(run: BaseRun, dragged: bool) -> int:
+def most_frames(run: BaseTrajectory[Any], dragged: bool) -> int:
     most, values = (DRAGGED_FRAMES, DRAGGED_VALUES) if dragged else (MOST_FRAMES, MOST_VALUES)
     return max(FEWEST_FRAMES, min(most, values // run.problem.n))
 
@@ -32,7 +35,11 @@ def most_frames(run: BaseRun, dragged: bool) -> int:
 def frames(run: BaseRun, most: int | None = None) -> Ints:
     """The records that are played: every early one, then fewer and fewer."""
     most = most_frames(run, dragged=False) if most is None else most
-    steps = run.steps[: records_shown(run)]
+    return thinned(run.steps[: records_shown(run)], most)
+
+
+def thinned(steps: Ints, most: int) -> Ints:
+    """The places of at most so many of these steps."""
     if len(steps) <= most or most == 1:
         return np.arange(min(len(steps), most))
     early = most * 5 // 8

@@ -1,5 +1,6 @@
 """The frames of each run that the player plays, as named series of numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ from gdcore.charts.slices import Axes
 from gdcore.page.measure import ONE_J, Measure
 from gdcore.run import BaseRun
 from gdcore.solver.shuffling import batches
+from gdcore.solver.trajectory import BaseTrajectory
 from gdcore.wording import subscript
 
 LARGEST = 1e150  # a rival is drawn until its numbers pass this
@@ -38,14 +40,11 @@ class Rival:
 class History:
     """A run's frames: `series` has a value or a row for each, and `sent` is the player's copy.
 
-    Its J is `least` + `excess`. With `axes` it has a path, and a `fitted` one is on the Fit chart.
+    Its J is `least` + `excess`.
     `plotted` names the series of the Cost chart: its curve, any held-out one, and the gap.
     """
 
-    def __init__(
-        self, run: BaseRun, steps: Ints, thetas: Floats | None, excess: Floats, least: float,
-        axes: Axes | None, fitted: bool,
-    ) -> None:  # fmt: skip
+    def __init__(self, run: BaseTrajectory[Any], steps: Ints, excess: Floats, least: float) -> None:
         # The player works these two out for itself.
         self.series: dict[str, Any] = {
             "passes": steps / run.steps_per_pass,
@@ -58,13 +57,6 @@ class History:
         self.step_name, self.theta_hover = "update" if run.stochastic else "iteration", ""
         self.path: tuple[str, str] | None = None  # the series that place it on its landscape
         self.plotted = {"curve": "costs", "gap": "excess"}
-        if thetas is None:
-            return
-        self._add_thetas(run, thetas, axes or ())
-        if axes:
-            self._add_path(run, thetas, axes)
-        if fitted:
-            self.add("coefficients", run.problem.scaling.coefficients(thetas), "f8")
 
     def add(self, name: str, values: Floats | Ints, dtype: str | None = None) -> None:
         self.series[name] = values
@@ -89,23 +81,19 @@ class History:
         self.add(name, values)
         self.plotted[name] = name
 
-    def _add_thetas(self, run: BaseRun, thetas: Floats, axes: Axes) -> None:
+    def add_thetas(self, names: Sequence[str], thetas: Floats, axes: Axes) -> None:
         """Adds θ for the hover. Those of the path keep all their digits, for zooming far in."""
-        n, hover = run.problem.n, self.sent["hover"]
+        n, hover = len(names), self.sent["hover"]
         for j in sorted(list(dict.fromkeys([*axes, *range(n)]))[:MOST_THETAS]):
             self.add(f"theta{j}", thetas[:, j], "f8" if j in axes else None)
-            name = f"θ{subscript(j + 1 - run.problem.first_slope)}"
-            self.theta_hover += f"<br>{name} = %{{customdata[{len(hover)}]:,.5~g}}"
+            self.theta_hover += f"<br>{names[j]} = %{{customdata[{len(hover)}]:,.5~g}}"
             hover.append(f"theta{j}")
         if n > MOST_THETAS:
             self.theta_hover += f"<br>and {n - MOST_THETAS} more"
 
-    def _add_path(self, run: BaseRun, thetas: Floats, axes: Axes) -> None:
+    def add_path(self, axes: Axes) -> None:
+        """Places it on a landscape: by two θ, or by one and its `heights`."""
         self.path = f"theta{axes[0]}", f"theta{axes[1]}" if len(axes) == 2 else "heights"
-        if len(axes) == 1:
-            cut = slices.slice_of(run, axes)
-            self.add("heights", cut.heights(thetas), "f8")
-            self.add("slopes", cut.slopes(thetas))
         places = np.array([self.series[name] for name in self.path])
         steps = abs(np.diff(places[:, :FOOTPRINTS]))
         long = (steps > SHORTEST_STEP * np.ptp(places, axis=1, keepdims=True)).any(axis=0)
@@ -117,6 +105,23 @@ class History:
         return np.column_stack([self.series[name] for name in self.sent["hover"]])
 
 
+def _add_fit(
+    frames: History, run: BaseRun, thetas: Floats, axes: Axes | None, fitted: bool
+) -> None:
+    """With `axes` it gets a path, and a `fitted` one is on the Fit chart."""
+    problem = run.problem
+    names = [f"θ{subscript(j + 1 - problem.first_slope)}" for j in range(problem.n)]
+    frames.add_thetas(names, thetas, axes or ())
+    if axes and len(axes) == 1:
+        cut = slices.slice_of(run, axes)
+        frames.add("heights", cut.heights(thetas), "f8")
+        frames.add("slopes", cut.slopes(thetas))
+    if axes:
+        frames.add_path(axes)
+    if fitted:
+        frames.add("coefficients", problem.scaling.coefficients(thetas), "f8")
+
+
 def history(
     run: BaseRun, records: Ints, axes: Axes | None, fitted: bool, homework: bool,
     measure: Measure = ONE_J,
@@ -124,7 +129,8 @@ def history(
     """These records of a run. For `homework` they do not hold the least cost."""
     steps, settings = run.steps[records], run.settings
     excess, least = (run.costs, 0) if homework else (run.excess, run.problem.floor)
-    frames = History(run, steps, run.thetas[records], excess[records], least, axes, fitted)
+    frames = History(run, steps, excess[records], least)
+    _add_fit(frames, run, run.thetas[records], axes, fitted)
     frames.sent["diverged"] = len(records) > 1 and run.status == "diverged"
     if run.held_out_costs is not None:
         frames.add("heldOut", run.held_out_costs[records])
@@ -157,8 +163,8 @@ def rival_history(
     steps, thetas = np.asarray(rival.steps)[kept[:end]], None if thetas is None else thetas[:end]
     if not end:
         return None
-    frames = History(
-        run, steps, thetas, costs[:end] - run.problem.floor, run.problem.floor, axes, fitted
-    )
+    frames = History(run, steps, costs[:end] - run.problem.floor, run.problem.floor)
+    if thetas is not None:
+        _add_fit(frames, run, thetas, axes, fitted)
     frames.compare_by(measure, run, thetas)
     return frames

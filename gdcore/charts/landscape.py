@@ -84,7 +84,7 @@ def landscape_panels(
     for name, run in zip(panels, [main, beside] if beside else [main], strict=False):
         on_it = {i: histories[i] for i, each in enumerate(owners) if shares_landscape(run, each)}
         panels[name] = landscape_panel(runs, run, axes, asking, answers)
-        panels[name]["figure"]["data"] += _paths(on_it, len(histories) > 1, panels[name])
+        panels[name]["figure"]["data"] += paths(on_it, len(histories) > 1, panels[name])
         if beside:
             panels[name]["title"] += f", {SCALINGS[run.settings.scale].name}"
     if not all(is_drawn(runs, run) for run in runs):
@@ -93,7 +93,7 @@ def landscape_panels(
     return panels
 
 
-def _paths(histories: Mapping[int, History], racing: bool, panel: Spec) -> list[Spec]:
+def paths(histories: Mapping[int, History], racing: bool, panel: Spec) -> list[Spec]:
     made = []
     for index, history in histories.items():
         if history.path is None:
@@ -120,12 +120,12 @@ def landscape_panel(
     """The landscape of `run`, with room for the paths of those `runs` that share it."""
     cut = slice_of(run, axes)
     radius = reference_radius(run, cut)
-    paths = [
+    near = [
         other.thetas[: 1 if asking else records_near(other), cut.pair]
         for other in runs
         if shares_landscape(run, other)
     ]
-    low, high = _window(cut, radius, paths)
+    low, high = _window(cut, radius, near)
     notes = ["J has no minimum."] if answers and run.problem.separable else []
     if len(axes) == 1:
         still, layout = _curve(run, cut, low, high)

@@ -6,9 +6,10 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.charts import figure
-from gdcore.charts.cost import excess_floor
+from gdcore.charts.cost import DECADES, excess_floor
 from gdcore.charts.figure import Spec
 from gdcore.run import BaseRun
+from gdcore.solver.formula.record import FormulaRecord
 from gdcore.wording import count, number
 
 LABEL_HEIGHT = 0.09  # of the chart's
@@ -16,8 +17,29 @@ TIE = 10  # times the floor: costs that are this close differ only by rounding
 
 
 def rates_panel(run: BaseRun, alphas: Floats, excess: Floats, racing: bool = False) -> Spec:
-    floor, now, limit = excess_floor([run]), run.alpha, run.limit
     ceiling = 10 * max(float(run.excess[0]), run.problem.typical_cost)
+    scale = "J − least cost", run.problem.floor, excess_floor([run]), ceiling
+    return _panel(run, alphas, excess, scale, racing) | {"space": figure.space(run, run.terms)}
+
+
+def function_rates_panel(run: FormulaRecord, alphas: Floats, costs: Floats, racing: bool) -> Spec:
+    """A function need have no least cost, so J is measured from the lowest that was reached."""
+    lowest = min(float(costs.min()), float(run.costs[0]))
+    fall = float(run.costs[0]) - lowest or 1.0
+    scale = "J − lowest J reached", lowest, 10.0**-DECADES * max(fall, abs(lowest)), 10 * fall
+    panel = _panel(run, alphas, costs - lowest, scale, racing)
+    return panel | {"space": figure.identity(run.problem.text)}
+
+
+def _panel(
+    run: BaseRun | FormulaRecord,
+    alphas: Floats,
+    excess: Floats,
+    scale: tuple[str, float, float, float],
+    racing: bool,
+) -> Spec:
+    """`scale` is the name of `excess`, what it is measured from, and the least and most shown."""
+    (name, base, floor, ceiling), now, limit = scale, run.alpha, run.limit
     heights = np.clip(excess, floor, ceiling)
     off = excess >= ceiling
     best = alphas[(heights <= heights.min() + TIE * floor) & ~off].tolist()
@@ -29,8 +51,8 @@ def rates_panel(run: BaseRun, alphas: Floats, excess: Floats, racing: bool = Fal
     low, high = figure.padded(math.log10(heights.min()), math.log10(ceiling))
     upright = [low, low + (high - low) / (1 - len(marks) * LABEL_HEIGHT)]  # labels lie above it
     lines, labels = _marked(marks, across)
-    length = count(run.iterations, run.pass_name)
-    costs = [number(value + run.problem.floor, 6) for value in excess]
+    length = "at most " * bool(run.settings.stop) + count(run.iterations, run.pass_name)
+    costs = [number(value + base, 6) for value in excess]
     found, lowest = "No α that was tried stays on the chart.", costs[int(excess.argmin())]
     if len(best) == 1:
         found = f"The lowest cost, {lowest}, comes at α = {number(best[0])}."
@@ -61,11 +83,11 @@ def rates_panel(run: BaseRun, alphas: Floats, excess: Floats, racing: bool = Fal
             ),
         ],
         xaxis=figure.axis("learning rate α", across, log=True),
-        yaxis=figure.axis("J − least cost", upright, log=True),
+        yaxis=figure.axis(name, upright, log=True),
         hovermode="x",
         shapes=lines,
         annotations=labels,
-    ) | {"picks": "alpha", "hint": "Click to take that α.", "space": figure.space(run, run.terms)}
+    ) | {"picks": "alpha", "hint": "Click to take that α."}
 
 
 def _marked(marks: list[tuple[float, str, str]], across: list[float]) -> tuple[list[Spec], ...]:

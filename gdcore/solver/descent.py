@@ -12,7 +12,7 @@ from gdcore.solver.losses import RowFunction
 from gdcore.solver.rules import Memories, Step, Update
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.shuffling import Order, shuffle
-from gdcore.solver.speed import by_position, compilable, row_at, total
+from gdcore.solver.speed import by_position, compilable, may_stop, note_gradient, row_at, total
 
 scheduled = by_position(*(schedule.rate for schedule in SCHEDULES.values()))
 
@@ -26,11 +26,14 @@ class Plan(NamedTuple):
     batch_size: int
     shuffled: bool
     seed: int
-    weight: float  # J is this many times the mean loss, plus the penalty
-    penalty: Floats | None  # ridge adds penalty[j]·θⱼ² / 2 to J
-    summed: bool  # whether J is a sum, so that a batch has only its own rows' share of it
-    loss_parameters: tuple[float, ...]
     hyperparameters: tuple[float, ...]
+    tolerance: float  # of a stopping rule
+    screen: int  # these two let the loop go on for as long as that is clearly not met
+    watch: Floats
+    weight: float = 1.0  # J is this many times the mean loss, plus the penalty
+    penalty: Floats | None = None  # ridge adds penalty[j]·θⱼ² / 2 to J
+    summed: bool = False  # whether J is a sum, of which a batch has only its own rows' share
+    loss_parameters: tuple[float, ...] = ()
     overflow: float = 1e150  # a θ beyond this cannot be squared
 
 
@@ -91,6 +94,7 @@ def update(
         g = total(share * plan.weight * factor * vector[j])
         if penalty is not None:
             g += share * penalty[j] * theta[j]
+        note_gradient(plan.watch, j, g)
         theta[j] = rule(theta[j], g, memories[j], step)
 
 
@@ -111,7 +115,7 @@ def descend(
 ) -> int:
     """Goes on after `done` updates, changing θ in place, and notes it in `path` at each of `stops`.
 
-    Returns how many stops were reached before θ overflowed.
+    Returns how many stops were reached before θ overflowed, or a stopping rule came near.
     """
     steps_per_pass = (len(rows) + plan.batch_size - 1) // plan.batch_size
     epoch, first = done // steps_per_pass, done % steps_per_pass * plan.batch_size
@@ -130,6 +134,8 @@ def descend(
             done, first = done + 1, end
             if first == len(rows):
                 epoch, first = epoch + 1, 0
+                if may_stop(plan.screen, plan.tolerance, plan.watch, theta, done):
+                    return reached
 
         for j in range(len(theta)):
             if not abs(theta[j]) < plan.overflow:

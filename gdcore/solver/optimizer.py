@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from gdcore.errors import InputError
 from gdcore.solver import descent, speed, work
 from gdcore.solver.descent import Plan, descend
 from gdcore.solver.losses import RowFunction
+from gdcore.solver.objective import Objective
 from gdcore.solver.problem import Problem
 from gdcore.solver.rules import HYPERPARAMETERS, RULES, Update
 from gdcore.solver.schedules import SCHEDULES
@@ -20,6 +21,7 @@ from gdcore.solver.speed import as_lanes
 from gdcore.solver.stopping import STOPS
 
 SLICE_SECONDS = 0.03  # between reports of progress
+MOST_MEASURED = 20_000  # passes that are held against a stopping rule at a time
 
 
 def start_of(problem: Problem, settings: Settings) -> Floats:
@@ -49,46 +51,43 @@ def _loop(update: Any, derivative: RowFunction, rule: Update, compiles: bool) ->
     return np.errstate(all="ignore")(loop)
 
 
-class Optimizer:
-    """A descent under way. `begin` gives its α and length, and may be called again."""
+class BaseOptimizer[P: Objective]:
+    """A descent under way, on any J. `begin` gives its α and length, and may be called again."""
 
-    def __init__(self, problem: Problem, settings: Settings, update: Any = descent.update) -> None:
-        self.problem, self.settings = problem, settings
-        self.start = start_of(problem, settings)
+    def __init__(
+        self,
+        problem: P,
+        settings: Settings,
+        start: Floats,
+        functions: tuple[Any, RowFunction],  # `update` and `derivative`, as descent.py has them
+        arrays: tuple[Any, Floats],  # and its `rows` and `sums`
+        **plan: Any,
+    ) -> None:
+        self.problem, self.settings, self.start = problem, settings, start
         self.steps_per_pass = work.steps_per_pass(problem, settings)
-        self._stochastic = work.is_stochastic(problem, settings)
-        if speed.COMPILING and problem.compiles and not self._stochastic:
-            self._rows, self._weight, self._penalty = problem.batch_rows()
-            self._size = len(self._rows)
-        else:
-            self._rows, self._weight = problem.every_row(), problem.weight
-            self._penalty = problem.penalty if problem.ridge else None
-            self._size = work.rows_per_step(problem, settings)
-        self._sums = np.zeros((problem.n, *self._rows.shape[2:]))
-        rule = RULES[settings.rule].update
-        self._loop = _loop(update, problem.loss.derivative, rule, problem.compiles)
+        self._arrays, self._plan = arrays, plan
+        self._loop = _loop(*functions, RULES[settings.rule].update, problem.compiles)
         self._hyperparameters = dict.fromkeys(HYPERPARAMETERS, 0.0) | settings.hyperparameters
         step_seconds = work.seconds_per_pass(problem, settings) / self.steps_per_pass
         self._slice = max(1, int(SLICE_SECONDS / step_seconds))
 
-    def begin(self, alpha: float, iterations: int) -> Optimizer:
+    def begin(self, alpha: float, iterations: int) -> Self:
         settings = self.settings
         self.step, self.theta = 0, self.start.copy()
         self.stopped_at: int | None = None  # the step at which the stopping rule was met
-        self._order = np.arange(len(self._rows), dtype=np.uint32)
+        self._order = np.arange(len(self._arrays[0]), dtype=np.uint32)
         self.memories: Any = np.zeros(self.problem.n, RULES[settings.rule].memory_type)
         self.plan = Plan(
             alpha,
             list(SCHEDULES).index(settings.schedule),
             settings.decay_over(iterations),
-            self._size,
-            settings.shuffle and self._stochastic,
-            settings.seed,
-            self._weight,
-            self._penalty,
-            self.problem.loss.summed,
-            self.problem.loss_parameters,
-            tuple(self._hyperparameters.values()),
+            shuffled=settings.shuffle and self.steps_per_pass > 1,
+            seed=settings.seed,
+            hyperparameters=tuple(self._hyperparameters.values()),
+            tolerance=settings.tolerance,
+            screen=speed.NO_SCREEN,
+            watch=speed.new_watch(self.problem.n),
+            **self._plan,
         )
         return self
 
@@ -98,31 +97,72 @@ class Optimizer:
         Once the stopping rule has been met, θ stays where it is.
         """
         if self.settings.stop is None:
-            return self._advance(steps)
-        stop, per_pass, pieces = STOPS[self.settings.stop], self.steps_per_pass, []
-        while len(steps) and self.stopped_at is None:
-            last = min(self.step + per_pass * max(8, self.step // per_pass // 8), int(steps[-1]))
-            ends = np.arange(self.step + per_pass, last + 1, per_pass)
-            due, steps = np.split(steps, [steps.searchsorted(last, side="right")])
-            wanted, before = np.union1d(due, ends), self.theta.copy()
-            thetas = self._advance(wanted)
-            passed = np.vstack([before, thetas[np.isin(wanted, ends)[: len(thetas)]]])
-            with np.errstate(all="ignore"):
-                (met,) = np.nonzero(stop.measure(self.problem, passed) < self.settings.tolerance)
-            if len(met):
-                self.stopped_at, self.theta = int(ends[met[0]]), passed[met[0] + 1]
-                steps, due = (
-                    np.append(due[due > self.stopped_at], steps),
-                    due[due <= self.stopped_at],
-                )
-            pieces.append(thetas[np.isin(wanted, due)[: len(thetas)]])
-            if len(thetas) < len(wanted) and not len(met):
-                return np.vstack(pieces)
-        return np.vstack([*pieces, np.tile(self.theta, (len(steps), 1))])
+            return self._advance(steps, self.plan)
+        batch = self.steps_per_pass == 1
+        screen = speed.screen_for(
+            self.settings.stop if batch else None, isinstance(self.problem, Problem)
+        )
+        pieces, passes, screening, finite = [], 1, False, True
+        while len(steps) and finite and self.stopped_at is None:
+            if screening:
+                thetas, finite = self._screened(steps, screen)
+            else:
+                thetas, finite = self._measured(steps, passes)
+                most = min(self._slice // self.steps_per_pass, MOST_MEASURED)
+                passes = max(1, min(4 * passes, most, self._spare_passes()))
+            if self.stopped_at is not None:
+                thetas = thetas[: steps.searchsorted(self.stopped_at, side="right")]
+            pieces.append(thetas)
+            steps, screening = steps[len(thetas) :], screen != speed.NO_SCREEN and not screening
+        if self.stopped_at is not None:
+            pieces.append(np.tile(self.theta, (len(steps), 1)))
+        return np.vstack(pieces)
 
-    def _advance(self, steps: Ints) -> Floats:
+    def _spare_passes(self) -> int:
+        """How many may be made in vain, beyond the one that meets the rule."""
+        return (self.step + self._slice // 4) // self.steps_per_pass // 16
+
+    def _measured(self, steps: Ints, passes: int) -> tuple[Floats, bool]:
+        """Makes up to so many passes. Returns θ at the steps passed, and whether it is finite."""
+        per_pass = self.steps_per_pass
+        last = min(self.step + per_pass * passes, int(steps[-1]))
+        ends, due = np.arange(self.step + per_pass, last + 1, per_pass), steps[steps <= last]
+        wanted, before = np.sort(np.append(due, ends), kind="stable"), self.theta.copy()
+        thetas = self._advance(wanted, self.plan)
+
+        def at(these: Ints) -> Floats:
+            places = wanted.searchsorted(these)
+            return thetas[places[places < len(thetas)]]
+
+        self._hold_against_rule(ends, np.vstack([before, at(ends)]))
+        return at(due), len(thetas) == len(wanted)
+
+    def _screened(self, steps: Ints, screen: int) -> tuple[Floats, bool]:
+        """The same, but it goes on until the rule comes near, and measures only its last passes."""
+        watch = self.plan.watch
+        thetas = self._advance(steps, self.plan._replace(screen=screen))
+        self.step = speed.paused_at(watch) or self.step
+        finite = len(thetas) == len(steps) or speed.paused_at(watch) > 0
+        if finite:
+            ends = np.array([self.step - 1, self.step])
+            self._hold_against_rule(ends, speed.watched_passes(watch, self.problem.n))
+        return thetas, finite
+
+    def _hold_against_rule(self, ends: Ints, thetas: Floats) -> None:
+        """Stops at the first of these passes to meet the rule. `thetas` begins before them."""
+        assert self.settings.stop is not None
+        if len(thetas) < 2:
+            return
+        with np.errstate(all="ignore"):
+            measures = STOPS[self.settings.stop].measure(self.problem, thetas)
+        (met,) = np.nonzero(measures < self.settings.tolerance)
+        if len(met):
+            self.stopped_at, self.theta = int(ends[met[0]]), thetas[met[0] + 1]
+        speed.begin_watch(self.plan.watch, thetas[-2], thetas[-1], measures[-1])
+
+    def _advance(self, steps: Ints, plan: Plan) -> Floats:
         pieces, done, end = [], 0, int(steps[-1])
-        arguments = tuple(self.plan), self._rows, self._sums, self._order, self.theta, self.memories
+        arguments = tuple(plan), *self._arrays, self._order, self.theta, self.memories
         while done < len(steps):
             pause = min(self.step + self._slice, end)
             due = len(steps) if pause == end else int(steps.searchsorted(pause, side="right"))
@@ -135,3 +175,29 @@ class Optimizer:
             self.step, done = pause, due
             progress.report(pause / max(end, 1))
         return (pieces[0] if len(pieces) == 1 else np.hstack(pieces)).T
+
+
+class Optimizer(BaseOptimizer[Problem]):
+    """A descent over rows."""
+
+    def __init__(self, problem: Problem, settings: Settings, update: Any = descent.update) -> None:
+        start, loss = start_of(problem, settings), problem.loss
+        if speed.COMPILING and problem.compiles and not work.is_stochastic(problem, settings):
+            rows, weight, penalty = problem.batch_rows()
+            size = len(rows)
+        else:
+            rows, weight = problem.every_row(), problem.weight
+            penalty = problem.penalty if problem.ridge else None
+            size = work.rows_per_step(problem, settings)
+        super().__init__(
+            problem,
+            settings,
+            start,
+            (update, loss.derivative),
+            (rows, np.zeros((problem.n, *rows.shape[2:]))),
+            batch_size=size,
+            weight=weight,
+            penalty=penalty,
+            summed=loss.summed,
+            loss_parameters=problem.loss_parameters,
+        )

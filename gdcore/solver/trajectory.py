@@ -4,9 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from gdcore.arrays import Floats, Ints
+from gdcore.arrays import Floats, Ints, Mask
 from gdcore.solver import work
-from gdcore.solver.optimizer import Optimizer
+from gdcore.solver.objective import Objective
+from gdcore.solver.optimizer import BaseOptimizer, Optimizer
 from gdcore.solver.problem import Problem
 from gdcore.solver.rules import RULES
 from gdcore.solver.schedules import SCHEDULES
@@ -15,11 +16,11 @@ from gdcore.solver.settings import Settings
 MAX_COST = 1e300
 
 
-class Trajectory:
+class BaseTrajectory[P: Objective]:
     """A descent's history, for as long as its cost was finite. Making one runs the descent."""
 
-    def __init__(self, optimizer: Optimizer, alpha: float, iterations: int) -> None:
-        self.problem: Problem = optimizer.problem
+    def __init__(self, optimizer: BaseOptimizer[P], alpha: float, iterations: int) -> None:
+        self.problem: P = optimizer.problem
         self.alpha, self.iterations = alpha, iterations
         self.settings: Settings = optimizer.settings.but(alpha=alpha, iterations=iterations)
         self.steps_per_pass = optimizer.steps_per_pass
@@ -32,26 +33,20 @@ class Trajectory:
             self.last_step = optimizer.stopped_at
             steps = np.append(steps[steps < self.last_step], self.last_step)
             thetas = thetas[: len(steps)]
-        kept = len(thetas)
-        if self.problem.quadratic:  # only a square can overflow while θ has not
-            excess = self.problem.excess(thetas)
-            finite = excess < MAX_COST
-            kept = kept if finite.all() else int(np.argmin(finite))
-            self.excess = excess[:kept]
-        self.steps: Ints = steps[:kept]
-        self.thetas: Floats = thetas[:kept]
-        self.overflowed = kept < len(steps)
+        self.steps: Ints = steps[: len(thetas)]
+        self.thetas: Floats = thetas
+        self.overflowed = len(thetas) < len(steps)
+
+    def keep_while(self, finite: Mask) -> int:
+        """Cuts the history before the first record that is not `finite`, and returns its length."""
+        if not finite.all():
+            kept = int(np.argmin(finite))
+            self.steps, self.thetas, self.overflowed = self.steps[:kept], self.thetas[:kept], True
+        return len(self.steps)
 
     @cached_property
     def costs(self) -> Floats:
-        if self.problem.quadratic:
-            return self.excess + self.problem.floor
         return np.minimum(self.problem.costs(self.thetas), MAX_COST)
-
-    @cached_property
-    def excess(self) -> Floats:
-        """J − least cost, or J itself where that is not known."""
-        return np.maximum(self.costs - self.problem.floor, 0)
 
     @cached_property
     def passes(self) -> Floats:
@@ -64,10 +59,6 @@ class Trajectory:
     @property
     def cost(self) -> float:
         return float(self.costs[-1])
-
-    @property
-    def least_cost(self) -> float:
-        return self.problem.least_cost
 
     @property
     def stochastic(self) -> bool:
@@ -91,6 +82,26 @@ class Trajectory:
     def late(self) -> slice:
         """The records of the run's last quarter."""
         return slice(self.steps.searchsorted(self.steps[-1] * 3 // 4), None)
+
+
+class Trajectory(BaseTrajectory[Problem]):
+    """That of a J which has one least cost to be measured from."""
+
+    def __init__(self, optimizer: Optimizer, alpha: float, iterations: int) -> None:
+        super().__init__(optimizer, alpha, iterations)
+        if self.problem.quadratic:  # only a square can overflow while θ has not
+            excess = self.problem.excess(self.thetas)
+            self.excess = excess[: self.keep_while(excess < MAX_COST)]
+            self.costs = self.excess + self.problem.floor
+
+    @cached_property
+    def excess(self) -> Floats:
+        """J − least cost, or J itself where that is not known."""
+        return np.maximum(self.costs - self.problem.floor, 0)
+
+    @property
+    def least_cost(self) -> float:
+        return self.problem.least_cost
 
     @property
     def late_excess(self) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from gdcore.arrays import Ints
 from gdcore.errors import InputError
-from gdcore.solver.problem import Problem
+from gdcore.solver.objective import Objective
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
 from gdcore.wording import count, round_down
@@ -30,27 +30,27 @@ class TooMuchWork(InputError):
         return TooMuchWork, (str(self), self.iterations)
 
 
-def is_stochastic(problem: Problem, settings: Settings) -> bool:
+def is_stochastic(problem: Objective, settings: Settings) -> bool:
     return settings.batch_size is not None and settings.batch_size < problem.m
 
 
-def rows_per_step(problem: Problem, settings: Settings) -> int:
+def rows_per_step(problem: Objective, settings: Settings) -> int:
     return problem.m if settings.batch_size is None else min(settings.batch_size, problem.m)
 
 
-def pass_name(problem: Problem, settings: Settings) -> str:
+def pass_name(problem: Objective, settings: Settings) -> str:
     return "epoch" if is_stochastic(problem, settings) else "iteration"
 
 
-def steps_per_pass(problem: Problem, settings: Settings) -> int:
+def steps_per_pass(problem: Objective, settings: Settings) -> int:
     return math.ceil(problem.m / rows_per_step(problem, settings))
 
 
-def seconds_per_pass(problem: Problem, settings: Settings) -> float:
+def seconds_per_pass(problem: Objective, settings: Settings) -> float:
     """An estimate, fitted to timings of the loop on a two-core machine."""
     n, stochastic = problem.n, is_stochastic(problem, settings)
     rows = n if problem.quadratic and not stochastic else problem.m
-    per_row = 4 + 0.45 * n
+    per_row = 4 + 0.45 * n + getattr(problem, "nanoseconds", 0)
     if rows * n > 2e6:  # beyond the cache
         per_row += 8 + 0.6 * n if stochastic else 0.3 * n
     if stochastic and not problem.quadratic:
@@ -62,13 +62,13 @@ def seconds_per_pass(problem: Problem, settings: Settings) -> float:
     return 1e-9 * (rows * per_row + steps_per_pass(problem, settings) * per_step)
 
 
-def seconds(problem: Problem, settings: Settings) -> float:
+def seconds(problem: Objective, settings: Settings) -> float:
     """An estimate for the run, or for one pass if its length is still open."""
     passes = 1 if settings.iterations is None else settings.iterations
     return passes * seconds_per_pass(problem, settings)
 
 
-def bytes_needed(problem: Problem, settings: Settings) -> int:
+def bytes_needed(problem: Objective, settings: Settings) -> int:
     """The memory to make a run: its history, and a copy of the rows if it takes them singly."""
     steps = MAX_SECONDS * 10**9 if settings.iterations is None else settings.iterations
     records = int(_KEPT.searchsorted(steps * steps_per_pass(problem, settings)))
@@ -76,11 +76,11 @@ def bytes_needed(problem: Problem, settings: Settings) -> int:
     return 8 * (problem.n + 2) * (rows + 3 * records)
 
 
-def most_iterations(problem: Problem, settings: Settings, runs: int = 1) -> int:
+def most_iterations(problem: Objective, settings: Settings, runs: int = 1) -> int:
     return int(round_down(MAX_SECONDS / seconds_per_pass(problem, settings) / runs))
 
 
-def check_work(problem: Problem, settings: Settings, runs: int = 1) -> None:
+def check_work(problem: Objective, settings: Settings, runs: int = 1) -> None:
     if runs * seconds(problem, settings) < MAX_SECONDS / 2:
         return
     most = most_iterations(problem, settings, runs)
@@ -93,7 +93,7 @@ def check_work(problem: Problem, settings: Settings, runs: int = 1) -> None:
         raise TooMuchWork(f"{what} would take over {MAX_SECONDS} seconds. {remedy}", most)
 
 
-def most_costs(problem: Problem, passes: float) -> int:
+def most_costs(problem: Objective, passes: float) -> int:
     """How often J may be found. Without a reduction each time is a pass, if a quick one."""
     if problem.quadratic:
         return len(_KEPT)
