@@ -54,7 +54,7 @@ PLAY = """async () => {
 DRAG = """async (key) => {
   const [{ player }, link] = [gdcorePage, location.search.slice(1)];
   const show = player.show;
-  let [heard, fresh, pictures, set, now] = [false, false, 0];
+  let [heard, fresh, pictures, action, now] = [false, false, 0];
   player.show = (scene, ...rest) => {
     heard ||= Object.keys(scene).length > 0;
     show.call(player, scene, ...rest);
@@ -69,12 +69,13 @@ DRAG = """async (key) => {
     const wave = Math.sin((now - start) / 300);
     const values = {
       alpha: alpha * (1 + 0.7 * wave), iterations: Math.round(1000 + 900 * wave),
-      ridge: 5 + 4 * wave, start: `${20 + 15 * wave},${5 * wave}`,
+      momentum: 0.5 + 0.4 * wave, ridge: 5 + 4 * wave, start: `${20 + 15 * wave},${5 * wave}`,
     };
-    set = { [key]: String(values[key]) };
-    gdcorePage.send({ set, dragging: true });
+    action = { set: { [key]: String(values[key]) } };
+    if (key === "point") action = { point: 2, at: [3 + 0.3 * wave, 4 + 2 * wave] };
+    gdcorePage.send({ ...action, dragging: true });
   } while (now - start < 2000);
-  gdcorePage.send({ set, dragging: false });
+  gdcorePage.send({ ...action, dragging: false });
   player.show = show;
   watcher.disconnect();
   gdcorePage.send({ open: link });
@@ -86,8 +87,19 @@ SIX = "cost=log&" + "&".join(
     for place, rule in enumerate(["momentum", "nesterov", "adagrad", "rmsprop", "adam"], 1)
 )
 FIXED = "alpha=0.1&iterations=1000"
+HUNDRED = ";".join(f"{index / 20},{index / 15 + index % 7 / 4:.2f}" for index in range(100))
+TEN = "points=1,2;2,4;3,5;4,4;5,7;6,8;7,7;8,9;9,11;10,10&alpha=0.1&iterations=200"
+DRAGGED = {
+    "alpha": "Dragging α", "iterations": "The iterations", "start": "The start",
+    "momentum": "Momentum", "ridge": "Ridge", "point": "A point",
+}  # fmt: skip
 DRAGS = {
     "the opening run": ("", "alpha iterations start"),
+    "momentum": ("rule=momentum", "alpha momentum"),
+    "3 typed points": ("data=typed", "alpha point"),
+    "100 typed points": (f"points={HUNDRED}", "point"),
+    "10 typed points, Huber pinned": (f"{TEN}&pin1.loss=huber", "point"),
+    "10 typed points, Huber": (f"{TEN}&loss=huber", "point"),
     "six racing runs": (SIX, "alpha start"),
     "stochastic": ("scale=true&batch_size=1&alpha=0.01&iterations=100", "alpha"),
     "degree 5, held out, ridge": (
@@ -159,7 +171,7 @@ def frame_rates(url: str) -> Rows:
                 key: statistics.median(float(evaluate(DRAG, key)) for _ in range(3))
                 for key in keys.split()
             }
-        dragged = (rates.get(key, "–") for key in ("alpha", "iterations", "start", "ridge"))
+        dragged = (rates.get(key, "–") for key in DRAGGED)
         yield name, *dragged, played
 
 
@@ -195,7 +207,7 @@ def main() -> None:
             )  # fmt: skip
     with serving() as server:
         server.wait_until_idle()
-        header = ["Showing", "Dragging α", "The iterations", "The start", "Ridge", "Playback"]
+        header = ["Showing", *DRAGGED.values(), "Playback"]
         print_table("Pictures a second", header, frame_rates(server.url))
 
 

@@ -13,12 +13,14 @@ MOST_PATHS = 12
 
 def coefficient_paths_panel(run: BaseRun, answers: bool = True) -> Spec:
     """The slopes at each step, per standard deviation of their feature, so as to share an axis."""
-    problem, names = run.problem, run.problem.rows.names
+    problem, names = run.problem, run.problem.rows.names or run.terms
     exact = answers and problem.has_optimum
     frames = np.unique(np.geomspace(1, records_shown(run), 250).round().astype(int)) - 1
     thetas = np.vstack([run.thetas[frames], run.optimum if exact else run.thetas[0]])
-    slopes = problem.scaling.coefficients(thetas)[:, problem.first_slope :]
-    effects, passes = slopes * problem.rows.deviations[:-1], run.passes[frames]
+    effects, passes, title = problem.scaling.coefficients(thetas), run.passes[frames], "coefficient"
+    if problem.rows.names:  # or else the intercept is all there is
+        effects = effects[:, problem.first_slope :] * problem.rows.deviations[:-1]
+        title += " × feature's sd"
     furthest = np.argsort(-abs(effects[-2] - effects[-1]))[:MOST_PATHS]
     end = float(passes[-1]) or 1.0
 
@@ -47,7 +49,7 @@ def coefficient_paths_panel(run: BaseRun, answers: bool = True) -> Spec:
         f"Furthest {goal}: {listed([names[term] for term in furthest[:3]])}.",
         traces,
         xaxis=figure.axis(run.pass_name, [-0.02 * end, 1.06 * end]),
-        yaxis=figure.axis("coefficient × feature's sd", figure.padded(drawn.min(), drawn.max())),
+        yaxis=figure.axis(title, figure.padded(drawn.min(), drawn.max())),
         showlegend=True,
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     ) | {"space": figure.space(run, run.terms)}

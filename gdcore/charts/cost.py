@@ -32,7 +32,7 @@ def cost_panels(
     start = max(*(float(_plotted(each, "curve")[0]) for each in own), floor)
     whose = "Run 1's cost" if len(runs) > 1 else "The cost"
     if asking:
-        end, peak = max(float(each.iterations) for each in runs), start
+        end, peak = max(float(each.iterations or 1) for each in runs), start
         alt = f"{whose} starts at {number(run.costs[0])}."
     else:
         end, peak = _reach(runs, histories, "curve", start)

@@ -17,6 +17,10 @@ from gdcore.run import BaseRun
 from gdcore.wording import number
 
 CASE_REACH = 5  # times the data's range: making room for a case any further would squash them
+ROOM_TO_DRAG = 0.25  # of the range of points that can be moved, on each side
+NEAR_THE_EDGE, TOO_SMALL = 0.03, 0.3  # as shares of a window, which then gives way to a new one
+
+type Window = Sequence[list[float]]  # the spans across and up, or none
 
 
 class Case(NamedTuple):
@@ -44,10 +48,12 @@ def drawing(
     asking: bool,
     answers: bool,
     case: Mapping[str, Any] | None,
+    window: Window | None = None,
+    dragged: bool = False,
 ) -> Spec:
-    """The scene's parts for the Fit chart."""
+    """The scene's parts for the Fit chart. Only one whose points can be moved has a `window`."""
     run = runs[0]
-    chart = FitChart(run, asking, answers and run.problem.has_optimum, case)
+    chart = FitChart(run, asking, answers and run.problem.has_optimum, case, window, dragged)
     panel = chart.panel(racing=len(runs) > 1)
     if not all(shares_chart(run, other) for other in runs):
         only = "run 1" if chart.kind == "dots" else "runs on these features"
@@ -68,13 +74,24 @@ def drawing(
             sent[index] = shapes.for_player(owner, shape)
             moved += shapes.fit_traces(owner, shape, history, index, len(sent) > 1, chart.exact)
     panel["figure"]["data"] += traces.stacked(moved)
-    return {"fit": panel, "shapes": sent, "rows": rows, "grip": shapes.grip(run, chart.across)}
+    grip = shapes.grip(run, chart.across, outer=window is not None)
+    return {"fit": panel, "shapes": sent, "rows": rows, "grip": grip}
+
+
+def window_of(panel: Spec | None) -> Window:
+    return [panel["figure"]["layout"][axis]["range"] for axis in ("xaxis", "yaxis") if panel]
+
+
+def _suits(span: list[float], values: Floats) -> bool:
+    low, high = (np.array([values.min(), values.max()]) - span[0]) / (span[1] - span[0])
+    return bool(low > NEAR_THE_EDGE and high < 1 - NEAR_THE_EDGE and high - low > TOO_SMALL)
 
 
 class FitChart:
     def __init__(
-        self, run: BaseRun, asking: bool, exact: bool, case: Mapping[str, Any] | None
-    ) -> None:
+        self, run: BaseRun, asking: bool, exact: bool, case: Mapping[str, Any] | None,
+        window: Window | None = None, dragged: bool = False,
+    ) -> None:  # fmt: skip
         self.run, self.kind, self.asking = run, kind_of(run), asking
         self.classifies, self.groups = run.problem.loss.classifies, points_of(run.model)
         self.coefficients = run.problem.scaling.coefficients
@@ -83,7 +100,7 @@ class FitChart:
         self.places = np.concatenate([shapes.places(run, each) for each in self.groups], axis=1)
         self.asked = bool(case) and not asking
         self.case = self._case_in_reach(case) if case and self.asked else None
-        self.across, self.up = self._spans()
+        self.across, self.up = window if window and dragged else self._spans(window)
         self.shape = shapes.shape_of(run, self.across, self.up)
 
     def _case_in_reach(self, case: Mapping[str, Any]) -> Case | None:
@@ -91,7 +108,7 @@ class FitChart:
         x, (across, up) = self.run.model.terms.apply(dict(case)), self.places
         predicted = float(self.run.predict(dict(case))[0])
         place = {
-            "curve": (x[0, 0], predicted),
+            "curve": (x[0, 0] if x.size else across.mean(), predicted),
             "boundary": tuple(x[0, :2]),
             "dots": (0.5 if self.classifies else predicted, predicted),
         }[self.kind]
@@ -101,7 +118,7 @@ class FitChart:
         ]
         return Case(float(place[0]), float(place[1]), predicted) if all(near) else None
 
-    def _spans(self) -> tuple[list[float], list[float]]:
+    def _spans(self, window: Window | None) -> Window:
         if self.kind == "dots" and self.classifies:
             return [-0.5, 1.5], [-0.06, 1.06]
         across, up = self.places
@@ -111,7 +128,13 @@ class FitChart:
             across, up = np.append(across, 0), np.append(up, 0)  # it turns about the origin
         if not self.classifies:
             up = self._with_room(up)
-        return figure.padded(across.min(), across.max()), figure.padded(up.min(), up.max())
+        spans = [figure.padded(each.min(), each.max()) for each in (across, up)]
+        if window is None:
+            return spans
+        for axis, values in enumerate([across] if self.classifies else [across, up]):
+            roomy = figure.padded(values.min(), values.max(), ROOM_TO_DRAG)
+            spans[axis] = window[axis] if window and _suits(window[axis], values) else roomy
+        return spans
 
     def _with_room(self, y: Floats) -> Floats:
         """The targets, with the other heights that should be in view."""
@@ -127,7 +150,7 @@ class FitChart:
     def panel(self, racing: bool) -> Spec:
         run, model = self.run, self.run.model
         held_colour = figure.INK if racing else figure.colour(1)
-        names, target = run.problem.rows.names, model.target
+        names, target = run.problem.rows.names or [shapes.ROW], model.target
         predicted = probability_name(model) if self.classifies else f"predicted {target}"
         across, up, alt = {
             "curve": (names[0], predicted if self.classifies else target, "the fit"),
@@ -135,6 +158,8 @@ class FitChart:
             "dots": (f"actual {target}", predicted, "the predictions"),
         }[self.kind]
         xaxis = figure.axis(literal(across), self.across)
+        if shapes.is_level(run) and self.across[1] - self.across[0] < 8:
+            xaxis["dtick"] = 1
         if self.kind == "dots" and self.classifies:
             xaxis |= {"tickvals": [0, 1], "ticktext": [literal(name) for name in _classes(model)]}
         points = [
@@ -172,6 +197,8 @@ class FitChart:
                 f"{name}<br>{classes[int(y)]}" for name, y in zip(names, points.y, strict=True)
             ]
             hover = f"{across}: %{{x}}" if self.kind == "curve" else hover
+        if shapes.is_level(self.run):  # the name says which row it is
+            hover = "" if self.classifies else f"{up}: %{{y}}"
         if self.kind == "dots":
             if self.exact is None:
                 return []
@@ -184,7 +211,7 @@ class FitChart:
             hover += shapes.prediction_hover(self.run, name="exact fit:")
         if self.kind == "boundary":
             style["symbol"] = [style["symbol"] + ("" if one else "-open") for one in points.y]
-        hover = f"%{{text}}<br>{hover}<extra></extra>"
+        hover = f"%{{text}}{hover and '<br>'}{hover}<extra></extra>"
         return [figure.markers(x, y, style, text=names[: len(x)], hovertemplate=hover)]
 
     def _exact_traces(self) -> list[Spec]:
@@ -220,8 +247,9 @@ class FitChart:
         run, model = self.run, self.run.model
         best = "best penalised" if run.settings.ridge else run.problem.loss.best
         some = f" for {SMALL} rows" if run.problem.m > SMALL else ""
+        shape = "constant" if shapes.is_level(run) else "line" if shapes.is_line(run) else "curve"
         exact = {
-            "curve": f"Dashed: {whose} {best} {'line' if shapes.is_line(run) else 'curve'}.",
+            "curve": f"Dashed: {whose} {best} {shape}.",
             "boundary": f"Dashed: {whose} {best} boundary.",
             "dots": f"Rings: {whose} {best} predictions{some}.",
         }[self.kind]

@@ -26,6 +26,7 @@ class Points:
         self.x: Floats
         self.y: Floats
         self.x, self.y = rows.take(chosen)
+        self.numbers: Floats = positions[chosen].astype(float) + 1  # in the table
         if model.has_row_names:
             self.names = [literal(name) for name in model.row_names[positions[chosen]]]
         else:
@@ -35,7 +36,8 @@ class Points:
 @cached()
 def points_of(model: Model) -> list[Points]:
     """The rows that are fitted and then, if there are any, those that are held out."""
-    share = max(SMALL, min(MOST_POINTS, MOST_VALUES // len(model.rows.names))) / model.rows.m
+    terms = max(1, len(model.rows.names))
+    share = max(SMALL, min(MOST_POINTS, MOST_VALUES // terms)) / model.rows.m
     groups = [Points(model, model.rows, model.positions, share)]
     if model.held is not None:
         held_share = min(share, MOST_POINTS / model.held.m)

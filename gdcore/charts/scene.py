@@ -11,8 +11,9 @@ from gdcore.charts.frames import frames, most_frames
 from gdcore.charts.history import History, Rival, history, rival_history
 from gdcore.charts.slices import Axes
 from gdcore.explain.summary import method
-from gdcore.page import links, race
+from gdcore.page import links, point_edits, race
 from gdcore.page.measure import Measure, shared_measure
+from gdcore.page.view import View
 from gdcore.run import BaseRun
 from gdcore.solver.settings import Settings
 from gdcore.wording import capitalised
@@ -31,6 +32,7 @@ def scene_of(
     case: Mapping[str, Any] | None = None,
     rivals: Sequence[Rival] = (),
     dragged: Collection[str] = (),
+    window: fit.Window | None = None,
     brief: int = 0,
     filled: bool = False,
 ) -> Spec:
@@ -38,6 +40,7 @@ def scene_of(
 
     While a lesson is `asking`, the scene holds only the start. Without `answers` it holds no
     verdict, limit or exact fit. While keys are `dragged`, it leaves out what they cannot change.
+    Points that can be moved need a `window`: the Fit chart's last, which it keeps if it can.
     The first `brief` runs get fewer frames. Only a `filled` scene has data in its moving traces.
     """
     run, homework, answers = runs[0], not answers, answers and not asking
@@ -71,6 +74,7 @@ def scene_of(
         "method": capitalised(method(run, without=("alpha", "iterations", "ridge"))),
         "alpha": sliders.alpha_slider(run, answers),
         "iterations": sliders.iterations_slider(run),
+        "momentum": sliders.momentum_slider(run.settings),
         "ridge": sliders.ridge_slider(run),
         "start": _start(run, axes),
         "logCost": None if homework else log_cost,  # J − least cost would give the least away
@@ -79,8 +83,8 @@ def scene_of(
         "labels": [*labels, *(label for label, _ in others)],
     }
     scene |= {f"run{index}": each.sent for index, each in enumerate(histories)}
-    if not dragged or "ridge" in dragged or case:
-        scene |= fit.drawing(runs, histories, asking, answers, case)
+    if not dragged or "ridge" in dragged or "points" in dragged or case:
+        scene |= fit.drawing(runs, histories, asking, answers, case, window, bool(dragged))
         scene |= landscape.landscape_panels(runs, histories, axes, asking, answers)
         scene |= {"axes": _axes(run, axes), "equation": _equation(run)}
     if filled:
@@ -88,24 +92,37 @@ def scene_of(
     return scene | {name: traces.unfilled(scene[name]) for name in PANELS if scene.get(name)}
 
 
+def typed_points(view: View) -> Spec | None:
+    """The scene's part for points that a hand can move. It needs no run, so outlasts a refusal."""
+    if (places := point_edits.places(view.experiment)) is None:
+        return None
+    runs = [(each.names, each.settings) for each in (view.experiment, *view.pins)]
+    return {"places": places, "rest": identity(runs, view.axes, view.log_cost)}
+
+
 def changes(sent: Spec, scene: Spec) -> Spec:
     """The parts of a scene that the player does not have yet."""
     return {key: part for key, part in scene.items() if key not in sent or sent[key] != part}
 
 
-def refusal(text: str, remedies: Remedies = (), settings: Settings | None = None) -> Spec:
+def refusal(
+    text: str,
+    remedies: Remedies = (),
+    settings: Settings | None = None,
+    dragged: Collection[str] = (),
+) -> Spec:
     """The scene for when there is no run: the reason stands for the verdict, over the last charts.
 
     The sliders show the `settings` that were refused.
     """
-    values = {key: getattr(settings, key, None) for key in ("alpha", "iterations", "ridge")}
+    values = {key: getattr(settings, key, None) for key in sliders.SLIDERS}
     refused = {
         key: {"value": value, "text": sliders.typed(value)}
         for key, value in values.items()
-        if value
+        if value is not None
     }
     verdict = _banner(text, "bad", remedies)
-    return {"verdict": verdict, "stale": True, "refused": refused, "dragged": []}
+    return {"verdict": verdict, "stale": True, "refused": refused, "dragged": list(dragged)}
 
 
 @cached()  # a pinned run outlives many scenes

@@ -23,15 +23,22 @@ Span = list[float]
 CURVE_PLACES, GRID_LINES = 161, 41
 LINK_REACH, LINK_PLACES = 12, 801  # a table of probabilities that is right to four places
 GRIPS = (0.85, 0.15)  # where along the chart the line has its handles
+OUTER_GRIPS = (0.95, 0.05)  # clear of points that can be moved themselves
 FAN = 20  # the overshoots that are drawn of a diverging curve
+ROW = "row"  # what lies across the chart of a model with no features
 
 
 def kind_of(run: BaseRun) -> Kind:
     """A curve over one column, the boundary between classes over two, or a dot for each row."""
     columns = len(run.model.terms.names) - len(run.model.terms.products)
-    if columns == 1:
+    if columns <= 1:
         return "curve"
     return "boundary" if columns == 2 and run.problem.loss.classifies else "dots"
+
+
+def is_level(run: BaseRun) -> bool:
+    """Whether the model is a constant, whose curve is level, over the rows in their order."""
+    return not run.model.terms.names
 
 
 def is_line(run: BaseRun) -> bool:
@@ -51,6 +58,8 @@ def basis(run: BaseRun, x: Floats) -> Floats:
 def _basis_at(run: BaseRun, *columns: Floats) -> Floats:
     """The terms at places that are given by the values of their one or two columns."""
     x = np.column_stack(columns)
+    if is_level(run):
+        return np.ones_like(x)
     products = [x[:, factors].prod(axis=1) for factors in run.model.terms.products]
     return basis(run, np.column_stack([x, *products]))
 
@@ -69,7 +78,7 @@ def prediction_hover(run: BaseRun, value: str = "y", name: str = "") -> str:
 def places(run: BaseRun, points: Points) -> tuple[Floats, Floats]:
     """Where rows lie on the chart. Dots of one class are spread out, so that each shows."""
     if kind_of(run) == "curve":
-        return points.x[:, 0], points.y
+        return points.numbers if is_level(run) else points.x[:, 0], points.y
     if kind_of(run) == "boundary":
         return points.x[:, 0], points.x[:, 1]
     spread = np.arange(len(points.y)) * 0.618034 % 1 * 0.6 - 0.3
@@ -137,8 +146,8 @@ def fit_traces(
     if index == 0 and history.sent["diverged"]:
         curves = [shape.data(run, frame) for frame in frames[:FAN]]
         fan = {a: np.ravel([np.append(curve[a], np.nan) for curve in curves]) for a in "xy"}
-    where = f"{f'run {index + 1}<br>' * racing}{literal(run.problem.rows.names[0])} = %{{x:,.5~g}}"
-    said = f"{where}<br>{value}<extra></extra>"
+    where = "" if is_level(run) else f"{literal(run.problem.rows.names[0])} = %{{x:,.5~g}}<br>"
+    said = f"{f'run {index + 1}<br>' * racing}{where}{value}<extra></extra>"
     return [
         moving("descent ahead", ahead, **fan, line=faint(line)),
         moving("descent", meta, **data, line=line, hovertemplate=said),
@@ -188,12 +197,14 @@ def row_traces(run: BaseRun, history: History) -> tuple[list[Spec], Spec]:
     return traces, {"kind": kind, "across": packed(across), "up": packed(up)} | own
 
 
-def grip(run: BaseRun, across: Span) -> Spec | None:
+def grip(run: BaseRun, across: Span, outer: bool) -> Spec | None:
     """Where a straight line can be held, and how θ follows from its heights there."""
+    low, high = across
+    x = low + (high - low) * np.array(OUTER_GRIPS if outer else GRIPS)
+    if is_level(run) and not run.problem.loss.classifies:
+        return {"places": [x[0]], "toTheta": [[1]], "digits": 4, "level": True}
     if not is_line(run):
         return None
-    low, high = across
-    x = low + (high - low) * np.array(GRIPS)
     if not run.problem.intercept:
         x = x[[np.argmax(abs(x))]]
     to_heights = basis(run, x[:, None]) @ run.problem.scaling.coefficients(np.eye(len(x))).T

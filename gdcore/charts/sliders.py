@@ -1,4 +1,7 @@
-"""The player's sliders. A slider's `knots` are places from 0 to 100, each with its value."""
+"""The player's sliders. A slider's `knots` are places from 0 to 100, each with its value.
+
+Between two knots the scale is logarithmic, or linear if the first is 0.
+"""
 
 import math
 
@@ -8,7 +11,10 @@ from gdcore.charts.figure import Spec
 from gdcore.page.view import MAX_ITERATIONS
 from gdcore.run import BaseRun
 from gdcore.solver.rules import RULES
+from gdcore.solver.settings import SETTINGS, Settings
 from gdcore.wording import number
+
+SLIDERS = ("alpha", "momentum", "iterations", "ridge")
 
 # As shares of the limit. Crawling looks alike over decades, so it gets little of the length;
 # the zigzag and the blow-up happen within a few percent, so they get much.
@@ -36,7 +42,8 @@ def alpha_slider(run: BaseRun, answers: bool) -> Spec:
     if not answers:
         knots = NO_HINT
     elif run.limit is not None:
-        knots = tuple((place, share * run.limit) for place, share in AROUND_THE_LIMIT)
+        usual = run.limit * _to_usual_momentum(run.settings)
+        knots = tuple((place, share * usual) for place, share in AROUND_THE_LIMIT)
     elif RULES[run.settings.rule].adaptive:  # these step about α at a time, whatever the slope
         reach = _decade(max(1.0, float(abs(run.problem.optimum).max())))
         knots = ((0, 1e-5), (20, 1e-3), (100, 10 * reach))
@@ -49,10 +56,24 @@ def alpha_slider(run: BaseRun, answers: bool) -> Spec:
     return _slider("Learning rate", "Learning rate α", run.alpha, knots, limit=limit)
 
 
+def _to_usual_momentum(settings: Settings) -> float:
+    """The limit at the usual momentum, over this one. So a new momentum moves the mark, not α."""
+    limit, own = RULES[settings.rule].limit, settings.hyperparameters
+    if limit is None or "momentum" not in own:
+        return 1.0
+    return limit(**own | {"momentum": SETTINGS["momentum"].default}) / limit(**own)
+
+
+def momentum_slider(settings: Settings) -> Spec | None:
+    if (value := settings.hyperparameters.get("momentum")) is None:
+        return None
+    return _slider("Momentum", SETTINGS["momentum"].label, value, ((0, 0), (100, 0.99)), unit=0.01)
+
+
 def iterations_slider(run: BaseRun) -> Spec:
-    knots = ((0, 1), (18, 10), (82, 10_000), (100, MAX_ITERATIONS))
+    knots = ((0, 0), (3, 1), (18, 10), (82, 10_000), (100, MAX_ITERATIONS))
     label = f"{run.pass_name.capitalize()}s"
-    return _slider("Iterations", label, run.iterations, knots, whole=True)
+    return _slider("Iterations", label, run.iterations, knots, unit=1)
 
 
 def ridge_slider(run: BaseRun) -> Spec | None:

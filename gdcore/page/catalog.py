@@ -10,8 +10,11 @@ from gdcore.cache import cached
 from gdcore.data.datasets import MTCARS_COLUMNS, Simulation, load_dataset
 from gdcore.data.model import Model
 from gdcore.data.reading import Table
+from gdcore.data.typed_points import COLUMNS, TypedPoints
+from gdcore.errors import InputError
 from gdcore.page import limits
 from gdcore.page.view import Experiment
+from gdcore.wording import number
 
 SMALL = 10_000  # cells: the models of such a table are kept after their visitors have moved on
 SMALL_MODEL = 20_000  # bytes
@@ -27,9 +30,12 @@ class Dataset:
         self.name, self.frame, self.table = name, frame, table
         self.columns: list[str] = list(frame.columns)
         self.meanings: Mapping[str, str] = {}
-        self.nbytes = int(frame.memory_usage().sum())
+        self.nbytes = self._size()
         limits.hold(self, self.nbytes)
         self._models: WeakValueDictionary[object, Model] = WeakValueDictionary()
+
+    def _size(self) -> int:
+        return int(self.frame.memory_usage().sum())
 
     @cached_property
     def targets(self) -> list[str]:
@@ -68,6 +74,33 @@ class Dataset:
         return [name for part in parts for name in part]
 
 
+class TypedDataset(Dataset):
+    """Typed points. A drag makes one for each picture, so it spares pandas' slower answers."""
+
+    def __init__(self, typed: TypedPoints) -> None:
+        self.points = typed.points
+        super().__init__("typed points", typed.frame())
+
+    def _size(self) -> int:
+        return 16 * len(self.points)
+
+    def is_numeric(self, name: str) -> bool:
+        return True
+
+    def model_of(self, experiment: Experiment) -> Model:
+        """The model. Where the points are at fault, the error says what to do with them."""
+        if len(self.points) < 2:
+            raise InputError("A fit needs at least 2 points. Add one.")
+        needed = experiment.names if experiment.settings.intercept else [experiment.target]
+        for name, values in zip(COLUMNS, zip(*self.points, strict=True), strict=True):
+            if name in needed and len(set(values)) == 1:
+                raise InputError(
+                    f"All the points have {name} = {number(values[0], 12)}, and the fit needs "
+                    f"{name} to vary. Move a point, or add one."
+                )
+        return super().model_of(experiment)
+
+
 @cache
 def mtcars() -> Dataset:
     dataset = Dataset("mtcars", load_dataset("mtcars"))
@@ -92,6 +125,11 @@ def simulated(simulation: Simulation) -> Dataset:
     return dataset
 
 
-def shared(data: str | Simulation) -> Dataset:
+_typed: WeakValueDictionary[TypedPoints, Dataset] = WeakValueDictionary()
+
+
+def shared(data: str | Simulation | TypedPoints) -> Dataset:
     """The table for any data but a visitor's own file."""
+    if isinstance(data, TypedPoints):
+        return _typed.get(data) or _typed.setdefault(data, TypedDataset(data))
     return NAMED[data]() if isinstance(data, str) else simulated(data)

@@ -4,17 +4,17 @@ import csv
 import io
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
-from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.data.reading.options import BY_COLUMN, LISTS
 from gdcore.errors import InputError
 from gdcore.page.catalog import NAMED
 from gdcore.page.lessons import LESSONS
-from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, MAX_PINS, TABS, Data, Experiment, View
+from gdcore.page.sources import SOURCES, Source
+from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, MAX_PINS, TABS, Experiment, View
 from gdcore.solver.setting import Whole, one_of, point, refusal
 from gdcore.solver.settings import SETTINGS
 from gdcore.wording import quoted
@@ -29,14 +29,25 @@ _NOT_TEXT = ("header", "day_first", "keep_totals", "transpose", "years_from", "l
 _WORDS = frozendict(true=True, false=False, none=None, auto=None)
 
 
-def sources() -> dict[str, Data]:
+def sources() -> dict[str, Source]:
     """Each value of the key `data`, in the order of the page's picker."""
-    return {**{name: name for name in NAMED}, "upload": Reading(), "simulated": Simulation()}
+    named = {name: Source(name, name) for name in NAMED}
+    return named | {_unclaimed(name): source for name, source in SOURCES.items()}
+
+
+def source_name(experiment: Experiment) -> str:
+    """The experiment's value of the key `data`."""
+    return experiment.source if isinstance(experiment.data, str) else _unclaimed(experiment.source)
+
+
+def _unclaimed(name: str) -> str:
+    """A class's data set keeps its name if a later release gives that to a source."""
+    return f"gdcore.{name}" if name in NAMED else name
 
 
 def to_text(view: View) -> str:
     """The link, without its question mark."""
-    return urlencode(write(view), doseq=True, safe=",")
+    return urlencode(write(view), doseq=True, safe=",;")
 
 
 def from_text(text: str) -> tuple[View, list[str]]:
@@ -69,14 +80,21 @@ def _value(text: str) -> Any:
 
 def _keys(experiment: Experiment) -> Query:
     """Every key of an experiment, defaults included. For names, an empty value means none."""
-    query, data = {"data": [experiment.source]}, experiment.data
-    if isinstance(data, Reading):
+    name, data = source_name(experiment), experiment.data
+    query = {"data": [name]}
+    if own := _data_key(experiment):
+        query[own] = [str(data)]
+    elif isinstance(data, Reading):
         query |= {key: _spelt_override(value) for key, value in vars(data).items()}
-    elif isinstance(data, Simulation):
-        query |= {field.name: [spelt(getattr(data, field.name))] for field in fields(data)}
+    elif not isinstance(data, str):
+        query |= {key: [spelt(value)] for key, value in vars(data).items()}
     query |= {"target": [experiment.target or ""], "features": list(experiment.features or [""])}
     values = vars(experiment.settings)
     return query | {name: [(SETTINGS[name].to_link or spelt)(values[name])] for name in SETTINGS}
+
+
+def _data_key(experiment: Experiment) -> str:
+    return "" if isinstance(experiment.data, str) else SOURCES[experiment.source].key
 
 
 def _spelt_override(value: object) -> list[str]:
@@ -117,15 +135,15 @@ def _differences(query: Query, base: Query) -> Query:
 def _write_runs(view: View) -> Query:
     experiment = view.experiment
     own = _keys(experiment)
-    usual = experiment.data if isinstance(experiment.data, str) else type(experiment.data)()
-    changed = _differences(own, _keys(Experiment(usual)))
-    always = ("data", "scale", *(["features"] if experiment.features == () else []))
+    changed = _differences(own, _keys(change_experiment(Experiment(), "data", own["data"])))
+    always = ["data", _data_key(experiment), "scale"]
+    always += ["features"] if experiment.features == () else []
     query = {key: values for key, values in own.items() if key in changed or key in always}
     if experiment.auto:
         query["auto"] = [spelt(experiment.auto)]
     for index, pin in enumerate(view.pins, start=1):
         keys = _keys(pin)
-        base = own if pin.source == experiment.source else {}
+        base = own if keys["data"] == own["data"] else {}
         for key, values in (_differences(keys, base) or {"alpha": keys["alpha"]}).items():
             query[f"pin{index}.{key}"] = values
     return query
@@ -173,13 +191,25 @@ def read(query: Mapping[str, list[str]]) -> tuple[View, list[str]]:
             own[key] = values
 
     view: View = apply(View(), {k: query[k] for k in _VIEW_KEYS if k in query}, change_view)
+    own = _with_implied_source(own, view.experiment)
     names_a_model = own.keys() & {"data", "target", "features"} and not view.lesson
     experiment = apply(Experiment() if names_a_model else view.experiment, own, change_experiment)
     main = replace(experiment, auto=())
-    pinned = tuple(apply(main, pins[index], change_experiment) for index in sorted(pins))
+    pinned = tuple(
+        apply(main, _with_implied_source(pins[index], main), change_experiment)
+        for index in sorted(pins)
+    )
     if view.lesson:
         return view.showing(experiment, pinned or view.pins), faults
     return replace(view, experiment=experiment, pins=pinned), faults
+
+
+def _with_implied_source(keys: Query, base: Experiment) -> Query:
+    """The keys, with `data` if they give the data of another source than `base` has."""
+    for name, source in SOURCES.items():
+        if source.key and source.key in keys and source.key != _data_key(base):
+            return {"data": [_unclaimed(name)]} | keys
+    return keys
 
 
 def change_view(view: View, key: str, values: list[str]) -> View:
@@ -214,7 +244,13 @@ def change_experiment(experiment: Experiment, key: str, values: list[str]) -> Ex
     """The experiment with one of its keys changed."""
     text, data = values[-1], experiment.data
     if key == "data":
-        return experiment.but(data=sources()[one_of(key, text, sources())])
+        source = sources()[one_of(key, text, sources())]
+        opened = experiment.but(data=source.opening, **source.columns)
+        # As when it suggests the columns, the page then chooses an α that is worth watching.
+        left_open = tuple(name for name in CHOOSABLE if getattr(opened.settings, name) is None)
+        return replace(opened, auto=left_open) if source.columns else opened
+    if key and key == _data_key(experiment):
+        return experiment.but(data=SOURCES[experiment.source].from_text(text))
     if key == "target":
         return experiment.but(target=text or None)
     if key == "features":
@@ -226,7 +262,7 @@ def change_experiment(experiment: Experiment, key: str, values: list[str]) -> Ex
         return experiment.but(**{key: _setting(key, text)})
     if isinstance(data, Reading) and key in vars(data):
         return experiment.but(data=replace(data, **{key: _override(key, values)}))
-    if isinstance(data, Simulation) and key in vars(data):
+    if not isinstance(data, str) and key in vars(data):
         return experiment.but(data=replace(data, **{key: _value(text)}))
     raise InputError(f"there is no such key for data={experiment.source}.")
 

@@ -3,14 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gdcore.data.datasets import Simulation
-from gdcore.data.reading import Reading
 from gdcore.explain.trials import MOST_ITERATIONS
+from gdcore.page.sources import SOURCE_NAMES
+from gdcore.page.sources import Data as Data
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
-
-# The name of a data set on the server, or a recipe for one, or how to read the visitor's file.
-Data = str | Simulation | Reading
 
 TABS = (
     "coefficients", "compare", "learning-rate", "surface", "arithmetic", "check", "data",
@@ -34,10 +31,8 @@ class Experiment:
 
     @property
     def source(self) -> str:
-        """The value of a link's `data`."""
-        if isinstance(self.data, str):
-            return self.data
-        return "upload" if isinstance(self.data, Reading) else "simulated"
+        """The name of its data set, or of its entry in SOURCES."""
+        return self.data if isinstance(self.data, str) else SOURCE_NAMES[type(self.data)]
 
     @property
     def columns(self) -> tuple[object, ...]:

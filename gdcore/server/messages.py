@@ -1,14 +1,16 @@
 """The browser's messages on the channel, each turned into an action on the Snapshot.
 
 First comes `{token, link, resumed, actions}`, and then numbered actions, each one of
-`{n, set, dragging}`, `{n, set, remedy}`, `{n, step}` and `{n, open}`.
+`{n, set, dragging}`, `{n, set, remedy}`, `{n, step}` and `{n, open}`. Typed points have
+`{n, point, at, dragging}` from the chart, and `{n, cells}` and `{n, pasted}` from their table.
 """
 
 from dataclasses import replace
 from typing import Any
 
 from gdcore.errors import InputError
-from gdcore.page import actions, links
+from gdcore.page import actions, links, point_edits
+from gdcore.page.view import View
 from gdcore.visit.snapshot import PlayerAction, Snapshot
 
 
@@ -47,25 +49,48 @@ def act(message: Any, now: Snapshot) -> Snapshot:
     if "step" in message:
         step = max(0, min(field(message, "step", int), 2**62))
         return now.with_view(replace(now.view, step=step))
-    return _set(message, now)
+    return _change(message, now)
 
 
-def _set(message: Any, now: Snapshot) -> Snapshot:
-    keys, dragging = field(message, "set", dict), bool(message.get("dragging"))
-    if not all(map(_is_text, keys.values())):
-        raise Garbled
-    action = replace(now.player_action, dragged=tuple(keys) if dragging else ())
+def _change(message: Any, now: Snapshot) -> Snapshot:
+    in_table = "cells" in message or "pasted" in message
+    of_points = in_table or "point" in message
+    keys = ("points",) if of_points else tuple(field(message, "set", dict))
+    action = replace(
+        now.player_action, dragged=keys if message.get("dragging") else (), in_table=in_table
+    )
     try:
-        if message.get("remedy"):
-            view = actions.adopt_keys(now.view, keys)
-        else:
-            view = actions.set_keys(now.view, keys, dragging)
-        if list(keys) == ["start"] and now.shown.runs:
-            actions.check_start(view, now.shown.run.problem.n)
+        view = _with_points(message, now.view) if of_points else _with_keys(message, now)
     except InputError as error:
         view, action = now.view, replace(action, refusal=str(error))
     left = now.view if now.view.has_lesson and not view.has_lesson else now.left_lesson
     return replace(now.with_view(view), player_action=action, faults=(), left_lesson=left)
+
+
+def _with_keys(message: Any, now: Snapshot) -> View:
+    keys = message["set"]
+    if not all(map(_is_text, keys.values())):
+        raise Garbled
+    if message.get("remedy"):
+        view = actions.adopt_keys(now.view, keys)
+    else:
+        view = actions.set_keys(now.view, keys, bool(message.get("dragging")))
+    if list(keys) == ["start"] and now.shown.runs:
+        actions.check_start(view, now.shown.run.problem.n)
+    return view
+
+
+def _with_points(message: Any, view: View) -> View:
+    match message:
+        case {"pasted": str(text)}:
+            return point_edits.paste(view, text)
+        case {"cells": list(rows)} if all(isinstance(row, list) and _is_text(row) for row in rows):
+            return point_edits.set_cells(view, rows)
+        case {"point": int(index), "at": None}:
+            return point_edits.place(view, index, None)
+        case {"point": int(index), "at": [int() | float() as across, int() | float() as up]}:
+            return point_edits.place(view, index, (across, up))
+    raise Garbled
 
 
 def _is_text(value: object) -> bool:

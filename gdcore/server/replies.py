@@ -6,6 +6,7 @@ link       for the address bar; null during a drag
 stale      whether Streamlit must rerun
 rerun      the finished rerun whose widgets are right for `view`, or null
 hasCharts  whether the player is shown
+table      the typed points' cells, and why an edit was refused; null during a drag
 scene      the parts of the player's scene that are new
 live       new HTML for the places that ui/components.py has made
 
@@ -16,14 +17,18 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from gdcore.charts.scene import changes, refusal, scene_of
+from gdcore.charts.fit import Window, window_of
+from gdcore.charts.scene import changes, refusal, scene_of, typed_points
+from gdcore.charts.sliders import SLIDERS
+from gdcore.data.typed_points import MOST_POINTS, TypedPoints
 from gdcore.page.evaluate import Shown
+from gdcore.solver.settings import SETTINGS
 from gdcore.solver.work import TooMuchWork
 from gdcore.visit.screen import Screen
 from gdcore.visit.snapshot import Snapshot
 from gdcore.visit.store import Visit
 
-_UNDRAGGED = frozendict[str, Any](alpha=None, iterations=None, start=None, ridge=0)
+_UNDRAGGED = frozendict({key: SETTINGS[key].default for key in (*SLIDERS, "start")})
 
 
 class Replies:
@@ -64,6 +69,7 @@ class Replies:
             "stale": stale,
             "rerun": screen.rerun if settled and not stale and screen.phase == "finished" else None,
             "hasCharts": now.has_charts,
+            "table": None if dragging else _table(now),
         }
         if status == self.status and not scene and not live:
             return None
@@ -77,19 +83,23 @@ class Replies:
             return None
         shown, view = now.shown, now.view
         scene: dict[str, Any] = {
-            "notice": now.player_action.refusal,
+            "notice": None if now.player_action.in_table else now.player_action.refusal,
+            "points": typed_points(shown.view),
             "workedStep": view.step if view.tab == "arithmetic" else None,
             "seek": {"id": now.seeks, "step": view.step} if now.seeks else None,
         }
         # A dragged scene leaves out the rest, so it will not do if something else has changed too.
         undragged = (view.experiment.but(**_UNDRAGGED), view.pins, view.axes, shown.model)
-        dragged = now.player_action.dragged if undragged == self.undragged_source else ()
+        dragged = now.player_action.dragged
+        if undragged != self.undragged_source and "points" not in dragged:
+            dragged = ()
         source = (
             *shown.runs, str(shown.fault), view.experiment, view.axes, view.log_cost, view.asking,
             view.answers_hidden, view.case, *map(id, view.rivals), dragged,
         )  # fmt: skip
         if source != self.scene_source:
-            scene = _scene(shown, dragged) | scene
+            window = window_of(self.scene.get("fit")) if scene["points"] else None
+            scene = _scene(shown, dragged, window) | scene
         self.scene_source, self.undragged_source = source, undragged
         changed: dict[str, Any] = changes(self.scene, scene)
         self.scene |= changed
@@ -106,13 +116,21 @@ class Replies:
         return changed
 
 
-def _scene(shown: Shown, dragged: tuple[str, ...]) -> dict[str, Any]:
+def _table(now: Snapshot) -> dict[str, Any] | None:
+    data, action = now.view.experiment.data, now.player_action
+    if not isinstance(data, TypedPoints):
+        return None
+    said = action.refusal if action.in_table else None
+    return {"cells": data.cells, "most": MOST_POINTS, "refusal": said}
+
+
+def _scene(shown: Shown, dragged: tuple[str, ...], window: Window | None) -> dict[str, Any]:
     view = shown.view
-    if isinstance(shown.fault, TooMuchWork):
-        most = shown.fault.iterations
+    if shown.fault:
+        most = shown.fault.iterations if isinstance(shown.fault, TooMuchWork) else None
         remedies = [(f"Run {most:,}", {"iterations": most})] if most else []
-        return refusal(str(shown.fault), remedies, view.experiment.settings)
+        return refusal(str(shown.fault), remedies, view.experiment.settings, dragged)
     return scene_of(
         shown.runs, view.axes, view.log_cost, asking=view.asking, answers=not view.answers_hidden,
-        case=dict(view.case) or None, rivals=view.rivals, dragged=dragged,
+        case=dict(view.case) or None, rivals=view.rivals, dragged=dragged, window=window,
     )  # fmt: skip

@@ -39,6 +39,11 @@ def slides() -> None:
     _mount("slides", "slides", {})
 
 
+def points_table() -> None:
+    """Places the table of typed points, which the channel fills and hears from."""
+    _mount("points", "points", {})
+
+
 def live(key: str, html: Callable[[Shown], str]) -> None:
     """Places HTML that follows the run with no rerun. `html` must call no Streamlit."""
     state.record(live=state.session().visit.screen.live | {key: html})

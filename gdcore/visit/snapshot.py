@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from gdcore.data.typed_points import TypedPoints
 from gdcore.page import links
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import OPENING, Experiment, View
@@ -20,6 +21,7 @@ class PlayerAction:
     number: int = 0  # as the browser counts them
     dragged: tuple[str, ...] = ()  # the link keys that are still being dragged
     refusal: str | None = None  # why its value was not taken
+    in_table: bool = False  # whether it came from the table of points, which then shows that
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +53,8 @@ class Snapshot:
 
     @property
     def refused_in_player(self) -> bool:
-        """Whether the player says that the run is too long, so that its sliders can shorten it."""
-        return self.has_charts and isinstance(self.shown.fault, TooMuchWork)
+        """Whether the player tells of the fault, over its last charts."""
+        return self.has_charts and self.shown.fault is not None
 
     def with_view(self, view: View) -> Snapshot:
         same_link = self.opened_link is not None and links.write(view) == links.write(self.view)
@@ -64,7 +66,7 @@ class Snapshot:
     def with_source_kept(self) -> Snapshot:
         """Returns a copy that remembers the experiment, for when its source is chosen again."""
         experiment = self.view.experiment
-        return replace(self, earlier=self.earlier | {experiment.source: experiment})
+        return replace(self, earlier=self.earlier | {links.source_name(experiment): experiment})
 
     def with_link(self, link: str) -> Snapshot:
         """Returns a copy that shows `link`: on arriving, and after Back or Forward."""
@@ -74,11 +76,17 @@ class Snapshot:
 
     def with_result(self, of: Snapshot, shown: Shown) -> Snapshot:
         """Returns a copy with the evaluation of `of`, whose View it takes if that is still ours."""
-        after = replace(self, shown=shown)
-        after = replace(after, has_charts=bool(shown.runs) or after.refused_in_player)
+        stays = self.has_charts and _player_can_mend(self.shown, shown)
+        after = replace(self, shown=shown, has_charts=bool(shown.runs) or stays)
         if self.view is not of.view or self.file is not of.file:
             return after
         if self.opened_link is not None and shown.axes != self.view.axes:
             absent = subscript(max(self.view.axes))
             after = after.with_fault(f"This model has no θ{absent} for the link's axes.")
         return replace(after, view=shown.view)
+
+
+def _player_can_mend(before: Shown, now: Shown) -> bool:
+    """Whether a slider can shorten the run that was refused, or a hand can move its points."""
+    typed = all(isinstance(each.view.experiment.data, TypedPoints) for each in (before, now))
+    return typed or isinstance(now.fault, TooMuchWork)

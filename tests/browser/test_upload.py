@@ -54,8 +54,7 @@ def test_a_setup_outlives_a_separator_a_copy_a_removal_and_a_reload(visit):
     has_the_setup(page)
 
     for source in ("mtcars", "Upload"):
-        with next_view(page):
-            control(page, "data").get_by_text(source).click()
+        choose(page, "data", source)
     click(page, "Remove")
     upload(page, "notes.pdf", b"%PDF-1.4")
     expect(page.get_by_text("The file is a PDF")).to_be_visible()

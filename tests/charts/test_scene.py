@@ -35,7 +35,7 @@ def test_withheld_answers_are_in_no_words_or_marks(withheld):
 
 def test_the_script_is_small_and_avoids_what_older_browsers_lack():
     script = "".join(assets.modules("charts", "export", "ui").values()) + assets.styles()
-    assert len(script) < 120_000
+    assert len(script) < 135_000
     for feature in ("light-dark(", "color-mix(", ":has(", "@container", "(?<", ".toSorted("):
         assert feature not in script
 

@@ -21,8 +21,9 @@ export class Chart {
   tools = ["zoom2d", "pan2d"];
   fill = () => ({}); // gives a moving trace's data
   onDraw = () => {};
-  onClick = () => {}; // gets the place, and whether anything that answers a hover is there
+  onClick = () => {}; // gets the place, and whether anything that answers a hover or a drag is there
   onPicture = () => {};
+  eager = false; // whether every click counts, and so waits only while there is a zoom to reset
 
   constructor(figure) {
     this.figure = figure;
@@ -44,8 +45,9 @@ export class Chart {
   }
 
   // The axes stay while they are zoomed or on `hold`, for as long as they measure the same thing.
-  show(panel, hold = false) {
-    const alike = panel.space !== undefined && panel.space === this.panel?.space;
+  // They do if only the points have `moved`.
+  show(panel, hold = false, moved = false) {
+    const alike = this.panel && (moved || (panel.space !== undefined && panel.space === this.panel.space));
     const kept = alike && (hold || this.zoomed);
     this.zoomed &&= alike;
     setText(this.title, panel.title);
@@ -66,7 +68,9 @@ export class Chart {
     const magnification = this.zoomed ? Math.max(...AXES.map((name) => span(own[name]) / span(layout[name]))) : 1;
     const traces = tracesOf(this.panel, magnification);
     const [xaxis, yaxis] = AXES.map((name) => ({ ...layout[name], range: null }));
-    this.view = { layout, traces, makeUp: JSON.stringify([{ ...layout, xaxis, yaxis }, traces.map(({ style }) => style)]) };
+    // Plotly draws nothing from the rest of `meta`, which changes as a point is dragged.
+    const styles = traces.map(({ style }) => ({ ...style, meta: [style.meta?.run, style.meta?.part] }));
+    this.view = { layout, traces, makeUp: JSON.stringify([{ ...layout, xaxis, yaxis }, styles]) };
     this.update();
   }
 
@@ -142,7 +146,7 @@ export class Chart {
     if (down.button || down.ctrlKey || !down.target.closest(".draglayer, .gl-container")) return;
     const last = this.lastClick;
     const second = last && down.timeStamp - last.timeStamp < DOUBLE_CLICK && apart(down, last) < 30;
-    clearTimeout(this.clicking);
+    if (second || !this.eager) clearTimeout(this.clicking);
     this.clicking = null;
     this.pressed = !down.defaultPrevented;
     let moved = false;
@@ -155,13 +159,13 @@ export class Chart {
       this.lastClick = moved || up.type === "pointercancel" ? null : down;
       const place = this.axes && this.locate(up);
       if (this.lastClick && second) this.reset();
-      else if (this.lastClick && this.pressed && place?.inside) {
-        const answers = this.answersAt(place);
+      else if (this.lastClick && place?.inside) {
+        const answers = !this.pressed || this.answersAt(place);
         const click = () => {
           this.clicking = null;
           this.onClick(place, answers);
         };
-        this.clicking = setTimeout(click, down.timeStamp + DOUBLE_CLICK - up.timeStamp);
+        this.clicking = setTimeout(click, this.eager && !this.zoomed ? 0 : down.timeStamp + DOUBLE_CLICK - up.timeStamp);
       }
       this.pressed = false;
       this.update();

@@ -52,7 +52,8 @@ export function onSlide(range, listener) {
   });
 }
 
-// A slider with a box. Its scale is `knots`: places from 0 to 100, each with its value, and logarithmic between two.
+// A slider with a box. Its scale is `knots`: places from 0 to 100, each with its value, and logarithmic between two,
+// or linear if the first is 0.
 export class Slider {
   constructor(parent, key, set) {
     this.root = add(parent, "div", { class: "gd-slider", "data-key": key });
@@ -90,13 +91,14 @@ export class Slider {
 
   // The value at a place, with only as many digits as a small move changes.
   textAt(place) {
-    const { knots, whole } = this.spec;
+    const { knots, unit: least = 0 } = this.spec;
     const index = Math.min(indexAt(knots.map(([at]) => at), place), knots.length - 2);
     const [[from, low], [to, high]] = knots.slice(index);
-    const value = low * (high / low) ** ((place - from) / (to - from));
+    const share = (place - from) / (to - from);
+    const value = low ? low * (high / low) ** share : high * share;
     if (this.spec.stops) return typed(nearest(this.spec.stops, value), 10);
-    const nudge = (0.4 * value * Math.log(high / low)) / (to - from);
-    const unit = Math.max(whole ? 1 : 0, 10 ** Math.floor(Math.log10(nudge)));
+    const nudge = (0.4 * (low ? value * Math.log(high / low) : high)) / (to - from);
+    const unit = Math.max(least, 10 ** Math.floor(Math.log10(nudge)));
     return typed(Math.round(value / unit) * unit, 10);
   }
 
@@ -104,7 +106,7 @@ export class Slider {
     const { knots } = this.spec;
     const index = Math.min(indexAt(knots.map(([, at]) => at), value), knots.length - 2);
     const [[from, low], [to, high]] = knots.slice(index);
-    const share = Math.log(value / low) / Math.log(high / low);
+    const share = low ? Math.log(value / low) / Math.log(high / low) : value / high;
     return clamp(from + share * (to - from), 0, 100);
   }
 

@@ -1,14 +1,15 @@
 // Dragging the start: on the landscape, or by taking hold of the line on the Fit chart.
+// points.js drags typed points by the same means.
 
 import { add, ARROWS, between, clamp, follow, setText, weighted } from "./basics.js";
 
 const SLACK = 4; // pixels: a mere click moves nothing
-const FINGER_REACH = 22;
+export const FINGER_REACH = 22;
 
-const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 // A ring over a chart, which can be moved with the arrow keys. Pointers pass through it, to the chart.
-class Handle {
+export class Handle {
   // `grab` begins a gesture: {move(place), end()}.
   constructor(chart, label, grab) {
     this.chart = chart;
@@ -43,15 +44,28 @@ class Handle {
   }
 }
 
-// What the two ways share. `onStart(theta, dragging, drag)` is told of each new start.
-class Drag {
-  constructor(chart, onStart) {
-    Object.assign(this, { chart, onStart, enabled: false, busy: false });
+// The values at a place, rounded to about a pixel, so that a drag gives numbers one could type.
+export function roundedAt(chart, place) {
+  const beside = chart.valuesAt({ x: place.x + 1, y: place.y - 1 });
+  return chart.valuesAt(place).map((value, axis) => {
+    const unit = 10 ** Math.floor(Math.log10(Math.abs(beside[axis] - value)));
+    return Number((Math.round(value / unit) * unit).toPrecision(15));
+  });
+}
+
+// What all drags share. `onMove(values, dragging, drag)` is told of each new start or point.
+// Of two on one chart, the one that was made first has the first claim on a press.
+export class Drag {
+  name = "start"; // of what is dragged
+  near = "gd-near"; // the chart's class while the pointer could take hold
+
+  constructor(chart, onMove) {
+    Object.assign(this, { chart, onMove, enabled: false, busy: false });
     const { frame } = chart;
     const takes = (event) => this.enabled && event.target.closest(".draglayer") && this.takes(chart.locate(event), event);
     this.tip = add(frame, "div", { class: "gd-tip", hidden: "" });
     const press = (down) => {
-      if (this.busy || down.button || !takes(down)) return;
+      if (this.busy || down.button || down.defaultPrevented || !takes(down)) return;
       down.preventDefault(); // so that Plotly begins no zoom
       const from = chart.locate(down);
       const gesture = this.grab(from);
@@ -70,26 +84,28 @@ class Drag {
       event.stopPropagation();
     };
     for (const type of ["touchstart", "mousemove"]) frame.addEventListener(type, keep, { capture: true, passive: false });
-    frame.addEventListener("pointermove", (event) => frame.classList.toggle("gd-near", Boolean(takes(event))));
-    frame.addEventListener("pointerleave", () => frame.classList.remove("gd-near"));
+    frame.addEventListener("pointermove", (event) => frame.classList.toggle(this.near, Boolean(takes(event))));
+    frame.addEventListener("pointerleave", () => frame.classList.remove(this.near));
   }
 
-  // `thetaAt` gives the start for a place on the chart.
-  gesture(thetaAt) {
+  // `valuesAt` gives what to report for a place on the chart.
+  gesture(valuesAt) {
     const { chart } = this;
-    let theta = null;
+    let values = null;
     this.busy = true;
     return {
       move: ({ x, y }) => {
         chart.frame.classList.add("gd-dragging");
+        chart.frame.dataset.held = this.name;
         this.at = { x: clamp(x, 0, chart.area.width), y: clamp(y, 0, chart.area.height) };
-        const next = thetaAt(this.at);
-        if (String(next) !== String(theta)) this.onStart((theta = next), true, this);
+        const next = valuesAt(this.at);
+        if (String(next) !== String(values)) this.onMove((values = next), true, this);
       },
       end: () => {
         [this.busy, this.at, this.tip.hidden] = [false, null, true];
         chart.frame.classList.remove("gd-dragging");
-        if (theta) this.onStart(theta, false, this);
+        delete chart.frame.dataset.held;
+        if (values) this.onMove(values, false, this);
       },
     };
   }
@@ -122,16 +138,11 @@ export class StartDrag extends Drag {
     return this.handle.isAt(place, pointerType === "touch" ? FINGER_REACH : this.chart.size.font);
   }
 
-  // Rounded to about a pixel, so that a drag gives numbers one could type.
   grab() {
     const [{ theta, axes }, { chart }] = [this.start, this];
     return this.gesture((place) => {
-      const [values, beside] = [chart.valuesAt(place), chart.valuesAt({ x: place.x + 1, y: place.y - 1 })];
-      const moved = [...theta];
-      axes.forEach((index, axis) => {
-        const unit = 10 ** Math.floor(Math.log10(Math.abs(beside[axis] - values[axis])));
-        moved[index] = Number((Math.round(values[axis] / unit) * unit).toPrecision(12));
-      });
+      const [values, moved] = [roundedAt(chart, place), [...theta]];
+      axes.forEach((index, axis) => (moved[index] = values[axis]));
       if (axes.length > 1) this.handle.place(place);
       return moved;
     });
@@ -170,12 +181,12 @@ export class LineDrag extends Drag {
 
   grab({ x, y }) {
     const { chart } = this;
-    const { places, toTheta, digits } = this.grip;
+    const { places, toTheta, digits, level } = this.grip;
     const ends = places.map((place) => this.above(place));
     // How far each handle goes for a pixel of the pointer, so that the line stays under it.
     let shares = [1, 1];
     if (ends.length === 1) {
-      const lever = chart.valuesAt({ x, y })[0] / places[0];
+      const lever = level ? 1 : chart.valuesAt({ x, y })[0] / places[0];
       shares = [Math.abs(lever) < 0.1 ? 1 : 1 / lever];
     } else {
       const along = (x - ends[1].x) / (ends[0].x - ends[1].x);

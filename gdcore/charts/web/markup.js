@@ -39,6 +39,10 @@ export default `
 
 <label class="gd-log"><input type="checkbox" /> J − least, log</label>
 <span class="gd-grip"> Try dragging the line<span class="gd-for-fingers">’s rings</span>.</span>
+<span class="gd-edit">
+  Drag a point<span class="gd-also"> or the line</span>, or click to <button type="button" class="gd-add">add one</button>.
+  <button type="button" class="gd-remove"></button>
+</span>
 <span class="gd-pickers">
   <select aria-label="Landscape across"></select>
   <select aria-label="Landscape up"></select>

@@ -41,8 +41,8 @@ export class Panels {
     return Object.values(this.charts).filter((chart) => !chart.figure.hidden);
   }
 
-  // `held` names the charts whose axes must stay.
-  show(scene, logCost, held) {
+  // `held` names the charts whose axes must stay. `moved` says that only the points are new.
+  show(scene, logCost, held, moved) {
     const panels = { ...scene, cost: logCost ? scene.excess : scene.cost };
     this.root.classList.toggle("gd-four", Boolean(scene.beside));
     if (!panels[this.chosen]) this.choose("landscape", this.enlarged);
@@ -50,7 +50,7 @@ export class Panels {
       chart.figure.hidden = this.switches[name].hidden = !panels[name];
       if (!panels[name]) continue;
       setText(this.switches[name], panels[name].title);
-      chart.show(panels[name], held.includes(name));
+      chart.show(panels[name], held.includes(name), moved);
     }
   }
 }

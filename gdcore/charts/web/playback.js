@@ -16,7 +16,7 @@ export function readout(run, frame, words) {
   const progress = `${WHOLE.format(run.steps[frame])} of ${WHOLE.format(run.lastStep)}`;
   const epoch = Math.max(1, Math.ceil(run.passes[frame]));
   return {
-    step: run.stepsPerPass > 1 ? `Update ${progress}, epoch ${WHOLE.format(epoch)}` : `Iteration ${progress}`,
+    step: run.stepsPerPass > 1 ? `Update ${progress}${run.lastStep ? `, epoch ${WHOLE.format(epoch)}` : ""}` : `Iteration ${progress}`,
     j: `J = ${number(run.costs[frame])}${run.heldOut ? `, held out ${number(run.heldOut[frame])}` : ""}`,
     equation: equation(words, coefficientsAt(run, frame)),
   };

@@ -6,12 +6,13 @@ import { AxisPickers, Slider, TypedStart, Verdict } from "./controls.js";
 import { LineDrag, StartDrag } from "./dragging.js";
 import MARKUP from "./markup.js";
 import { Playback } from "./playback.js";
+import { PointDrag } from "./points.js";
 import { growWithWindow, sizeToWindow } from "./sizing.js";
 import { CHARTS, Panels } from "./panels.js";
 import { filling, frameOf, historyOf } from "./traces.js";
 
 const NO_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
-const SLIDERS = ["alpha", "iterations", "ridge"];
+const SLIDERS = ["alpha", "momentum", "iterations", "ridge"];
 const AXES_REST = 400; // milliseconds for which the cost's axes stay, each time that they follow a drag
 const SECOND_GRIP = 2000; // milliseconds for which a line that was let go waits to be taken again
 
@@ -45,7 +46,7 @@ export class Player {
     const { fit, cost, landscape } = this.panels.charts;
     cost.title.after(parts.log);
     landscape.caption.prepend(parts.pickers, parts.hint, parts.typing);
-    fit.caption.append(parts.grip);
+    fit.caption.append(parts.grip, parts.edit);
 
     const set = (values, dragging) => this.set(values, dragging);
     this.verdict = new Verdict(parts.judgement, root, (values) => this.set(values, false, { remedy: true }));
@@ -53,13 +54,17 @@ export class Player {
     this.pickers = new AxisPickers(parts.pickers, set);
     this.typedStart = new TypedStart(parts, root, set);
     const onStart = (theta, dragging, drag) => this.set({ start: theta.join() }, dragging, { drag });
+    this.points = new PointDrag(fit, parts, (action) => this.act(action)); // before the line, which it lies on
     this.drags = { landscape: new StartDrag(landscape, onStart), fit: new LineDrag(fit, onStart) };
     this.log = parts.log.querySelector("input");
     this.log.onchange = () => {
       if (this.can("cost")) this.send({ set: { cost: this.log.checked ? "log" : "linear" }, dragging: false });
       this.showCharts();
     };
-    fit.onDraw = () => this.drags.fit.show(this.movable && this.scene.grip);
+    fit.onDraw = () => {
+      this.drags.fit.show(this.movable && this.scene.grip);
+      this.points.draw();
+    };
     landscape.onDraw = () => this.drags.landscape.show(this.movable && this.scene.start, this.runs[0], this.pending.includes("start"));
     for (const chart of Object.values(this.panels.charts)) chart.onPicture = (click) => onPicture(click, chart, this);
 
@@ -73,9 +78,13 @@ export class Player {
 
   // `placed` remembers a start that a `drag` chose, for as long as nothing else changes.
   set(values, dragging, { drag = null, remedy } = {}) {
+    this.act({ set: values, dragging, remedy }, drag && { drag, start: values.start, among: this.scene.apartFromStart });
+  }
+
+  act(action, placed = null) {
     clearTimeout(this.waiting);
-    this.placed = drag && { drag, start: values.start, among: this.scene.apartFromStart };
-    this.send({ set: values, dragging, remedy });
+    this.placed = placed;
+    this.send(action);
   }
 
   get dragged() {
@@ -106,8 +115,9 @@ export class Player {
     this.log.parentElement.hidden = scene.logCost === null;
     const startIsOurs = pending.includes("start") || placed?.drag.busy || placed?.start === scene.start.theta.join();
     if (!startIsOurs || placed?.among !== scene.apartFromStart) this.placed = null;
-    this.placePlayback(before);
-    this.showCharts();
+    const moved = Boolean(scene.points) && scene.points !== before.points && scene.points.rest === before.points?.rest;
+    this.placePlayback(before, moved);
+    this.showCharts(moved);
     this.reportStep();
   }
 
@@ -118,7 +128,7 @@ export class Player {
     this.verdict.show(scene.verdict, remedies, this.dragged);
     if (!this.dragged) setText(parts.notice, scene.notice ?? "");
     setText(parts.method, scene.method ?? "");
-    this.playback.enable(this.runs.length > 0 && !scene.asking);
+    this.playback.enable(this.runs.some((run) => run.lastStep) && !scene.asking);
 
     const offered = (key) => (this.can(key) && !scene.asking && scene[key]) || null;
     for (const key of SLIDERS) {
@@ -126,7 +136,9 @@ export class Player {
       this.sliders[key].show(spec, pending.includes(key));
     }
     parts.sliders.hidden = !SLIDERS.some(offered);
-    parts.grip.hidden = !(offered("start") && scene.grip);
+    parts.also.hidden = !(offered("start") && scene.grip);
+    parts.grip.hidden = parts.also.hidden || Boolean(offered("points"));
+    this.points.show(offered("points"), pending.includes("point"));
     this.typedStart.show(offered("start"), pending.includes("start"));
     this.pickers.show(offered("axes"), pending.includes("axes"));
   }
@@ -141,8 +153,8 @@ export class Player {
     }
   }
 
-  // Decides where playback stands in a new scene.
-  placePlayback(before) {
+  // Decides where playback stands in a new scene. If only the points have `moved`, it shows their fit at once.
+  placePlayback(before, moved) {
     const { clock, scene, runs } = this;
     const renewed = runs.length !== before.labels?.length || runs.some((_, index) => scene[`run${index}`] !== before[`run${index}`]);
     if (renewed) clock.load(ticksOf(runs));
@@ -151,7 +163,7 @@ export class Player {
     if (before.labels && scene.seek && scene.seek.id !== before.seek?.id) {
       clock.pauseAt(indexAt(clock.ticks, scene.seek.step / runs[0].stepsPerPass));
     } else if (scene.id !== before.id || scene.asking !== before.asking || this.dragged || letGo) {
-      this.begin(this.dragged || (letGo && !before.dragged.includes("start")));
+      this.begin(moved || this.dragged || (letGo && !before.dragged.includes("start")));
     }
   }
 
@@ -173,11 +185,11 @@ export class Player {
   }
 
   // Axes hold still during a drag. The chart on which a start was placed keeps them afterwards too.
-  showCharts() {
+  showCharts(moved = false) {
     let held = CHARTS.filter((name) => this.placed && this.drags[name] === this.placed.drag);
     if (this.dragged) held = CHARTS.filter((name) => name !== "cost" || this.placing || this.resting);
     if (this.dragged && !this.resting) this.resting = setTimeout(() => this.followCost(), AXES_REST);
-    this.panels.show(this.scene, this.log.checked, held);
+    this.panels.show(this.scene, this.log.checked, held, moved);
     this.render();
   }
 

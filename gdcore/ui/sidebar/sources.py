@@ -6,17 +6,17 @@ import streamlit as st
 
 from gdcore.data.datasets import SIMULATION_LIMITS, Simulation
 from gdcore.data.reading import Reading
+from gdcore.data.typed_points import TypedPoints
 from gdcore.page import actions, links
 from gdcore.page.catalog import Dataset
 from gdcore.page.view import Experiment, View
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.settings import Settings
-from gdcore.ui import state
+from gdcore.ui import components, state
 from gdcore.ui.uploads import uploader
 from gdcore.ui.widgets import control, number_box
 from gdcore.visit.snapshot import Snapshot
 
-_SOURCE_LABELS = frozendict(upload="Upload", simulated="Simulated")
 _SIMULATION_LABELS = frozendict(
     rows="Rows",
     columns="Features",
@@ -28,20 +28,18 @@ _SIMULATION_LABELS = frozendict(
 
 
 def data_controls() -> None:
-    experiment, sources = state.experiment(), list(links.sources())
-    picker = partial(
-        control, options=sources, format_func=lambda name: _SOURCE_LABELS.get(name, name)
-    )
-    if len(sources) > 3:  # with a class's own, they do not fit side by side
-        picker(st.selectbox, "Data", "data", experiment.source, _switch)
-    else:
-        side_by_side = {"required": True, "width": "stretch", "wrap": False}
-        picker(st.segmented_control, "Data", "data", experiment.source, _switch, **side_by_side)
+    experiment, sources = state.experiment(), links.sources()
+    control(
+        st.selectbox, "Data", "data", links.source_name(experiment), _switch,
+        options=list(sources), format_func=lambda name: sources[name].label,
+    )  # fmt: skip
     with st.container():  # always there, so that the controls below keep their places
         if isinstance(experiment.data, Reading):
             uploader.show()
         elif isinstance(experiment.data, Simulation):
             _simulation_controls(experiment.data)
+        elif isinstance(experiment.data, TypedPoints):
+            components.points_table()
 
 
 def _switch(source: str) -> None:
@@ -49,7 +47,8 @@ def _switch(source: str) -> None:
 
     def switch(now: Snapshot) -> Snapshot:
         now = now.with_source_kept()
-        experiment = now.earlier.get(source, Experiment(links.sources()[source]))
+        opening = links.change_experiment(Experiment(), "data", [source])
+        experiment = now.earlier.get(source, opening)
         pins = () if now.view.lesson else None  # a lesson's pins are not the visitor's own
         return now.with_view(now.view.showing(experiment, pins))
 

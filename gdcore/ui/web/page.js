@@ -5,6 +5,7 @@ import { Player } from "../../charts/web/player.js";
 import { Single } from "../../charts/web/single.js";
 import { savePicture, Slides } from "../../export/web/slides.js";
 import { Channel } from "./channel.js";
+import { PointsTable } from "./points_table.js";
 
 const WAIT_SHOWN_AFTER = 400; // ms
 const RERUN_AGAIN = 700; // ms before a rerun that has not begun is asked for again
@@ -28,6 +29,7 @@ class Page {
     this.place = document.createElement("div");
     this.place.append(this.player.root);
     this.place.hidden = true;
+    this.table = new PointsTable((action) => (this.send(action), this.channel.count));
     this.parts = new Map(); // single charts and live HTML, kept while Streamlit unmounts them
     this.sign = Object.assign(document.createElement("div"), { className: "gd-wait", hidden: true });
     this.sign.innerHTML = "<span role=status></span><progress aria-label=Progress></progress>";
@@ -63,6 +65,7 @@ class Page {
     const make = {
       chart: () => new Single({ send: this.send, onPicture: savePicture }),
       slides: () => new Slides(this.player, (frames) => this.intoGif(frames)),
+      points: () => this.table,
       live: () => ({ root: document.createElement("div") }),
     };
     if (!this.parts.has(key)) this.parts.set(key, make[kind]());
@@ -89,6 +92,7 @@ class Page {
     this.askForRerun(stale);
     if (!stale) this.setCut(false);
     this.showWait();
+    if (reply.table && !channel.unanswered.length) this.table.show(reply.table, reply.n);
     if (playerChanged) this.player.show(scene, this.theme, channel.pending);
     if (hasCharts && this.wantsTab) this.showTab();
   }
