@@ -147,7 +147,8 @@ def _settle(
     left_open = [name for name in CHOOSABLE if getattr(settings, name) is None]
     if not left_open:
         return experiment, runner.run(model, settings)
-    if (first_look or "alpha" in experiment.auto) and not settings.changed():
+    untouched = not settings.but(holdout=settings.held_share).changed()  # a given test set is data
+    if (first_look or "alpha" in experiment.auto) and untouched:
         safe = runner.run(model, settings.but(iterations=1)).alpha
         settings = settings.but(alpha=min(GENTLE_ALPHA, safe))
     run = runner.run(model, settings)

@@ -6,8 +6,11 @@ import weakref
 import numpy as np
 import pytest
 
+from gdcore.data.reading import Reading
 from gdcore.export.call import fit_call
 from gdcore.page import limits
+from gdcore.page.view import Experiment
+from gdcore.ui.upload_state import Setup
 
 TRAIN = b"x,y\n1,2\n2,4\n3,7\n4,8\n5,11\n"
 TEST = b"y,x\n12,6\n15,7\n,8\n"
@@ -25,11 +28,11 @@ def second(page, content=TEST, name="test.csv"):
     return page.set("second file", (name, content, "text/csv"))
 
 
-def test_a_columns_value_is_chosen_renamed_and_undone(page):
+def test_a_columns_value_is_chosen_and_undone(page):
     page = page().upload("all.csv", SPLIT).set("features", ["x", "part"])
     page.set("test set", "A column's value")
     assert (page["held by"], page["held value"], page["features"]) == ("part", "test", ["x"])
-    assert "holdout=part%3Atest" in page.link
+    assert "alpha=0.1&" in page.link and "holdout=part%3Atest" in page.link
     assert held_cost(page) == pytest.approx(HELD_COST)
     assert page.set("held value", "train").shown.run.rows_used == 2
 
@@ -37,6 +40,12 @@ def test_a_columns_value_is_chosen_renamed_and_undone(page):
     page.set("target", "y").upload("other.csv", TRAIN)
     assert "There is no column “part”" in page.text
     assert page.click("Hold out no rows").shown.run.rows_used == 5
+
+
+def test_the_marking_column_is_followed_to_its_new_name():
+    setup = Setup(Experiment(Reading()).but(holdout=("part", "test")))
+    renamed = setup.on(Reading(rename={"part": "split"}))
+    assert renamed.experiment.settings.holdout == ("split", "test")
 
 
 def test_the_marking_column_is_never_suggested(page):
@@ -87,7 +96,7 @@ def test_the_second_file_is_read_as_the_first_and_the_call_repeats_it(page, tmp_
     monkeypatch.chdir(tmp_path)
     (tmp_path / "train.csv").write_bytes(train)
     (tmp_path / "test.csv").write_bytes(test)
-    exec(fit_call(shown.run, shown.view.experiment.data, shown.dataset, False), names := {})
+    exec(fit_call(shown.run, shown.view.experiment.data, shown.dataset), names := {})
     assert names["run"].history.equals(shown.run.history)
 
 

@@ -44,9 +44,11 @@ def controls(dataset: Dataset, setting_control: Callable[[str], None]) -> None:
         if isinstance(holdout, tuple):
             _column_and_value(dataset, *holdout)
         elif kind == SHARE:
-            with st.container(horizontal=True, gap="xsmall"):
+            share, seed = st.columns(2, gap="xsmall")
+            with share:
                 setting_control("holdout")
-                if holdout:
+            if holdout:
+                with seed:
                     setting_control("holdout_seed")
         elif is_upload:
             uploader.second()
@@ -102,14 +104,13 @@ def _rarest(column: pd.Series) -> str:
 def _column_and_value(dataset: Dataset, name: str, value: str) -> None:
     marks, target = _marks(dataset), state.experiment().target
     names = [each for each in dataset.columns if each in marks and each != target]
-    with st.container(horizontal=True, gap="xsmall"):
-        # A link may name what is not offered here.
-        control(
-            st.selectbox, "Where", "held by", name, lambda chosen: _hold_out_by(dataset, chosen),
-            options=list(dict.fromkeys([*names, name])),
-        )  # fmt: skip
-        control(
-            st.selectbox, "is", "held value", value,
-            lambda chosen: state.change(holdout=(name, chosen)),
-            options=list(dict.fromkeys([*marks.get(name, ()), value])),
-        )  # fmt: skip
+    # A link may name what is not offered here.
+    control(
+        st.selectbox, "Column", "held by", name, lambda chosen: _hold_out_by(dataset, chosen),
+        options=list(dict.fromkeys([*names, name])),
+    )  # fmt: skip
+    control(
+        st.selectbox, "Its value in the test rows", "held value", value,
+        lambda chosen: state.change(holdout=(name, chosen)),
+        options=list(dict.fromkeys([*marks.get(name, ()), value])),
+    )  # fmt: skip
