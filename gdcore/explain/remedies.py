@@ -10,7 +10,16 @@ from gdcore.explain.trials import MOST_ITERATIONS, Changes, Trial, Trials
 from gdcore.solver import theory, tuning, work
 from gdcore.solver.record import Record
 from gdcore.solver.settings import Settings
-from gdcore.wording import capitalised, count, joined, listed, number, printable, round_down
+from gdcore.wording import (
+    capitalised,
+    count,
+    joined,
+    listed,
+    number,
+    printable,
+    round_down,
+    round_up,
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,12 +125,15 @@ def _simple(trials: Trials) -> Iterator[Trial | None]:
 
 def _stricter(trials: Trials) -> Trial | None:
     """The run with the largest tolerance that finishes the job, or else with no stopping rule."""
-    for power in (1, 2, 3, 4, 6, 8, 12):
-        trial = trials.with_changes(tolerance=_tolerance(trials.run, power))
-        if trial is None or not trial.stopped:
-            break
-        if trials.finishes(trial):
-            return trial
+    run = trials.run
+    roomy = max(run.iterations, min(round_up(10 * run.passes_made), MOST_ITERATIONS))
+    for cap in dict.fromkeys((run.iterations, roomy)):
+        for power in (1, 2, 3, 4, 6, 8, 12):
+            trial = trials.with_changes(tolerance=_tolerance(run, power), iterations=cap)
+            if trial is None or not trial.stopped:
+                break
+            if trials.finishes(trial):
+                return trial
     return trials.with_changes(stop=None)
 
 

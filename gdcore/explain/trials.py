@@ -16,6 +16,7 @@ from gdcore.solver.problem import Problem
 from gdcore.solver.problems import Problems
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
+from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.setting import MAX_START
 from gdcore.solver.settings import Settings
 from gdcore.wording import round_up
@@ -204,7 +205,10 @@ def _make(problem: Problem, settings: Settings) -> Trial:
         overshot |= status.bounces(problem, settings, costs)
         thetas, excess = thetas[len(early) :], excess[len(early) :]
     limit = theory.stability_limit(problem, settings)
-    if limit is not None and alpha > limit:
+    last_alpha = SCHEDULES[settings.schedule].rate(
+        alpha, settings.decay_over(iterations), iterations
+    )
+    if (limit and alpha > limit) or status.penalty_overshoots(problem, settings, last_alpha):
         excess = np.array([np.inf])
     values = excess.tolist()
     mean, most = sum(values) / len(values), max(values)

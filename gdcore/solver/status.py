@@ -55,6 +55,12 @@ def bounces(problem: Problem, settings: Settings, costs: Floats) -> bool:
     return bool(np.any(costs[1:] > VISIBLE * costs[:-1] + problem.near_enough))
 
 
+def penalty_overshoots(problem: Problem, settings: Settings, alpha: float) -> bool:
+    """Whether the penalty alone throws θ outwards at this α, however gentle the loss is."""
+    pull = problem.penalty[-1] * problem.share(work.rows_per_step(problem, settings))
+    return bool(alpha * pull > 4) and not RULES[settings.rule].adaptive
+
+
 def _converged(run: Trajectory) -> bool:
     problem, last = run.problem, run.thetas[-1:]
     if problem.mismatch(last)[0] > TOLERANCE:  # which spares finding J, a pass over the rows
@@ -72,9 +78,8 @@ def _blows_up(run: Trajectory) -> bool:
     worst = run.costs.max() if settings.schedule == "constant" else run.cost
     if worst >= ceiling or run.stopped or run.last_step >= FORESIGHT:
         return bool(worst >= ceiling)
-    if problem.loss.bounded:  # the penalty alone can throw θ outwards
-        pull = problem.penalty[-1] * problem.share(work.rows_per_step(problem, settings))
-        return bool(run.alpha_after(run.iterations) * pull > 4)
+    if problem.loss.bounded:
+        return penalty_overshoots(problem, settings, run.alpha_after(run.iterations))
     # A run too short to show it is carried on a little further.
     later = (
         Optimizer(problem, settings).begin(run.alpha, run.iterations).advance(np.array([FORESIGHT]))

@@ -21,7 +21,7 @@ THOROUGH = TOLERANCE / 1000  # what an open-ended run aims for
 HOPELESS = 100_000  # iterations shown of an open-ended run that cannot finish within the limit
 ENDLESS = 1000  # updates shown of an open-ended run that has no optimum to reach
 TRIAL_SECONDS = 0.02  # of estimated work for each α tried
-LUCKY_SECONDS = 1  # of estimated work, for a stopping rule that noise or rounding keeps unmet
+LUCKY_SECONDS = 0.05  # of estimated work, for a stopping rule that noise or rounding keeps unmet
 TRIALS = 16
 SLOWER = 3  # when so many ever smaller α each do worse, the rest would too
 

@@ -14,6 +14,7 @@ import gdcore
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
 from gdcore.solver.schedules import SCHEDULES
+from gdcore.solver.stopping import STOPS
 from tests.support import CARS
 
 
@@ -57,7 +58,15 @@ def random_run(seed):
         run = run.refit(alpha=run.limit * pick.uniform(0.7, 1))
     if pick.random() < 0.15:
         run = run.refit(start=np.random.default_rng(seed).normal(0, 3, len(run.theta)))
-    return run
+    return run if seed < 1200 else in_a_courses_terms(run, pick)
+
+
+def in_a_courses_terms(run, pick):
+    if pick.random() < 0.15 and run.settings.intercept:
+        run = run.refit(features=[], start=None)
+    if pick.random() < 0.9:
+        run = run.refit(stop=pick.choice(list(STOPS)), tolerance=10 ** pick.uniform(-4, 1.5))
+    return run.refit(iterations=0) if pick.random() < 0.05 else run
 
 
 def costs(run):
@@ -118,6 +127,7 @@ def converged(run):
 
 def diverged(run):
     if "a longer run" in run.verdict.text or "the limit" in run.verdict.text:
+        run = run.refit(stop=None) if run.limit else run
         decay = run.settings.decay_over(run.iterations)
         run = run.refit(iterations=100_000 if run.limit else 5000, decay=decay)
     assert run.overflowed or costs(run).max() > 1e3 * costs(run)[0]
@@ -162,7 +172,7 @@ def stopped_early(run):
     then = figure("it is #", run)
     assert then > 1.09 * run.held_out_costs[-1]
     if "after" in run.verdict.text:
-        longer = run.refit(iterations=int(figure("overfit: after #", run)))
+        longer = run.refit(iterations=int(figure("overfit: after #", run)), stop=None)
         assert said(longer.held_out_costs[-1], then, 2)
         assert longer.cost < run.cost
 
@@ -244,12 +254,30 @@ def several(run):
         assert "because" not in run.verdict.text
 
 
+def stopped(run):
+    text = run.verdict.text
+    assert figure(f"ended the run at {run.pass_name} #", run) * run.steps_per_pass == run.steps[-1]
+    assert ("That is still" in text) != near(run)
+    assert "far from" not in text or run.cost > 1.05 * run.least_cost
+    for remedy in run.verdict.remedies:
+        after = run.refit(**remedy.changes)
+        if "tolerance" in remedy.changes:
+            assert after.stopped
+            assert mended(run, after)
+
+
+def no_steps(run):
+    assert (len(run.history), run.verdict.tone, run.verdict.remedies) == (1, "calm", ())
+    assert run.status == "unfinished"
+    assert said(run.cost, figure("J = #", run), 6)
+
+
 CLAIMS = {
     "converged": converged, "diverged": diverged, "collinear": collinear, "precision": precision,
     "separable": separable, "overfit": overfit, "stopped-early": stopped_early,
     "hovering": hovering, "zigzag": zigzag, "large-alpha": wrong_alpha, "small-alpha": wrong_alpha,
     "decayed": decayed, "scales": scales, "correlated": correlated, "short": short,
-    "several": several,
+    "several": several, "stopped": stopped, "no-steps": no_steps,
 }  # fmt: skip
 
 

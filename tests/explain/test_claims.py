@@ -19,7 +19,7 @@ from tests.support import CARS, cars
 @cache
 def runs():
     made = []
-    for seed in range(1000):
+    for seed in range(1450):
         with contextlib.suppress(gdcore.InputError):  # such as one class in the fitted rows
             made.append(claims.random_run(seed))
     return made
@@ -38,8 +38,15 @@ def test_no_verdict_hides_an_overshoot():
         claims.no_overshoot_is_hidden(run)
 
 
+def test_a_verdict_says_whether_the_stopping_rule_was_met():
+    for run in runs():
+        unmet = bool(run.settings.stop and run.iterations) and not run.stopped
+        assert ("ended the run" in run.verdict.text) == run.stopped
+        assert ("never met" in run.verdict.text) == unmet
+
+
 def test_remedies_change_the_run_and_never_lead_in_a_circle():
-    for run in runs()[:200]:
+    for run in runs()[:200] + runs()[-100:]:
         claims.remedies_change_the_run(run)
         claims.first_remedies_come_to_an_end(run)
 
