@@ -1,9 +1,11 @@
 """The call of `gdcore.fit` that repeats a run. The user's names appear only as string literals."""
 
+import textwrap
 from dataclasses import asdict
 
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
+from gdcore.data.typed_points import COLUMNS, TypedPoints
 from gdcore.page.catalog import Dataset
 from gdcore.page.second_file import Paired
 from gdcore.page.view import Data
@@ -28,6 +30,11 @@ def fit_call(run: BaseRun, data: Data, dataset: Dataset, answers: bool = True) -
 def _loading(data: Data, dataset: Dataset) -> str:
     if isinstance(data, Simulation):
         return _call("data = gdcore.simulate", [], asdict(data))
+    if isinstance(data, TypedPoints):
+        columns = zip(COLUMNS, zip(*data.cells, strict=True), strict=True)
+        lines = [f"    {name!r}: [{', '.join(cells)}]," for name, cells in columns]
+        wrapped = (textwrap.fill(line, WIDTH, subsequent_indent=" " * 10) for line in lines)
+        return "\n".join(["data = {", *wrapped, "}"])
     if dataset.table is None:
         return _call("data = gdcore.load_dataset", [repr(data)], {})
     return _reading("data", dataset, data if isinstance(data, Reading) else dataset.table.reading)

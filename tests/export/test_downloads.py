@@ -8,6 +8,7 @@ import pytest
 import gdcore
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
+from gdcore.data.typed_points import TypedPoints
 from gdcore.export import html_tables, script_data, tables
 from gdcore.export.call import fit_call
 from gdcore.export.standalone import standalone_html
@@ -32,6 +33,9 @@ def test_the_fit_call_repeats_any_run(tmp_path, monkeypatch):
         (gearbox, "mtcars", catalog.mtcars()),
         (fit_all(simulation.frame(), scale="range"), simulation, catalog.simulated(simulation)),
     ]
+    cases.append((cars(holdout=("gear", "5")), "mtcars", catalog.mtcars()))
+    for typed in (TypedPoints(), TypedPoints(tuple((i / -7e5, i * i * 1e16) for i in range(100)))):
+        cases.append((gdcore.fit(typed.frame(), "y", iterations=9), typed, catalog.shared(typed)))
     reading = Reading(decimal=",", header=3, missing=("n/a",), rename={"site": "it's"})
     for name, content in [("it's.csv", UNTIDY.encode()), ("old.csv", UNTIDY.encode("cp1250"))]:
         (tmp_path / name).write_bytes(content)

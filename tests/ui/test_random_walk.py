@@ -95,7 +95,7 @@ def act(page, dice):
         case "selectbox" if widget.options and (name != "lesson" or dice.random() < 0.3):
             choose(widget, dice)
         case "segmented_control" | "button_group":
-            widget.set_value(dice.choice(["mtcars", "upload", "simulated"]))
+            widget.set_value(dice.choice(["mtcars", "upload", "simulated", "typed"]))
     return page.run()
 
 
