@@ -145,6 +145,8 @@ def test_the_table_keeps_what_is_typed(visit, slow_url, slow):
     expect(page.get_by_text("Row 6: “ten” is not a number.")).to_be_visible()
     assert table(page)[5] == ["6", "ten"]
     cell(page, "y", 6).fill("10")
+    page.keyboard.press("Enter")
+    assert len(points(page)) == 6
     cell(page, "y", 1).fill("")
     page.keyboard.press("Enter")
     assert points(page) == [*THREE[1:], [4, 7], [5, 8.5], [6, 10]]

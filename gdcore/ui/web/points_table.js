@@ -37,10 +37,10 @@ export class PointsTable {
     return [...this.body.children];
   }
 
-  // A row is a `point` if the server has been given it, and `was` one if it has since lost a number.
+  // A row is `counted` from when it has first been a point.
   commit() {
     this.edited = null;
-    for (const row of this.rows) row.state = filled(row) === 2 ? "point" : row.state && "was";
+    for (const row of this.rows) row.counted ||= filled(row) === 2;
     this.sent = { number: this.send({ cells: this.rows.map((row) => inputsOf(row).map(({ value }) => value.trim())) }) };
   }
 
@@ -89,18 +89,16 @@ export class PointsTable {
     const changed = text !== this.text;
     Object.assign(this, { most, text, sent: null });
     if (sent || changed) this.refusal = sent ? refusal : null;
-    if (sent?.pasted && !refusal) for (const row of this.rows) row.state = "was";
+    if (sent?.pasted && !refusal) for (const row of this.rows) row.counted = true;
     if (sent?.pasted ? !refusal : changed && sent?.number !== answered) this.fill(cells);
     this.tidy();
   }
 
   // Rows are used again, so that the focus stays. One that is still being begun is left alone.
   fill(cells) {
-    const points = this.rows.filter(({ state }) => state === "point");
-    const isSpare = (row) => row.state || !filled(row);
-    const rows = points.length === cells.length ? points : this.rows.filter(isSpare);
+    const rows = this.rows.filter((row) => row.counted || !filled(row));
     cells.forEach((texts, index) => {
-      const row = Object.assign(rows[index] ?? this.addRow(), { state: "point" });
+      const row = Object.assign(rows[index] ?? this.addRow(), { counted: true });
       inputsOf(row).forEach((input, column) => input === this.edited || (input.value = texts[column]));
     });
     for (const row of rows.slice(cells.length)) row.remove();
