@@ -77,7 +77,7 @@ def iterations_slider(run: BaseRun) -> Spec:
 
 
 def ridge_slider(run: BaseRun) -> Spec | None:
-    if not run.settings.ridge:
+    if not run.settings.ridge or not run.problem.rows.names:  # the intercept has no penalty
         return None
     rows = run.problem.rows
     sizes = np.where(rows.constant, abs(rows.means), rows.deviations)[:-1]

@@ -80,3 +80,8 @@ def test_homework_holds_the_costs_but_not_the_least():
     assert (scene["logCost"], scene["run0"]["leastCost"]) == (None, 0)
     np.testing.assert_allclose(unpacked(scene["run0"]["excess"]), run.costs, rtol=1e-6)
     assert "4.348" not in str(scene)
+
+
+def test_a_constant_model_has_no_penalty_to_slide():
+    scene = scene_of([raw().refit([], ridge=1)])
+    assert (scene["ridge"], scene["equation"]["terms"]) == (None, [""])
