@@ -71,7 +71,7 @@ def momentum_slider(settings: Settings) -> Spec | None:
 
 
 def iterations_slider(run: BaseRun) -> Spec:
-    knots = ((0, 0), (3, 1), (18, 10), (82, 10_000), (100, MAX_ITERATIONS))
+    knots = ((0, 0), (2, 1), (20, 10), (82, 10_000), (100, MAX_ITERATIONS))
     label = f"{run.pass_name.capitalize()}s"
     return _slider("Iterations", label, run.iterations, knots, unit=1)
 

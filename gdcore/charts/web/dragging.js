@@ -63,7 +63,7 @@ export class Drag {
     Object.assign(this, { chart, onMove, enabled: false, busy: false });
     const { frame } = chart;
     const takes = (event) => this.enabled && event.target.closest(".draglayer") && this.takes(chart.locate(event), event);
-    this.tip = add(frame, "div", { class: "gd-tip", hidden: "" });
+    this.tip = chart.tip ??= add(frame, "div", { class: "gd-tip", hidden: "" });
     const press = (down) => {
       if (this.busy || down.button || down.defaultPrevented || !takes(down)) return;
       down.preventDefault(); // so that Plotly begins no zoom
