@@ -95,6 +95,9 @@ class Program(NamedTuple):
 
 _ITERATIONS, _COSTING = map(Program._fields.index, ("iterations", "cost_weight"))
 COSTING = frozenset(Program._fields[_COSTING:])
+STEPPING = frozenset(  # the fields that only an update reads
+    ("alpha", "shuffle", "weight", "turns", "sign", "summed", "whole_penalty", "missing_x", "carry")
+)
 
 
 def squared_loss(weight: float, rows: int) -> str | None:

@@ -162,7 +162,7 @@ def _adopting(answer: Answer, these: Mistakes, program: Program) -> dict[str, An
     settings = answer.simulator.settings
     changes = {key: value for mistake in these for key, value in mistake.adopt.items()}
     loss = squared_loss(program.cost_weight, program.cost_rows)
-    if "loss" in changes and answer.costs and loss:
+    if "loss" in changes and answer.costs and loss and program.iterations:
         # The given cost decides the loss, and α makes up for a gradient that belongs to the other.
         changes["loss"], size = loss, answer.simulator.batch_size(program)
         if program.summed != program.cost_rows and answer.simulator.m(program) % size:

@@ -26,7 +26,7 @@ from gdcore.check.mistake import (
     other_iterations,
     round_counts,
 )
-from gdcore.check.program import Program
+from gdcore.check.program import STEPPING, Program
 from gdcore.check.simulator import TRIAL_SECONDS
 from gdcore.solver import work
 
@@ -92,6 +92,8 @@ class Search:
 
     def _visible(self, mistakes: list[Mistake]) -> list[Mistake]:
         """One mistake for each difference that the given numbers could show."""
+        if not self.run.iterations:
+            mistakes = [each for each in mistakes if STEPPING.isdisjoint(each.change)]
         distinct: dict[object, Mistake | None] = {}
         for mistake in (None, *mistakes):
             program = made(self.simulator.asked, [mistake] if mistake else [])

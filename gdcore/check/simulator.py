@@ -116,7 +116,7 @@ class Simulator:
     def longest_leap(self, program: Program) -> int:
         """How many of its steps can be taken as one, for a rough θ. It is 1 where that won't do."""
         steps = self.run.iterations
-        if self.asked.stop:  # which looks at every pass
+        if self.asked.stop or not steps:  # a stopping rule looks at every pass
             return 1
         if not self._plain or self._is_linear(program) or program.exact or program.carry == 1:
             return 1

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gdcore.cache import cached
 from gdcore.explain.trials import SECONDS_IN_ALL, Trial, Trials
 from gdcore.solver import theory
+from gdcore.solver.problem import TOLERANCE
 from gdcore.solver.record import Record
 
 # Those that are tried are easy to say, and at most a third apart.
@@ -70,4 +71,6 @@ def search_alphas(trials: Trials) -> Search:
             stride //= 2
     closest = min(trial.least_excess for trial in tried.values())
     close = run.passes_to_near is None and closest <= MARGIN * run.problem.near_enough
+    if run.limit is None and not run.noisy:  # the best α may lie between two that were tried
+        close |= bool(run.problem.mismatch(best.theta[None])[0] <= MARGIN * TOLERANCE)
     return Search(best, in_vain=not (close or any(map(trials.mends, tried.values()))))

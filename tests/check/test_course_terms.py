@@ -86,10 +86,19 @@ def test_j_at_the_start():
         return run.check(costs=printed(textbook(X, Y, **asked | own)[1][-1:]))
 
     assert (finding().matches, finding().text) == (True, "Your cost is right for the start.")
-    assert finding(loss="sse").causes == ["cost-factor"]
+    summed = finding(loss="sse")
+    assert (summed.causes, summed.changes) == (["cost-factor"], {"loss": "sse"})
+    assert "gradient" not in summed.text
     assert finding(iterations=1).causes == ["iterations"]
     assert run.check([1, -1, 2]).matches
     assert run.check(costs="123.456789").causes == []
+
+
+def test_j_at_the_start_is_checked_for_any_loss():
+    run = gdcore.fit(X, Y, loss="huber", iterations=0)
+    cost = np.mean(np.where(abs(Y) <= 1, Y**2 / 2, abs(Y) - 0.5))
+    assert run.check(costs=cost).matches
+    assert run.check(costs=30 * cost).causes == ["cost-factor"]
 
 
 def test_the_constant_model():
