@@ -59,8 +59,8 @@ def fit(
 def minimize(function: str, **keywords: Any) -> FunctionRun:
     """Descend a formula in one or two variables, such as "x^2 + 2y^2". It is never run as Python.
 
-    `start` has a value for each variable, in alphabetical order, and is 1 for each by default. The
-    other keywords are those of `fit` that need no rows. Bad input raises InputError.
+    `start` has a value for each variable, in alphabetical order: by default 1, if J slopes there.
+    The other keywords are those of `fit` that need no rows. Bad input raises InputError.
     """
     problem = FormulaProblem(function)
     return FunctionRun.of(problem, with_keywords(Settings(), problem, keywords))

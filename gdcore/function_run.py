@@ -5,13 +5,12 @@ from typing import Any, Self
 
 import pandas as pd
 
-from gdcore.check import Finding
-from gdcore.check.combined import combined
-from gdcore.check.formula import check_formula
+from gdcore.check import Finding, check_minimum
 from gdcore.errors import InputError
 from gdcore.explain import formula_verdict, stops
 from gdcore.explain.verdict import Verdict
 from gdcore.markup import html
+from gdcore.run import BaseRun
 from gdcore.solver.formula.problem import FormulaProblem
 from gdcore.solver.formula.record import FormulaRecord
 from gdcore.solver.formula.tuning import solve
@@ -42,6 +41,9 @@ class BaseFunctionRun(FormulaRecord):
     def of(cls, problem: FormulaProblem, settings: Settings) -> Self:
         return solve(problem, settings, cls)
 
+    def with_settings(self, settings: Settings) -> Self:
+        return self.of(self.problem, settings)
+
     def refit(self, function: str | None = None, **keywords: Any) -> Self:
         """The same run with these keywords of `minimize` changed, such as a remedy's `changes`."""
         problem = self.problem if function is None else FormulaProblem(function)
@@ -65,6 +67,14 @@ class BaseFunctionRun(FormulaRecord):
     def verdict(self) -> Verdict:
         return formula_verdict.verdict_of(self)
 
+    @property
+    def outcome(self) -> str:
+        """How it ended, in a word or two."""
+        if self.point is not None:
+            return "level point" if self.point.kind in ("level", "inflection") else self.point.kind
+        words = {"outside": "left the domain", "falling": "falling for ever", "hopping": "hopping"}
+        return words.get(self.ending, self.status)
+
     def check(
         self,
         theta: Any = None,
@@ -74,7 +84,7 @@ class BaseFunctionRun(FormulaRecord):
         cost: Any = None,
     ) -> Finding:
         """Whether your own numbers, or your functions of the variables, are right."""
-        return combined(check_formula(self, theta, costs, gradient, cost))
+        return check_minimum(self, theta, costs, gradient, cost)
 
     @property
     def title(self) -> str:
@@ -112,6 +122,9 @@ class BaseFunctionRun(FormulaRecord):
     def _repr_html_(self) -> str:
         heading, *lines = self._lines()
         return html(t"<div><p><b>{heading}</b></p>{[t'<p>{line}</p>' for line in lines]}</div>")
+
+
+type AnyRun = BaseRun | BaseFunctionRun
 
 
 def with_keywords(

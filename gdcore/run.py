@@ -49,6 +49,10 @@ class BaseRun(Record):
     def of(cls, model: Model, settings: Settings) -> Self:
         return solve(model.problem(settings), settings, partial(cls, model))
 
+    def with_settings(self, settings: Settings) -> Self:
+        """The run for other settings that have the same `model_key`."""
+        return self.of(self.model, settings)
+
     def refit(self, features: Iterable[Hashable] | None = None, **keywords: Any) -> Self:
         """The same run with these keywords of `fit` changed, such as a remedy's `changes`."""
         model, settings = self.model, self.settings.but(**keywords)
@@ -168,6 +172,13 @@ class BaseRun(Record):
     def method(self) -> str:
         """The settings in words."""
         return summary.method(self)
+
+    def method_without(self, *keywords: str) -> str:
+        return summary.method(self, keywords)
+
+    @property
+    def title(self) -> str:
+        return self.model.formula
 
     def _coefficient_table(self) -> pd.DataFrame:
         exact = [self.exact] if self.problem.has_optimum else []

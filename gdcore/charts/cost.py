@@ -43,7 +43,7 @@ def cost_panels(
     held_out = run.held_out_costs is not None  # those that race share their rows
     if peak > 100 * start:  # a blow-up would flatten everything before it
         bottom = max(min(map(measure.at_optimum, runs)), start / 1000)
-        upright = figure.axis(f"{name} (log axis)", _decades(bottom, peak), log=True)
+        upright = figure.axis(f"{name} (log axis)", decades(bottom, peak), log=True)
     elif held_out and not asking and start > 20 * (best := _best(own)):
         # The two curves part far below where they start.
         span = [math.log10(max(best, start / 1e4)) - 0.1, math.log10(peak) + 0.1]
@@ -58,7 +58,7 @@ def cost_panels(
         peak = _reach(runs, histories, "gap", start)[1]
     lowest = min(float(_plotted(each, "gap").min()) for each in own)
     lowest = start * 10.0**-UNKNOWN_DECADES if asking else max(lowest, gap_floor)
-    above = figure.axis(gap, _decades(min(lowest, peak / 10), peak), log=True)
+    above = figure.axis(gap, decades(min(lowest, peak / 10), peak), log=True)
 
     still, least = _least_lines(runs, measure, across) if answers else ([], "")
     turned = answers and measure.is_loss and run.verdict.cause == "overfit"
@@ -191,7 +191,7 @@ def _log_note(measure: Measure, across: Spec) -> str:
     return "Each gridline down divides the gap by the same factor."
 
 
-def _decades(low: float, high: float) -> list[float]:
+def decades(low: float, high: float) -> list[float]:
     return [math.floor(math.log10(low)) - 0.2, math.ceil(2 * math.log10(high)) / 2 + 0.2]
 
 
@@ -202,5 +202,9 @@ def _passes_axis(runs: Sequence[BaseRun], end: float) -> Spec:
     held_out = any(run.held_out_costs is not None for run in runs)
     if (per_pass >= 30 and end * per_pass > 2000) or (held_out and end > 300):
         return figure.axis(title, [-math.log10(2.5 * per_pass), math.log10(2 * end)], log=True)
-    ticks = {"dtick": 1} if end <= 6 and per_pass == 1 else {}
+    return counting_axis(title, end, whole=per_pass == 1)
+
+
+def counting_axis(title: str, end: float, whole: bool) -> Spec:
+    ticks = {"dtick": 1} if end <= 6 and whole else {}
     return figure.axis(title, [-0.035 * end, 1.04 * end]) | ticks

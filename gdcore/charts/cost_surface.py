@@ -82,8 +82,8 @@ def surface_of(
         data.append(_path(path, heights, figure.colour(index)) | hover)
     scene = SCENE | {
         f"{name}axis": AXIS
-        | {"title": {"text": _painted(title)}, "range": figure.padded(np.min(v), np.max(v), 0.02)}
-        for name, title, v in zip("xyz", titles, (x, y, span), strict=True)
+        | {"title": {"text": _painted(title)}, "range": figure.padded(v.min(), v.max(), 0.02)}
+        for name, title, v in zip("xyz", titles, (x, y, np.array(span)), strict=True)
     }
     alt = f"J as a surface over {html.unescape(' and '.join(titles[:2]))}, with the path on it."
     panel = figure.panel("Surface", note, alt, data, scene=scene, margin=dict.fromkeys("lrtb", 0))

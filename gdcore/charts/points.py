@@ -27,10 +27,7 @@ class Points:
         self.y: Floats
         self.x, self.y = rows.take(chosen)
         self.numbers: Floats = positions[chosen].astype(float) + 1  # in the table
-        if model.has_row_names:
-            self.names = [literal(name) for name in model.row_names[positions[chosen]]]
-        else:
-            self.names = [f"row {position + 1:,}" for position in positions[chosen].tolist()]
+        self.names = [literal(name) for name in model.row_labels(positions[chosen])]
 
 
 @cached()

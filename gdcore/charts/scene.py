@@ -8,9 +8,10 @@ from gdcore.charts import fit, landscape, shapes, sliders, traces
 from gdcore.charts.cost import cost_panels
 from gdcore.charts.figure import Spec, identity
 from gdcore.charts.frames import frames, most_frames
+from gdcore.charts.function.parts import function_parts
 from gdcore.charts.history import History, Rival, history, rival_history
 from gdcore.charts.slices import Axes
-from gdcore.explain.summary import method
+from gdcore.function_run import AnyRun, BaseFunctionRun
 from gdcore.page import links, point_edits, race
 from gdcore.page.measure import Measure, shared_measure
 from gdcore.page.view import View
@@ -23,7 +24,7 @@ PANELS = ("fit", "cost", "excess", "landscape", "beside")
 
 
 def scene_of(
-    runs: Sequence[BaseRun],
+    runs: Sequence[Any],
     axes: Axes = (0, 1),
     log_cost: bool = False,
     *,
@@ -43,53 +44,80 @@ def scene_of(
     Points that can be moved need a `window`: the Fit chart's last, which it keeps if it can.
     The first `brief` runs get fewer frames. Only a `filled` scene has data in its moving traces.
     """
-    run, homework, answers = runs[0], not answers, answers and not asking
+    run: AnyRun = runs[0]
+    homework, answers, rivals = not answers, answers and not asking, () if asking else rivals
     axes = axes if run.problem.n > 1 else (0,)
-    histories, measure = [], shared_measure(runs)
-    for index, each in enumerate(runs):
-        most = 1 if asking else most_frames(each, index < max(brief, bool(dragged)))
-        on = axes if landscape.is_drawn(runs, each) else None
-        fitted = shapes.shares_chart(run, each)
-        histories.append(_history(each, most, on, fitted, homework, measure))
-    others = [
-        (rival.label, drawn)
-        for rival in (() if asking else rivals)
-        if (drawn := rival_history(rival, run, axes, shapes.kind_of(run) != "dots", measure))
+    most = [
+        1 if asking else most_frames(each, index < max(brief, bool(dragged)))
+        for index, each in enumerate(runs)
     ]
-    histories += [drawn for _, drawn in others]
-    cost, excess = cost_panels(runs, histories, measure, asking, answers)
+    whole = not dragged or "ridge" in dragged or "points" in dragged or bool(case)
+    if isinstance(run, BaseFunctionRun):
+        parts, histories, others = function_parts(runs, most, rivals, asking, answers, whole)
+    else:
+        measure = shared_measure(runs)
+        histories, others = _histories(runs, most, rivals, axes, homework, measure)
+        cost, excess = cost_panels(runs, histories, measure, asking, answers)
+        parts = {"cost": cost, "excess": cost if homework else excess}
+        parts["ridge"] = sliders.ridge_slider(run)
+        if whole:
+            parts |= fit.drawing(runs, histories, asking, answers, case, window, bool(dragged))
+            parts |= landscape.landscape_panels(runs, histories, axes, asking, answers)
+            parts |= {"axes": _axes(run, axes), "equation": _equation(run)}
     labels = race.labels(runs) if len(runs) > 1 else [capitalised(run.method)]
     scene: Spec = {
         "id": identity(
-            [(each.terms, each.settings, each.problem.floor) for each in runs],
-            [(label, drawn.series["costs"][-1]) for label, drawn in others],
+            [(_subject(each), each.settings) for each in runs],
+            others,
+            [drawn.series["costs"][-1] for drawn in histories[len(runs) :]],
         ),
         "apartFromStart": identity(
-            run.terms, run.problem.floor, run.settings.but(start=None), axes, len(runs), case
+            _subject(run), run.settings.but(start=None), axes, len(runs), case
         ),
         "asking": asking,
         "stale": False,
         "dragged": list(dragged),
         "verdict": _verdict(runs) if answers else None,
-        "method": capitalised(method(run, without=("alpha", "iterations", "ridge"))),
+        "method": capitalised(run.method_without("alpha", "iterations", "ridge")),
         "alpha": sliders.alpha_slider(run, answers),
         "iterations": sliders.iterations_slider(run),
         "momentum": sliders.momentum_slider(run.settings),
-        "ridge": sliders.ridge_slider(run),
         "start": _start(run, axes),
         "logCost": None if homework else log_cost,  # J − least cost would give the least away
-        "cost": cost,
-        "excess": cost if homework else excess,
-        "labels": [*labels, *(label for label, _ in others)],
+        "labels": [*labels, *others],
+        **parts,
+        **{f"run{index}": each.sent for index, each in enumerate(histories)},
     }
-    scene |= {f"run{index}": each.sent for index, each in enumerate(histories)}
-    if not dragged or "ridge" in dragged or "points" in dragged or case:
-        scene |= fit.drawing(runs, histories, asking, answers, case, window, bool(dragged))
-        scene |= landscape.landscape_panels(runs, histories, axes, asking, answers)
-        scene |= {"axes": _axes(run, axes), "equation": _equation(run)}
     if filled:
         return scene
     return scene | {name: traces.unfilled(scene[name]) for name in PANELS if scene.get(name)}
+
+
+def _subject(run: AnyRun) -> object:
+    """What tells one J from another."""
+    return (run.terms, run.problem.floor) if isinstance(run, BaseRun) else run.function
+
+
+def _histories(
+    runs: Sequence[BaseRun],
+    most: Sequence[int],
+    rivals: Sequence[Rival],
+    axes: Axes,
+    homework: bool,
+    measure: Measure,
+) -> tuple[list[History], list[str]]:
+    """The history of each run and rival, and the labels of the rivals that have one."""
+    run, histories = runs[0], []
+    for each, length in zip(runs, most, strict=True):
+        on = axes if landscape.is_drawn(runs, each) else None
+        fitted = shapes.shares_chart(run, each)
+        histories.append(_history(each, length, on, fitted, homework, measure))
+    others = [
+        (rival.label, drawn)
+        for rival in rivals
+        if (drawn := rival_history(rival, run, axes, shapes.kind_of(run) != "dots", measure))
+    ]
+    return histories + [drawn for _, drawn in others], [label for label, _ in others]
 
 
 def typed_points(view: View) -> Spec | None:
@@ -132,7 +160,7 @@ def _history(
     return history(run, frames(run, most), axes, fitted, homework, measure)
 
 
-def _verdict(runs: Sequence[BaseRun]) -> Spec:
+def _verdict(runs: Sequence[AnyRun]) -> Spec:
     verdict = runs[0].verdict
     text = f"Run 1. {verdict.text}" if len(runs) > 1 else verdict.text
     remedies = [(remedy.label, remedy.changes) for remedy in verdict.remedies]
@@ -151,10 +179,13 @@ def _link_value(key: str, value: Any) -> str | list[str]:
     return list(value) if key == "features" else links.spelt(value)
 
 
-def _start(run: BaseRun, axes: Axes) -> Spec:
+def _start(run: AnyRun, axes: Axes) -> Spec:
     theta = run.thetas[0].tolist()
     text = ", ".join(map(sliders.typed, theta))
-    return {"theta": theta, "text": text, "axes": axes, "chosen": run.settings.start is not None}
+    start = {"theta": theta, "text": text, "axes": axes}
+    if isinstance(run, BaseRun):
+        return start | {"name": "θ", "chosen": run.settings.start is not None, "resets": True}
+    return start | {"name": ", ".join(run.problem.names), "chosen": True, "resets": False}
 
 
 def _axes(run: BaseRun, axes: Axes) -> Spec | None:

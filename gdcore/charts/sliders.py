@@ -8,8 +8,10 @@ import math
 import numpy as np
 
 from gdcore.charts.figure import Spec
+from gdcore.function_run import AnyRun, BaseFunctionRun
 from gdcore.page.view import MAX_ITERATIONS
 from gdcore.run import BaseRun
+from gdcore.solver.formula.tuning import natural_alpha
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import SETTINGS, Settings
 from gdcore.wording import number
@@ -37,13 +39,16 @@ def _slider(name: str, label: str, value: float, knots: object, **more: object) 
     } | more
 
 
-def alpha_slider(run: BaseRun, answers: bool) -> Spec:
+def alpha_slider(run: AnyRun, answers: bool) -> Spec:
     knots: tuple[tuple[int, float], ...]
     if not answers:
         knots = NO_HINT
     elif run.limit is not None:
         usual = run.limit * _to_usual_momentum(run.settings)
         knots = tuple((place, share * usual) for place, share in AROUND_THE_LIMIT)
+    elif isinstance(run, BaseFunctionRun):  # a decade, so that it seldom follows the start
+        near = _decade(2 * natural_alpha(run.problem, run.settings))
+        knots = ((0, 1e-5 * near), (15, 1e-3 * near), (85, near), (100, 10 * near))
     elif RULES[run.settings.rule].adaptive:  # these step about α at a time, whatever the slope
         reach = _decade(max(1.0, float(abs(run.problem.optimum).max())))
         knots = ((0, 1e-5), (20, 1e-3), (100, 10 * reach))
@@ -70,7 +75,7 @@ def momentum_slider(settings: Settings) -> Spec | None:
     return _slider("Momentum", SETTINGS["momentum"].label, value, ((0, 0), (100, 0.99)), unit=0.01)
 
 
-def iterations_slider(run: BaseRun) -> Spec:
+def iterations_slider(run: AnyRun) -> Spec:
     knots = ((0, 0), (2, 1), (20, 10), (82, 10_000), (100, MAX_ITERATIONS))
     label = f"{run.pass_name.capitalize()}s"
     return _slider("Iterations", label, run.iterations, knots, unit=1)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from gdcore.check import formula
 from gdcore.check.finding import Finding
 from gdcore.check.functions import Function, check_function
 from gdcore.check.results import check_numbers
@@ -16,9 +17,10 @@ from gdcore.check.search import LONG, PATIENT, THOROUGH, WITH_A_RULE
 from gdcore.check.simulator import Simulator, bytes_needed
 from gdcore.data.model import Model
 from gdcore.errors import InputError
+from gdcore.solver.formula.record import FormulaRecord
 from gdcore.solver.record import Record
 
-__all__ = ["Finding", "Function", "bytes_needed", "check", "seconds", "warm_up"]
+__all__ = ["Finding", "Function", "bytes_needed", "check", "check_minimum", "seconds", "warm_up"]
 
 
 @np.errstate(all="ignore")  # many mistakes overflow
@@ -36,6 +38,20 @@ def check(
     for kind, function in (("gradient", gradient), ("cost", cost)):
         if function is not None:
             findings.append(check_function(run, kind, function))
+    return _combined(findings)
+
+
+@np.errstate(all="ignore")
+def check_minimum(run: FormulaRecord, theta: Any, costs: Any, gradient: Any, cost: Any) -> Finding:
+    """`check` for a run on a typed function."""
+    findings = [] if theta is None and costs is None else [formula.check_numbers(run, theta, costs)]
+    for kind, function in (("gradient", gradient), ("cost", cost)):
+        if function is not None:
+            findings.append(formula.check_function(run, kind, function))
+    return _combined(findings)
+
+
+def _combined(findings: list[Finding]) -> Finding:
     if not findings:
         raise InputError("Give something to check: theta, costs, gradient or cost.")
     wrong = [finding for finding in findings if not finding.matches]

@@ -35,14 +35,6 @@ class Path(NamedTuple):
     last: int
 
 
-def check_formula(
-    run: FormulaRecord, theta: Any, costs: Any, gradient: Any, cost: Any
-) -> list[Finding]:
-    findings = [] if theta is None and costs is None else [_check_numbers(run, theta, costs)]
-    functions = {"gradient": gradient, "cost": cost}
-    return findings + [_check_function(run, *each) for each in functions.items() if each[1]]
-
-
 def _read_theta(run: FormulaRecord, given: Any) -> list[Numbers]:
     """The possible readings: named values in any order, a vector, or a log's last line."""
     problem = run.problem
@@ -145,7 +137,7 @@ def _placings(costs: Numbers, last: int) -> Iterator[Ints]:
             yield np.append(head, np.arange(len(head) + 1 - len(costs), 1) + last - short)
 
 
-def _check_numbers(run: FormulaRecord, theta: Any, costs: Any) -> Finding:
+def check_numbers(run: FormulaRecord, theta: Any, costs: Any) -> Finding:
     problem = run.problem
     thetas = [] if theta is None else _read_theta(run, theta)
     if thetas and not (thetas := [each for each in thetas if len(each) == problem.n]):
@@ -209,7 +201,7 @@ def _check_numbers(run: FormulaRecord, theta: Any, costs: Any) -> Finding:
     return Finding(False, [], parts, candidates=causes)
 
 
-def _check_function(run: FormulaRecord, kind: str, function: Callable[..., Any]) -> Finding:
+def check_function(run: FormulaRecord, kind: str, function: Callable[..., Any]) -> Finding:
     """Calls a function of the variables, or of a vector of them, at some points on the path."""
     problem = run.problem
     if not callable(function):

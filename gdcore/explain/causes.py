@@ -15,6 +15,8 @@ Cause = Literal[
     "converged", "diverged", "collinear", "separable", "precision", "overfit", "stopped-early",
     "hovering", "zigzag", "large-alpha", "small-alpha", "decayed", "scales", "correlated", "short",
     "several", "stopped", "no-steps",
+    # Only for a typed function:
+    "minimum", "maximum", "saddle", "inflection", "level", "hopping", "domain", "falling",
 ]  # fmt: skip
 Explanation = tuple[Cause, str]
 

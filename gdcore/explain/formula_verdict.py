@@ -7,6 +7,7 @@ import numpy as np
 
 from gdcore.cache import cached
 from gdcore.explain import stops
+from gdcore.explain.causes import Cause
 from gdcore.explain.remedies import Remedy
 from gdcore.explain.trials import MOST_ITERATIONS
 from gdcore.explain.verdict import Tone, Verdict
@@ -34,7 +35,7 @@ def verdict_of(run: FormulaRecord) -> Verdict:
     return Verdict(cause, text, tone, tuple(remedies[:2]))
 
 
-def _finding(run: FormulaRecord, where: str) -> tuple[Any, str, Tone, list[Remedy]]:
+def _finding(run: FormulaRecord, where: str) -> tuple[Cause, str, Tone, list[Remedy]]:
     if run.point:
         return run.point.kind, _arrived(run, run.point), _tone(run.point), _nudge(run, run.point)
     alpha, place = f"α = {number(run.alpha, 6)}", run.problem.place

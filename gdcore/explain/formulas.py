@@ -1,6 +1,7 @@
 """A run's formulas as lines of TeX: in symbols, and with the numbers of one update."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from gdcore.explain.notation import tex, without_divisor
 from gdcore.explain.worked_step import WorkedStep
@@ -9,6 +10,7 @@ from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import SETTINGS
+from gdcore.solver.trajectory import BaseTrajectory
 
 _SYMBOLS = frozendict(
     {name: setting.symbol for name, setting in SETTINGS.items()},
@@ -73,7 +75,7 @@ def model_lines(run: Record, step: WorkedStep) -> list[str]:
     return [*lines, f"J &= {cost}", f"g_{{j}} &= {gradient}"]
 
 
-def rule_lines(run: Record) -> list[str]:
+def rule_lines(run: BaseTrajectory[Any]) -> list[str]:
     """The schedule, if α has one, and the update rule."""
     settings, lines = run.settings, []
     formula = RULES[settings.rule].formula
@@ -86,13 +88,25 @@ def rule_lines(run: Record) -> list[str]:
     ]
 
 
+def worked(formula: str, values: Mapping[str, float], result: float) -> str:
+    """The formula, if there is one, with these numbers put in, and then its result."""
+    numbers = {name: _number(value) for name, value in values.items()}
+    return f"{f'{tex(formula, numbers)} = ' if formula else ''}{_number(result, False)}"
+
+
 def worked_lines(run: Record, step: WorkedStep, done: int, indices: Iterable[int]) -> list[str]:
-    """The rule's lines for these θ, with the numbers of the update after `done` others put in."""
+    """`update_lines` for these θ of a regression."""
+    numbered = ((index, subscripts(run)[index]) for index in indices)
+    return update_lines(run, step, done, {index: (_own("theta", j), j) for index, j in numbered})
 
-    def worked(formula: str, values: dict[str, float], result: float) -> str:
-        numbers = {name: _number(value) for name, value in values.items()}
-        return f"{tex(formula, numbers)} = {_number(result, False)}"
 
+def update_lines(
+    run: BaseTrajectory[Any], step: WorkedStep, done: int, named: Mapping[int, tuple[str, object]]
+) -> list[str]:
+    """The rule's lines, with the numbers of the update after `done` others put in.
+
+    `named` has the symbol and the subscript of each θ that is wanted, by its place.
+    """
     settings, lines = run.settings, []
     if settings.schedule != "constant":
         decay, passes = settings.decay_over(run.iterations), done / run.steps_per_pass
@@ -100,15 +114,16 @@ def worked_lines(run: Record, step: WorkedStep, done: int, indices: Iterable[int
         lines.append(
             rf"\alpha &= {worked(SCHEDULES[settings.schedule].formula, values, step.alpha)}"
         )
-    for index in indices:
-        j, g, penalty = subscripts(run)[index], step.gradient[index], step.penalty[index]
+    for index, (symbol, j) in named.items():
+        g, penalty = step.gradient[index], step.penalty[index]
         values = {name: each[index] for name, each in step.before.items()}
         values |= settings.hyperparameters | {"alpha": step.alpha, "t": done + 1, "g": g}
         if penalty:
             parts = {"rows": g - step.from_penalty[index], "penalty": penalty}
             lines.append(f"{_own('g', j)} &= {worked('rows + penalty * theta', values | parts, g)}")
         for name, line in RULES[settings.rule].formula.items():
-            lines.append(rf"{_own(name, j)} &\gets {worked(line, values, step.after[name][index])}")
+            own = symbol if name == "theta" else _own(name, j)
+            lines.append(rf"{own} &\gets {worked(line, values, step.after[name][index])}")
             values[name] = step.after[name][index]
     return lines
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
 from gdcore.solver import work
-from gdcore.solver.optimizer import Optimizer
+from gdcore.solver.optimizer import BaseOptimizer, Optimizer
 from gdcore.solver.problem import Problem
 from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.solver.shuffling import batches
+from gdcore.solver.trajectory import BaseTrajectory
 
 ROUNDING = 8 * np.finfo(float).eps  # of the size of the numbers in a sum
 UNSEEN = 1e-12  # a share of θ that is far beyond the digits shown
@@ -34,10 +36,12 @@ class WorkedStep:
         return self.penalty * self.before["theta"]
 
 
-def worked_step(run: Record, step: int) -> WorkedStep:
-    """The update after `step`. The run is replayed, since its history lacks the rule's memory."""
-    problem, settings = run.problem, run.settings.but(stop=None)  # to go beyond the last step
-    optimizer = Optimizer(problem, settings).begin(run.alpha, run.iterations)
+def states_around(
+    run: BaseTrajectory[Any], optimizer: BaseOptimizer[Any], step: int
+) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    """θ and the rule's memory, before and after an update. A history lacks that, so it replays."""
+    settings = run.settings
+    optimizer.begin(run.alpha, run.iterations)
     if not RULES[settings.rule].remembers:  # then the start of any pass on record will do
         starts = (run.steps <= step) & (run.steps % run.steps_per_pass == 0)
         latest = np.flatnonzero(starts)[-1]
@@ -50,7 +54,13 @@ def worked_step(run: Record, step: int) -> WorkedStep:
         }
         return {"theta": optimizer.theta.copy(), **memory}
 
-    before, after, used = state_at(step), state_at(step + 1), None
+    return state_at(step), state_at(step + 1)
+
+
+def worked_step(run: Record, step: int) -> WorkedStep:
+    """The update after `step`."""
+    problem, settings = run.problem, run.settings.but(stop=None)  # to go beyond the last step
+    (before, after), used = states_around(run, Optimizer(problem, settings), step), None
     blocks = problem.blocks()
     if run.stochastic:
         size = work.rows_per_step(problem, settings)

@@ -1,4 +1,4 @@
-"""The call of `gdcore.fit` that repeats a run. The user's names appear only as string literals."""
+"""The call of `fit` or `minimize` that repeats a run. A user's text is only ever in quotes."""
 
 import textwrap
 from dataclasses import asdict
@@ -6,6 +6,7 @@ from dataclasses import asdict
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.data.typed_points import COLUMNS, TypedPoints
+from gdcore.function_run import BaseFunctionRun
 from gdcore.page.catalog import Dataset
 from gdcore.page.second_file import Paired
 from gdcore.page.view import Data
@@ -25,6 +26,11 @@ def fit_call(run: BaseRun, data: Data, dataset: Dataset, answers: bool = True) -
     lines.append(_call("run = gdcore.fit", model, keywords))
     printed = "run" if answers else "run.coefficients"
     return "\n".join(["import gdcore", "", *lines, f"print({printed})", ""])
+
+
+def minimize_call(run: BaseFunctionRun, answers: bool = True) -> str:
+    call = _call("run = gdcore.minimize", [repr(run.function)], run.settings.changed())
+    return f"import gdcore\n\n{call}\nprint({'run' if answers else 'run.theta'})\n"
 
 
 def _loading(data: Data, dataset: Dataset) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from gdcore.arrays import Floats
+from gdcore.function_run import BaseFunctionRun
 from gdcore.markup import Html, html
 from gdcore.run import BaseRun, Quality
 from gdcore.wording import capitalised, number
@@ -54,6 +55,13 @@ def coefficients_table(
         columns["True"] = truth
     columns["θ (scaled)" if run.settings.scale else "θ (raw)"] = run.theta.tolist()
     return table("Coefficients", list(columns), zip(*columns.values(), strict=True))
+
+
+def function_table(run: BaseFunctionRun) -> Html:
+    """Where a run on a function began and ended."""
+    ends = zip(run.problem.names, *run.thetas[[0, -1]].tolist(), run.gradient.tolist(), strict=True)
+    rows = [*ends, ("J", float(run.costs[0]), run.cost, "")]
+    return table("Result", ["Variable", "Start", "End", "Slope at the end"], rows)
 
 
 def scores_table(run: BaseRun, answers: bool = True) -> Html:

@@ -92,7 +92,7 @@ R = Language(
         "minimum": "pmin({0}, {1})",
         "maximum": "pmax({0}, {1})",
         "clip": "pmin(pmax({0}, {1}), {2})",
-        "arctan": "atan({0})",
+        **{f"arc{name}": f"a{name}({{0}})" for name in ("sin", "cos", "tan")},
         "norm": 'norm({0}, type = "2")',
     },
     statistic=lambda statistic: statistic.r,

@@ -15,11 +15,11 @@ from gdcore.charts.figure import COLOURS, LONGEST_NAME, Spec, literal
 from gdcore.charts.scene import scene_of
 from gdcore.errors import InputError
 from gdcore.export.document import document
+from gdcore.function_run import AnyRun
 from gdcore.markup import Html, html
-from gdcore.run import BaseRun
 from gdcore.solver.setting import Whole
 
-DOMAINS = ((0, 0.27), (0.365, 0.635), (0.73, 1))  # of the figure's width, for each chart
+GAP = 0.095  # of the figure's width, between two charts
 
 # The frame takes its height from the player, so the player must not take its own from the frame.
 _FRAMED = """
@@ -48,18 +48,21 @@ class Player:
         )
 
 
-def play(run: BaseRun, axes: Sequence[int], log_cost: bool) -> Player:
+def play(run: AnyRun, axes: Sequence[int], log_cost: bool) -> Player:
     scene = _scene(run, axes, log_cost) | {"method": run.method}  # no sliders show α or the rest
-    return Player(document(run.model.formula, _FRAMED, Html(), "openInFrame", scene))
+    return Player(document(run.title, _FRAMED, Html(), "openInFrame", scene))
 
 
-def plot(run: BaseRun, axes: Sequence[int], log_cost: bool) -> go.Figure:
-    """Returns the page's three charts as they stand when playback has ended."""
+def plot(run: AnyRun, axes: Sequence[int], log_cost: bool) -> go.Figure:
+    """Returns the page's charts as they stand when playback has ended."""
     scene = _scene(run, axes, log_cost, filled=True)
-    panels = [scene[name] for name in ("fit", "excess" if log_cost else "cost", "landscape")]
+    names = ("fit", "excess" if log_cost else "cost", "landscape")
+    panels = [scene[name] for name in names if scene[name]]
+    stride = (1 + GAP) / len(panels)
     data: list[Spec] = []
     layout = _layout(run)
-    for panel, suffix, domain in zip(panels, ("", "2", "3"), DOMAINS, strict=True):
+    for place, (panel, suffix) in enumerate(zip(panels, ("", "2", "3"), strict=False)):
+        domain = round(place * stride, 3), round((place + 1) * stride - GAP, 3)
         x, y, own = f"x{suffix}", f"y{suffix}", panel["figure"]["layout"]
         data += [trace | {"xaxis": x, "yaxis": y} for trace in _static_traces(panel["figure"])]
         across, up = own["xaxis"] | {"anchor": y, "domain": domain}, own["yaxis"] | {"anchor": x}
@@ -81,7 +84,7 @@ def _static_traces(chart: Spec) -> Iterator[Spec]:
             yield trace | {a: np.maximum(trace[a], lowest[a]) for a in logs} | {"meta": None}
 
 
-def _scene(run: BaseRun, axes: Sequence[int], log_cost: bool, filled: bool = False) -> Spec:
+def _scene(run: AnyRun, axes: Sequence[int], log_cost: bool, filled: bool = False) -> Spec:
     last = max(1, run.problem.n - 1)
     pair = tuple(Whole(0, last)("Each of axes", j) for j in axes) if np.iterable(axes) else ()
     if len(pair) != 2 or pair[0] == pair[1]:
@@ -103,8 +106,8 @@ def _for_plotly(part: Any) -> Any:
     return COLOURS[variable[1]][0] if variable and variable[1] in COLOURS else part
 
 
-def _layout(run: BaseRun) -> Spec:
-    title = {"text": literal(run.model.formula), "subtitle": {"text": _wrapped(run.method, 200)}}
+def _layout(run: AnyRun) -> Spec:
+    title = {"text": literal(run.title), "subtitle": {"text": _wrapped(run.method, 200)}}
     return {
         "template": "none",
         "title": title | {"x": 0, "xref": "paper", "font": {"size": 16}},

@@ -3,19 +3,14 @@
 The user's names appear in it only as string literals.
 """
 
-import textwrap
 from collections import Counter
 
-from gdcore.arrays import Floats
 from gdcore.explain import notation
 from gdcore.export import script_data
 from gdcore.export.languages import Language
+from gdcore.export.script_writer import Writer, as_script, listed_numbers
 from gdcore.run import BaseRun
-from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
-from gdcore.solver.schedules import SCHEDULES
-from gdcore.solver.stopping import STOPS
-from gdcore.wording import spelt_out
 
 
 def why_no_script(run: BaseRun) -> str | None:
@@ -30,7 +25,7 @@ def why_no_script(run: BaseRun) -> str | None:
 def script(run: BaseRun, language: Language, data_file: str, title: str = "") -> str:
     """The script's text. It stops where the run's history does, should that overflow."""
     writer = _Writer(run, language)
-    paragraphs = [
+    return as_script(
         writer.head(title),
         writer.data(data_file),
         writer.terms(),
@@ -40,32 +35,15 @@ def script(run: BaseRun, language: Language, data_file: str, title: str = "") ->
         writer.measures(),
         writer.loop(),
         writer.results(),
-    ]
-    return "\n\n".join("\n".join(lines).strip() for lines in paragraphs if lines) + "\n"
+    )
 
 
-def _numbers(values: Floats) -> str:
-    return ", ".join(repr(value).removesuffix(".0") for value in values.tolist())
-
-
-class _Writer:
-    """Writes a script. Each public method gives the lines of one paragraph."""
-
+class _Writer(Writer[BaseRun]):
     def __init__(self, run: BaseRun, language: Language) -> None:
-        self.run, self.language = run, language
-        self.model, self.problem, self.settings = run.model, run.problem, run.settings
-        self.rule, self.loss = RULES[run.settings.rule], run.problem.loss
+        super().__init__(run, language)
+        self.model, self.problem, self.loss = run.model, run.problem, run.problem.loss
         self.matrices = ["X"] if run.model.held is None else ["X", "X_held"]
         self.penalised = "penalised * " if run.problem.intercept else ""
-        self.stop = STOPS[run.settings.stop] if run.settings.stop and run.iterations else None
-
-    def _line(self, key: str, /, **values: object) -> str:
-        return self.language.lines[key].format(**values)
-
-    def _code(self, formula: str, **names: str) -> str:
-        language = self.language
-        code = notation.code(formula, {**language.names, **names}, language.prefix)
-        return code.replace(" ** ", language.power)
 
     def _loss_code(self, formula: str, x: str, y: str) -> str:
         language = self.language
@@ -74,20 +52,9 @@ class _Writer:
         )
         return code.replace("X @ theta", self._line("predict", X=x)).replace(" ** ", language.power)
 
-    def _set(self, name: str, value: object) -> str:
-        return f"{name} {self.language.assign} {value}"
-
     def _column(self, index: int, power: int = 1) -> str:
         column = self._line("column", index=index + self.language.first_index)
         return column if power == 1 else f"{column}{self.language.power}{power}"
-
-    def _function(self, name: str, arguments: str, steps: list[str], value: str) -> str:
-        body = "\n    ".join([*steps, self._line("return", value=value)])
-        return self._line("function", name=name, arguments=arguments, body=body)
-
-    def head(self, title: str) -> list[str]:
-        words = spelt_out(f"{title} Gradient descent: {self.run.method}.".strip(), "ascii")
-        return [*(f"# {line}" for line in textwrap.wrap(words, 86)), self._line("imports")]
 
     def data(self, file: str) -> list[str]:
         features, form = self.model.terms.features, script_data.form(self.model)
@@ -101,7 +68,7 @@ class _Writer:
         if form != "inline":
             return [*lines, self._line(form, file=file, rows=rows, columns=columns)]
         written = ",\n    ".join(
-            self._line("row", values=_numbers(row))
+            self._line("row", values=listed_numbers(row))
             for block in script_data.blocks(self.model)
             for row in block
         )
@@ -155,27 +122,6 @@ class _Writer:
         value = notation.times(total, loss.weight / divisor)
         return [*lines, self._function("cost", "X, y, theta", steps, value)]
 
-    def constants(self) -> list[str]:
-        run, settings, n = self.run, self.settings, self.problem.n
-        values: dict[str, object] = {"alpha": run.alpha}
-        if settings.schedule != "constant":
-            values = {"first_alpha": run.alpha, "decay": settings.decay_over(run.iterations)}
-        if self.stop:
-            values["tolerance"] = settings.tolerance
-        if run.stochastic:
-            values |= {"batch_size": settings.batch_size, "steps_per_pass": run.steps_per_pass}
-        values = values | settings.hyperparameters if run.iterations else {}
-        if settings.ridge:
-            values["ridge"] = settings.ridge
-        values["theta"] = zeros = self._line("zeros", n=n)
-        if settings.start is not None:
-            values["theta"] = self._line("vector", values=_numbers(run.thetas[0]))
-        values |= dict.fromkeys(self.rule.remembers if run.iterations else (), zeros)
-        lines = [self._set(*each) for each in values.items()]
-        if settings.ridge and self.problem.intercept:
-            lines.append(self._line("penalised", n=n))
-        return lines
-
     def _gradient(self, x: str, y: str) -> tuple[str, str]:
         """The line that finds the errors of these rows, and the gradient from them."""
         loss, size = self.loss, "m" if x == "X" else self._line("length", of=y)
@@ -194,15 +140,6 @@ class _Writer:
         ridge = "ridge" if self.loss.summed else "ridge / m"
         return f"cost(X, y, theta) + {notation.times(f'{ridge} * {squares}', self.loss.weight / 2)}"
 
-    def _test(self) -> str:
-        """The stopping rule's test, or nothing."""
-        if self.stop is None:
-            return ""
-        # Batch descent has just found the gradient at the start of its pass.
-        gradient = "full_gradient({0})" if self.run.stochastic else "gradient"
-        cost = "full_cost({0})" if self.settings.ridge else "cost(X, y, {0})"
-        return f"{self._code(self.stop.formula, gradient=gradient, cost=cost)} < tolerance"
-
     def measures(self) -> list[str]:
         """The functions of θ alone that the stopping rule, or a run of no steps, calls."""
         lines, test = [], self._test()
@@ -213,37 +150,21 @@ class _Writer:
             lines.append(self._function("full_gradient", "theta", [error], gradient))
         return lines
 
-    def loop(self) -> list[str]:
-        run, settings, test, body = self.run, self.settings, self._test(), []
-        if not run.iterations:
-            return []
-        if "before" in test:
-            note, begins = self._set("before", "theta"), self._line("pass begins")
-            body.append(self._line("if", test=begins, then=note) if run.stochastic else note)
-        if settings.schedule != "constant":
-            passes = "(step - 1) / steps_per_pass" if run.stochastic else "step - 1"
-            rate = self._code(SCHEDULES[settings.schedule].formula, alpha="first_alpha")
-            body += [self._set("passes", passes), self._set("alpha", rate)]
-        if run.stochastic:
-            body.append(self._line("batch"))
-        error, gradient = self._gradient(*("X_batch", "y_batch") if run.stochastic else ("X", "y"))
-        body += [error, self._set("gradient", gradient)]
-        for name, line in self.rule.formula.items():
-            body.append(self._set(name, self._code(line, g="gradient", t="step")))
-        if test:
-            test = self._line("pass ends", test=test) if run.stochastic else test
-            body.append(self._line("if", test=test, then="break"))
-        most = run.steps[-1] if run.overflowed else run.iterations * run.steps_per_pass
-        steps = self._line("steps", steps=most)
-        return [steps, textwrap.indent("\n".join(body), "    "), *self.language.end]
-
-    def results(self) -> list[str]:
-        lines = [self._line("print theta"), self._line("print", value=self._full_cost(), label="J")]
-        if self.model.held is not None:
-            held = "cost(X_held, y_held, theta)"
-            lines.append(self._line("print", value=held, label="J on the held-out rows"))
-        if not self.run.iterations:
-            lines.append(self._line("print gradient"))
-        elif self.stop and self.run.steps[-1]:
-            lines.append(self._line("print", value="step", label="steps"))
+    def constants(self) -> list[str]:
+        lines = [self._set("ridge", self.settings.ridge)] if self.settings.ridge else []
+        lines += super().constants()
+        if self.settings.ridge and self.problem.intercept:
+            lines.append(self._line("penalised", n=self.problem.n))
         return lines
+
+    def _gradient_lines(self) -> list[str]:
+        stochastic = self.run.stochastic
+        error, gradient = self._gradient(*("X_batch", "y_batch") if stochastic else ("X", "y"))
+        return [*[self._line("batch")] * stochastic, error, self._set("gradient", gradient)]
+
+    def _cost_call(self) -> str:
+        return "full_cost({0})" if self.settings.ridge else "cost(X, y, {0})"
+
+    def _printed(self) -> dict[str, str]:
+        held = {"J on the held-out rows": "cost(X_held, y_held, theta)"}
+        return {"J": self._full_cost()} | (held if self.model.held is not None else {})

@@ -6,9 +6,9 @@ from gdcore.charts.figure import Spec
 from gdcore.charts.points import points_of
 from gdcore.charts.scene import scene_of
 from gdcore.charts.slices import Axes
-from gdcore.explain.summary import method
 from gdcore.export import html_tables, variants
 from gdcore.export.document import document
+from gdcore.function_run import AnyRun
 from gdcore.markup import Html, html
 from gdcore.page import limits, typed_numbers
 from gdcore.run import BaseRun
@@ -26,33 +26,38 @@ main { --gd-above: 40px; }
 """
 
 
-def contents(run: BaseRun, data_name: str) -> str:
+def contents(run: AnyRun, data_name: str) -> str:
     """Returns a sentence that says which of the user's data the file holds."""
+    if not isinstance(run, BaseRun):
+        return ""
     drawn = sum(len(points.y) for points in points_of(run.model))
     used = run.rows_used + len(run.held_out)
     rows = f"all {used:,} rows used" if drawn == used else f"{drawn:,} of the {used:,} rows used"
     columns = listed([run.model.target, *run.model.features], 201)
     names = ", with the rows' names" if run.model.has_row_names else ""
-    return f"This file contains {columns} for {rows} from {quoted(data_name)}{names}."
+    source = quoted(data_name) + " and the second table" * (run.model.second is not None)
+    return f"This file contains {columns} for {rows} from {source}{names}."
 
 
-def abilities(runs: Sequence[BaseRun]) -> str:
+def abilities(runs: Sequence[AnyRun]) -> str:
     """Returns sentences that say what the file holds of a race, and what it lets one change."""
     race = f"It holds the race's {len(runs)} runs. " if len(runs) > 1 else ""
+    scalable = variants.can_scale(runs[0])
     if not variants.most_runs(runs[0]):
-        return f"{race}α and scaling are fixed in it: other runs would take too long to compute."
+        fixed = "α and scaling are" if scalable else "α is"
+        return f"{race}{fixed} fixed in it: other runs would take too long to compute."
     whose = " of run 1" if len(runs) > 1 else ""
-    return f"{race}Only α and the scaling{whose} can be changed in it."
+    return f"{race}Only α{' and the scaling' * scalable}{whose} can be changed in it."
 
 
 def standalone_html(
-    runs: Sequence[BaseRun], data_name: str, axes: Axes, log_cost: bool, answers: bool = True
+    runs: Sequence[AnyRun], data_name: str, axes: Axes, log_cost: bool, answers: bool = True
 ) -> str:
     """Returns the saved player's HTML. Without `answers` it has no verdict, limit or exact fit."""
     run, shared = runs[0], variants.SharedParts()
     brief = 0  # how many of the runs have fewer frames
 
-    def stored(first: BaseRun) -> Spec:
+    def stored(first: AnyRun) -> Spec:
         racers = [first, *runs[1:]]
         scene = scene_of(
             racers, axes, log_cost, answers=answers, brief=max(brief, first is not run)
@@ -63,9 +68,12 @@ def standalone_html(
                 for label, (scaled, alpha) in variants.remedies(run, first).items()
             ]
         scene["method"] = capitalised(
-            method(first, without=["alpha"] if variants.most_runs(run) else [])
+            first.method_without(*["alpha"] * bool(variants.most_runs(run)))
         )
-        scene["coefficients"] = html_tables.coefficients_table(first, answers=answers)
+        if isinstance(first, BaseRun):
+            scene["coefficients"] = html_tables.coefficients_table(first, answers=answers)
+        else:
+            scene["coefficients"] = html_tables.function_table(first)
         scene["settings"] = [_settings(each, answers and each is not first) for each in racers]
         scaled, alpha = variants.choice_of(first)
         return {"scale": scaled, "alpha": alpha, "scene": shared.put(scene)}
@@ -77,13 +85,14 @@ def standalone_html(
             shared, brief = variants.SharedParts(), len(runs)
             saved = [stored(run)]
         saved += map(stored, variants.variants(run, answers, shared.has_room))
-    title = f"Gradient descent: {run.model.formula}"
+    title = f"Gradient descent: {run.title}"
     origin = f", from {len(saved)} runs that were computed beforehand" if len(saved) > 1 else ""
+    heading = "Coefficients" if isinstance(run, BaseRun) else "Result"
     body = t"""<h1>{title}</h1>
 <main></main>
 <p>This player works offline{origin}. {abilities(runs)}</p>
 <div id="slides"></div>
-<h2>Coefficients{" of run 1" if len(runs) > 1 else ""}</h2>
+<h2>{heading}{" of run 1" if len(runs) > 1 else ""}</h2>
 <div id="coefficients"></div>
 <h2>Settings</h2>
 <ol id="settings"></ol>
@@ -92,7 +101,7 @@ def standalone_html(
     return document(title, _STYLE + html_tables.TABLE_STYLE, html(body), "openSaved", content)
 
 
-def _settings(run: BaseRun, with_verdict: bool) -> Html:
-    words = f"{run.model.formula}: {run.method}. {run.verdict if with_verdict else ''}"
+def _settings(run: AnyRun, with_verdict: bool) -> Html:
+    words = f"{run.title}: {run.method}. {run.verdict if with_verdict else ''}"
     keywords = ", ".join(f"{key}={value!r}" for key, value in run.settings.changed().items())
     return html(t"{words} <code>{keywords}</code>")

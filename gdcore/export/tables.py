@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable
 
 from gdcore.export.html_tables import fits
+from gdcore.function_run import AnyRun
 from gdcore.run import BaseRun
 
 
@@ -14,7 +15,7 @@ def inert(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
 
 
-def history_csv(run: BaseRun) -> bytes:
+def history_csv(run: AnyRun) -> bytes:
     return run.history.to_csv(index=False).encode()
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from gdcore.charts import sliders
 from gdcore.explain import trials
+from gdcore.function_run import AnyRun
 from gdcore.run import BaseRun
 from gdcore.solver import work
 from gdcore.solver.settings import Settings
@@ -25,33 +26,38 @@ SHORTEST_SHARED = 80  # characters of JSON: a shorter part is not worth a refere
 type Choice = tuple[bool, float]  # whether it is scaled, and α
 
 
-def seconds_each(run: BaseRun) -> float:
+def seconds_each(run: AnyRun) -> float:
     """Returns the estimated time for one more run like this, with its verdict and its scene."""
     problem, descent = run.problem, work.seconds(run.problem, run.settings)
     records = len(work.kept_steps(run.last_step, work.most_costs(problem, run.iterations)))
-    rows = problem.n if problem.quadratic else run.rows_used + len(run.held_out)
+    held = len(run.held_out) if isinstance(run, BaseRun) else 0
+    rows = problem.n if problem.quadratic else problem.m + held
     costs = records * rows * (10 + 0.2 * problem.n) * 1e-9
     verdict = min(trials.SECONDS_IN_ALL, 3 * descent)  # most of its trials are remembered
     return 0.003 + 2e-4 * problem.n + descent + costs + verdict
 
 
-def most_runs(run: BaseRun) -> int:
+def most_runs(run: AnyRun) -> int:
     most = min(MOST_RUNS, int(MOST_SECONDS / seconds_each(run)))
     return most if most >= FEWEST_RUNS else 0
 
 
-def settings_at(run: BaseRun, choice: Choice) -> Settings:
+def can_scale(run: AnyRun) -> bool:
+    return isinstance(run, BaseRun) and bool(run.model.features)
+
+
+def settings_at(run: AnyRun, choice: Choice) -> Settings:
     scaled, alpha = choice
     if scaled == bool(run.settings.scale):
         return run.settings.but(alpha=alpha)
     return run.settings.but(alpha=alpha, scale=scaled, start=None)  # θ lies in another space
 
 
-def choice_of(run: BaseRun) -> Choice:
+def choice_of(run: AnyRun) -> Choice:
     return bool(run.settings.scale), run.alpha
 
 
-def remedies(run: BaseRun, variant: BaseRun) -> dict[str, Choice]:
+def remedies(run: AnyRun, variant: AnyRun) -> dict[str, Choice]:
     """Returns, by label, those of a variant's remedies that lead to another variant of `run`."""
     found = {}
     for remedy in variant.verdict.remedies:
@@ -64,23 +70,23 @@ def remedies(run: BaseRun, variant: BaseRun) -> dict[str, Choice]:
     return found
 
 
-def variants(run: BaseRun, answers: bool, has_room: Callable[[], bool]) -> Iterator[BaseRun]:
+def variants(run: AnyRun, answers: bool, has_room: Callable[[], bool]) -> Iterator[AnyRun]:
     """Yields the other runs, in an order that covers the slider wherever the budget ends."""
     most, made = most_runs(run), {choice_of(run)}
     if not most:
         return
 
-    def make(choice: Choice) -> BaseRun:
+    def make(choice: Choice) -> AnyRun:
         made.add(choice)
-        return BaseRun.of(run.model, settings_at(run, choice))
+        return run.with_settings(settings_at(run, choice))
 
-    other = make((not run.settings.scale, run.alpha))
-    yield other
-    pairs = zip(_slider_choices(run, answers), _slider_choices(other, answers), strict=True)
+    others = [make((not run.settings.scale, run.alpha))] if can_scale(run) else []
+    yield from others
+    pairs = zip(*(_slider_choices(each, answers) for each in (run, *others)), strict=True)
     waiting = deque(choice for pair in pairs for choice in pair)
     if answers:
         waiting.extendleft(
-            choice for each in (other, run) for choice in remedies(run, each).values()
+            choice for each in (*others, run) for choice in remedies(run, each).values()
         )
     while waiting and len(made) <= most and has_room():
         if (choice := waiting.popleft()) not in made:
@@ -90,7 +96,7 @@ def variants(run: BaseRun, answers: bool, has_room: Callable[[], bool]) -> Itera
                 waiting.extendleft(remedies(run, variant).values())
 
 
-def _slider_choices(run: BaseRun, answers: bool) -> Iterator[Choice]:
+def _slider_choices(run: AnyRun, answers: bool) -> Iterator[Choice]:
     """Yields round values of α on the slider: its middle, its quarters and so on, then its ends."""
     places, values = np.transpose(sliders.alpha_slider(run, answers)["knots"])
 

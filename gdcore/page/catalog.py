@@ -13,6 +13,7 @@ from gdcore.data.reading import Table
 from gdcore.data.typed_points import COLUMNS, TypedPoints
 from gdcore.errors import InputError
 from gdcore.page import limits
+from gdcore.page.functions import TypedFunction
 from gdcore.page.view import Experiment
 from gdcore.wording import number
 
@@ -128,8 +129,10 @@ def simulated(simulation: Simulation) -> Dataset:
 _typed: WeakValueDictionary[TypedPoints, Dataset] = WeakValueDictionary()
 
 
-def shared(data: str | Simulation | TypedPoints) -> Dataset:
-    """The table for any data but a visitor's own file."""
+def shared(data: str | Simulation | TypedPoints | TypedFunction) -> Dataset | None:
+    """The table for any data but a visitor's own file. A function has none."""
+    if isinstance(data, TypedFunction):
+        return None
     if isinstance(data, TypedPoints):
         return _typed.get(data) or _typed.setdefault(data, TypedDataset(data))
     return NAMED[data]() if isinstance(data, str) else simulated(data)

@@ -1,6 +1,7 @@
 """From a View and its data to everything that is shown. The page, lessons and downloads call it."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,10 @@ from gdcore.data.datasets import Simulation
 from gdcore.data.model import Model
 from gdcore.data.suggest import Suggestion, first_suggestion
 from gdcore.errors import InputError
+from gdcore.function_run import AnyRun, BaseFunctionRun
+from gdcore.page import function_runs
 from gdcore.page.catalog import Dataset
+from gdcore.page.functions import TypedFunction
 from gdcore.page.runner import Runner
 from gdcore.page.second_file import Paired, SecondFileWanted
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, Experiment, View
@@ -25,22 +29,20 @@ class MissingColumns(InputError):
 
 
 @dataclass(eq=False)
-class Shown:
-    """What there is to show. With a fault or without data, there are no runs."""
+class Shown[Run: AnyRun = BaseRun]:
+    """What there is to show. With a fault there are no runs. A function has no data or model."""
 
     view: View  # with all that was left open filled in, as far as that went
     dataset: Dataset | None
     model: Model | None = None
     fault: InputError | None = None
-    runs: list[BaseRun] = field(
-        default_factory=list
-    )  # the one in the controls, then the pinned ones
+    runs: list[Run] = field(default_factory=list)  # the one in the controls, then the pinned ones
     racers: list[Experiment] = field(default_factory=list)  # the experiment of each run
     aside: dict[Experiment, str] = field(default_factory=dict)  # pins that cannot race, and why
     notes: list[str] = field(default_factory=list)  # about what was left out
 
     @property
-    def run(self) -> BaseRun:
+    def run(self) -> Run:
         return self.runs[0]
 
     @property
@@ -53,12 +55,41 @@ class Shown:
         return self.view.withheld
 
 
-def evaluate(view: View, data: Dataset | None, earlier: Shown | None = None) -> Shown:
+def evaluate(view: View, data: Dataset | None, earlier: Shown[Any] | None = None) -> Shown[Any]:
     """The runs of a View, or else the fault. Those that `earlier` has are not made again."""
-    shown = Shown(view, data)
+    known = earlier.runs if earlier else []
+    if isinstance(view.experiment.data, TypedFunction):
+        return _on_function(view, [run for run in known if isinstance(run, BaseFunctionRun)])
     if data is None:
-        return shown
-    runner = Runner(earlier.runs if earlier else [])
+        return Shown(view, None)
+    return _on_rows(view, data, Runner([run for run in known if isinstance(run, BaseRun)]))
+
+
+def _on_function(view: View, known: list[BaseFunctionRun]) -> Shown[BaseFunctionRun]:
+    shown = Shown[BaseFunctionRun](view, None)
+    try:
+        main, run = function_runs.settled(view.experiment, known)
+    except InputError as error:
+        return replace(shown, fault=error.with_traceback(None))
+    shown.runs, shown.racers, pins = [run], [main], []
+    for pin in view.pins:
+        try:
+            if pin.data != main.data:
+                raise InputError("it is not on this function.")
+            pin, run = function_runs.settled(pin, known)
+            if not any(np.array_equal(run.thetas, other.thetas) for other in shown.runs):
+                shown.runs.append(run)
+                shown.racers.append(pin)
+        except InputError as error:
+            shown.aside[pin] = str(error)
+        pins.append(pin)
+    shown.view = replace(view, experiment=main, pins=tuple(dict.fromkeys(pins)), axes=View.axes)
+    shown.notes = _aside_note(shown)
+    return shown
+
+
+def _on_rows(view: View, data: Dataset, runner: Runner) -> Shown:
+    shown = Shown[BaseRun](view, data)
     try:
         experiment = _with_columns(view.experiment, data)
         pins = [_with_features(pin, experiment) for pin in view.pins]
@@ -209,6 +240,9 @@ def _notes(shown: Shown) -> list[str]:
         notes.append(f"{used:,} of {rows:,} rows used: {rows - used:,} dropped for missing values.")
     if isinstance(shown.dataset, Paired):
         notes += shown.dataset.notes(shown.run.model)
-    if shown.aside:
-        notes.append(f"{count(len(shown.aside), 'pinned run')} cannot race here: see Compare.")
-    return notes
+    return notes + _aside_note(shown)
+
+
+def _aside_note(shown: Shown[Any]) -> list[str]:
+    note = f"{count(len(shown.aside), 'pinned run')} cannot race here: see Compare."
+    return [note] if shown.aside else []

@@ -3,15 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qs, urlencode
+from urllib.parse import parse_qs, quote, unquote, urlencode
 
 from gdcore.data.reading import Reading
 from gdcore.data.reading.options import BY_COLUMN, LISTS
 from gdcore.errors import InputError
+from gdcore.function_run import KEYWORDS
 from gdcore.page.catalog import NAMED
+from gdcore.page.functions import TypedFunction
 from gdcore.page.lessons import LESSONS
 from gdcore.page.sources import SOURCES, Source
 from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, MAX_PINS, TABS, Experiment, View
@@ -25,6 +27,7 @@ MAX_TEXT = 2000  # characters of a typed title, question or answer
 _TEXTS = ("title", "question", "answer")
 _VIEW_KEYS = ("lesson", "revealed", "axes", "cost", "tab", "answers", "v", *_TEXTS)
 _PIN_KEY = re.compile(r"pin(\d+)\.(.+)")
+_FORMULA = re.compile(r"(?<=\bfunction=)[^&]*")
 _NOT_TEXT = ("header", "day_first", "keep_totals", "transpose", "years_from", "leave_out")
 _WORDS = frozendict(true=True, false=False, none=None, auto=None)
 
@@ -47,11 +50,19 @@ def _unclaimed(name: str) -> str:
 
 def to_text(view: View) -> str:
     """The link, without its question mark."""
-    return urlencode(write(view), doseq=True, safe=",;")
+    text = urlencode(write(view), doseq=True, safe=",;")
+    return _FORMULA.sub(lambda formula: formula[0].replace("+", "%20"), text)
 
 
 def from_text(text: str) -> tuple[View, list[str]]:
+    text = _FORMULA.sub(lambda formula: _with_sums(formula[0]), text)
     return read(parse_qs(text.removeprefix("?"), keep_blank_values=True))
+
+
+def _with_sums(formula: str) -> str:
+    """In a link + stands for a space. But whoever types function=x^2+y^2 means a sum."""
+    spaced = "\0".join(map(unquote, formula.split("+")))
+    return quote(re.sub(r"(?<=[\w.)|\]}])\0(?=[\w.(|\[√])", "+", spaced).replace("\0", " "))
 
 
 def lesson_view(name: str) -> View:
@@ -88,9 +99,15 @@ def _keys(experiment: Experiment) -> Query:
         query |= {key: _spelt_override(value) for key, value in vars(data).items()}
     elif not isinstance(data, str):
         query |= {key: [spelt(value)] for key, value in vars(data).items()}
-    query |= {"target": [experiment.target or ""], "features": list(experiment.features or [""])}
+    names: Iterable[str] = KEYWORDS
+    if not isinstance(data, TypedFunction):
+        names = SETTINGS
+        query |= {
+            "target": [experiment.target or ""],
+            "features": list(experiment.features or [""]),
+        }
     values = vars(experiment.settings)
-    return query | {name: [(SETTINGS[name].to_link or spelt)(values[name])] for name in SETTINGS}
+    return query | {name: [(SETTINGS[name].to_link or spelt)(values[name])] for name in names}
 
 
 def _data_key(experiment: Experiment) -> str:
@@ -251,6 +268,8 @@ def change_experiment(experiment: Experiment, key: str, values: list[str]) -> Ex
         return replace(opened, auto=left_open) if source.columns else opened
     if key and key == _data_key(experiment):
         return experiment.but(data=SOURCES[experiment.source].from_text(text))
+    if isinstance(data, TypedFunction) and key not in (*KEYWORDS, "auto"):
+        raise InputError("there is no such key for a function.")
     if key == "target":
         return experiment.but(target=text or None)
     if key == "features":

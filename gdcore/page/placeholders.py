@@ -5,12 +5,13 @@ Stored lessons rely on every name here, so one may be added but never changed.
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from gdcore.errors import InputError
+from gdcore.function_run import AnyRun, BaseFunctionRun
 from gdcore.page.evaluate import Shown
 from gdcore.run import BaseRun
 from gdcore.wording import listed, number, quoted, roughly
@@ -63,9 +64,18 @@ OF_A_TERM = frozendict[str, Callable[[BaseRun, int], float | None]](
     exact=lambda run, index: run.exact.iloc[index],
     first_step=_after_first_step,
 )
+OF_A_FUNCTIONS_RUN = frozendict[str, Callable[[Any], str | None]](
+    {name: OF_A_RUN[name] for name in ("cost", "least_cost", "limit")},
+    iterations_needed=lambda run: _count(run.arrival),
+)
+OF_A_VARIABLE = frozendict[str, Callable[[BaseFunctionRun, int], float | None]](
+    coefficient=lambda run, index: run.theta[index],
+    exact=lambda run, index: run.point and run.point.theta[index],
+    first_step=lambda run, index: run.thetas[1, index] if len(run.steps) > 1 else None,
+)
 
 
-def fill(text: str, shown: Shown) -> str:
+def fill(text: str, shown: Shown[Any]) -> str:
     """Returns the text with its placeholders filled. Raises InputError if one has no value."""
 
     def value(match: re.Match[str]) -> str:
@@ -84,22 +94,35 @@ def escaped(text: str) -> str:
     return re.sub(rf"\{{{_INSIDE}\}}", r"{\g<0>}", text)
 
 
-def _run(shown: Shown, place: int) -> BaseRun:
+def _run(shown: Shown[AnyRun], place: int) -> AnyRun:
     experiments = [shown.view.experiment, *shown.view.pins]
     if place >= len(experiments) or experiments[place] not in shown.racers:
         raise InputError("there is no such run. Add it to the link, or remove the placeholder.")
     return shown.runs[shown.racers.index(experiments[place])]
 
 
-def _value(run: BaseRun, name: str, term: str | None) -> str:
-    if term is None and name in OF_A_RUN:
-        text = OF_A_RUN[name](run)
-    elif term is not None and name in OF_A_TERM:
-        if term not in run.terms:
-            raise InputError(f"there is no term {quoted(term)}. Use {listed(run.terms, 12)}.")
-        text = _number(OF_A_TERM[name](run, run.terms.index(term)))
+def _value(run: Any, name: str, term: str | None) -> str:
+    if isinstance(run, BaseFunctionRun):
+        return _from(OF_A_FUNCTIONS_RUN, OF_A_VARIABLE, run, run.variables, name, term)
+    return _from(OF_A_RUN, OF_A_TERM, run, run.terms, name, term)
+
+
+def _from(
+    of_a_run: Mapping[str, Callable[[Any], str | None]],
+    of_a_term: Mapping[str, Callable[[Any, int], float | None]],
+    run: AnyRun,
+    terms: list[str],
+    name: str,
+    term: str | None,
+) -> str:
+    if term is None and name in of_a_run:
+        text = of_a_run[name](run)
+    elif term is not None and name in of_a_term:
+        if term not in terms:
+            raise InputError(f"there is no term {quoted(term)}. Use {listed(terms, 12)}.")
+        text = _number(of_a_term[name](run, terms.index(term)))
     else:
-        names = ", ".join([*OF_A_RUN, *(f"{each}:TERM" for each in OF_A_TERM)])
+        names = ", ".join([*of_a_run, *(f"{each}:TERM" for each in of_a_term)])
         raise InputError(f"use one of {names}. To show the braces, double them.")
     if text is None:
         raise InputError("this run has no such number. Change the link, or remove the placeholder.")

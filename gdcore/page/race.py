@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from gdcore.explain import stops
 from gdcore.explain.summary import batch_name, loss_name
+from gdcore.function_run import AnyRun
 from gdcore.page.view import Experiment
 from gdcore.run import BaseRun
 from gdcore.solver import work
@@ -27,7 +29,7 @@ _METHOD = (
     "seed",
 )
 
-Preset = Callable[[Experiment, BaseRun], list[Experiment]]
+Preset = Callable[[Experiment, Any], list[Experiment]]
 
 
 def usual_batch_sizes(rows: int) -> tuple[None, int, int]:
@@ -36,7 +38,7 @@ def usual_batch_sizes(rows: int) -> tuple[None, int, int]:
 
 
 def _afresh(
-    experiment: Experiment, run: BaseRun, variants: list[dict[str, Any]]
+    experiment: Experiment, run: AnyRun, variants: list[dict[str, Any]]
 ) -> list[Experiment]:
     """The variants of this model, for one number of passes, each at an α still to be chosen."""
     model = experiment.settings.but(
@@ -61,9 +63,12 @@ def _batch_sizes(experiment: Experiment, run: BaseRun) -> list[Experiment]:
     return _afresh(experiment, run, [{"batch_size": size} for size in sizes])
 
 
-def _rules(experiment: Experiment, run: BaseRun) -> list[Experiment]:
-    size = experiment.settings.batch_size
-    return _afresh(experiment, run, [{"batch_size": size, "rule": rule} for rule in RULES])
+def _rules(experiment: Experiment, run: AnyRun) -> list[Experiment]:
+    settings = experiment.settings
+    # A function's start is half of the exercise.
+    name = "batch_size" if isinstance(run, BaseRun) else "start"
+    kept = {name: getattr(settings, name)}
+    return _afresh(experiment, run, [kept | {"rule": rule} for rule in RULES])
 
 
 PRESETS: frozendict[str, Preset] = frozendict(
@@ -75,23 +80,24 @@ PRESETS: frozendict[str, Preset] = frozendict(
 )
 
 
-def _traits(run: BaseRun) -> dict[str, str]:
+def presets(run: AnyRun) -> dict[str, Preset]:
+    """Those that suit this run."""
+    has_rows = isinstance(run, BaseRun)
+    return {label: preset for label, preset in PRESETS.items() if has_rows or preset is _rules}
+
+
+def _traits(run: AnyRun) -> dict[str, str]:
     """Each thing in which runs can differ, in words. What does not affect this run is left out."""
     settings = run.settings
-    start = ", ".join(number(value, 3) for value in settings.start or ())
+    start = ", ".join(number(value, 3) for value in run.thetas[0])
     traits = {
         "rule": RULES[settings.rule].label,
-        "batch_size": batch_name(run),
-        "scale": SCALINGS[settings.scale].name,
-        "features": " + ".join(run.model.features),
-        "degree": f"degree {settings.degree}",
-        "intercept": "with an intercept" if settings.intercept else "no intercept",
-        "loss": loss_name(settings),
-        "ridge": f"λ = {number(settings.ridge)}" if settings.ridge else "no penalty",
+        **(_model_traits(run) if isinstance(run, BaseRun) else {}),
         "schedule": "constant α",
         "alpha": f"α = {number(run.alpha, 6)}",
         "iterations": count(run.iterations, "pass"),
-        "start": f"from ({start})" if start else "from 0",
+        "stop": f"until {stops.condition(settings)}" if settings.stop else "no stopping rule",
+        "start": f"from ({start})" if run.thetas[0].any() else "from 0",
     }
     if settings.schedule != "constant":
         rate = "" if settings.decay is None else f" {number(settings.decay)}"
@@ -104,7 +110,20 @@ def _traits(run: BaseRun) -> dict[str, str]:
     return traits
 
 
-def labels(runs: Sequence[BaseRun]) -> list[str]:
+def _model_traits(run: BaseRun) -> dict[str, str]:
+    settings = run.settings
+    return {
+        "batch_size": batch_name(run),
+        "scale": SCALINGS[settings.scale].name,
+        "features": " + ".join(run.model.features) or "no features",
+        "degree": f"degree {settings.degree}",
+        "intercept": "with an intercept" if settings.intercept else "no intercept",
+        "loss": loss_name(settings),
+        "ridge": f"λ = {number(settings.ridge)}" if settings.ridge else "no penalty",
+    }
+
+
+def labels(runs: Sequence[AnyRun]) -> list[str]:
     """Each run named by what sets it apart from the others."""
     traits = [_traits(run) for run in runs]
 

@@ -52,7 +52,9 @@ class Runner:
             _counted.add(problem)
 
         work.check_work(problem, settings)  # before it waits for a turn
-        seconds = work.seconds(problem, settings) * (1 if settings.iterations else OPEN_PASSES)
+        seconds = work.seconds(problem, settings) * (
+            OPEN_PASSES if settings.iterations is None else 1
+        )
         nbytes = work.bytes_needed(problem, settings)
         limits.check_visitor(held + copy + nbytes)
         with limits.turn(seconds, nbytes):

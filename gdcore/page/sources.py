@@ -7,9 +7,10 @@ from typing import Any
 from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.data.typed_points import TypedPoints
+from gdcore.page.functions import TypedFunction
 
 # A string is the name of a data set on the server.
-Data = str | TypedPoints | Reading | Simulation
+Data = str | TypedFunction | TypedPoints | Reading | Simulation
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,12 @@ class Source:
 
 # By the value of a link's `data`, in the picker's order.
 SOURCES = frozendict(
+    function=Source(
+        "A function",
+        TypedFunction(),
+        key="function",
+        from_text=TypedFunction.of,
+    ),
     typed=Source(
         "Type points",
         TypedPoints(),

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from gdcore.errors import InputError
+from gdcore.function_run import BaseFunctionRun
 from gdcore.page import actions, links, point_edits
 from gdcore.page.view import View
 from gdcore.visit.snapshot import PlayerAction, Snapshot
@@ -77,6 +78,8 @@ def _with_keys(message: Any, now: Snapshot) -> View:
         view = actions.set_keys(now.view, keys, bool(message.get("dragging")))
     if list(keys) == ["start"] and now.shown.runs:
         actions.check_start(view, now.shown.run.problem.n)
+        if isinstance(run := now.shown.run, BaseFunctionRun):  # it must lie in the domain
+            run.problem.start(view.experiment.settings)
     return view
 
 

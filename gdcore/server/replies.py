@@ -22,6 +22,7 @@ from gdcore.charts.scene import changes, refusal, scene_of, typed_points
 from gdcore.charts.sliders import SLIDERS
 from gdcore.data.typed_points import MOST_POINTS, TypedPoints
 from gdcore.page.evaluate import Shown
+from gdcore.solver.formula.problem import StartError
 from gdcore.solver.settings import SETTINGS
 from gdcore.solver.work import TooMuchWork
 from gdcore.visit.screen import Screen
@@ -128,8 +129,10 @@ def _scene(shown: Shown, dragged: tuple[str, ...], window: Window | None) -> dic
     view = shown.view
     if shown.fault:
         most = shown.fault.iterations if isinstance(shown.fault, TooMuchWork) else None
-        remedies = [(f"Run {most:,}", {"iterations": most})] if most else []
-        return refusal(str(shown.fault), remedies, view.experiment.settings, dragged)
+        remedies: dict[str, Any] = {f"Run {most:,}": {"iterations": most}} if most else {}
+        if isinstance(shown.fault, StartError):
+            remedies = {"Choose a start for me": {"start": None}}
+        return refusal(str(shown.fault), remedies.items(), view.experiment.settings, dragged)
     return scene_of(
         shown.runs, view.axes, view.log_cost, asking=view.asking, answers=not view.answers_hidden,
         case=dict(view.case) or None, rivals=view.rivals, dragged=dragged, window=window,

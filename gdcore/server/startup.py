@@ -21,7 +21,8 @@ from gdcore.errors import InputError
 from gdcore.page import class_folder, limits
 from gdcore.page.catalog import mtcars
 from gdcore.page.evaluate import evaluate
-from gdcore.page.view import OPENING, View
+from gdcore.page.functions import TypedFunction
+from gdcore.page.view import OPENING, Experiment, View
 from gdcore.server import patches
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
@@ -51,9 +52,13 @@ def _warm_up() -> None:
     assets.plotly_gzipped()
     evaluate(View(), mtcars())
     time.sleep(FIRST_PAGE_SECONDS)
+    function = Experiment(TypedFunction())
+    evaluate(View(function), None)  # which loads SymPy
     for (name, loss), rule, size in product(LOSSES.items(), RULES, (None, 1)):
         model = OPENING.but(target="am" if loss.classifies else "mpg", loss=name)
         evaluate(View(model.but(alpha=0.01, iterations=1, rule=rule, batch_size=size)), mtcars())
+    for rule in RULES:
+        evaluate(View(function.but(rule=rule)), None)
 
 
 async def _tidy_up() -> None:

@@ -44,7 +44,7 @@ def points_table() -> None:
     _mount("points", "points", {})
 
 
-def live(key: str, html: Callable[[Shown], str]) -> None:
+def live(key: str, html: Callable[[Shown[Any]], str]) -> None:
     """Places HTML that follows the run with no rerun. `html` must call no Streamlit."""
     state.record(live=state.session().visit.screen.live | {key: html})
     _mount("live", key, {})

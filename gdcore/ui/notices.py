@@ -6,6 +6,7 @@ from gdcore.data.suggest import FEWEST_FOR_CLASSES
 from gdcore.page.evaluate import Shown
 from gdcore.page.limits import NoRoom
 from gdcore.page.second_file import SecondFileWanted
+from gdcore.solver.formula.problem import StartError
 from gdcore.solver.holdout import SECOND_FILE, HoldoutError
 from gdcore.solver.work import TooMuchWork
 from gdcore.ui import lesson, state
@@ -53,7 +54,7 @@ def _subjects(now: Snapshot) -> object:
 
 
 def _wants_logistic(shown: Shown) -> bool:
-    if not shown.runs or shown.run.problem.loss.classifies:
+    if not (shown.runs and shown.model) or shown.run.problem.loss.classifies:
         return False
     return len(shown.run.model.table) >= FEWEST_FOR_CLASSES and shown.run.model.two_valued
 
@@ -76,6 +77,8 @@ def _fault(shown: Shown) -> None:
         st.button("Try again", on_click=action(state.change_view))  # a copy is evaluated anew
     elif shown.model is not None and shown.view.experiment.settings.start is not None:
         st.button("Start from θ = 0", on_click=action(state.adopt, start=None))
+    elif isinstance(shown.fault, StartError):
+        st.button("Choose a start for me", on_click=action(state.change, start=None))
     wants_file = shown.view.experiment.settings.holdout == SECOND_FILE
     if isinstance(shown.fault, HoldoutError) or (wants_file and isinstance(shown.fault, NoRoom)):
         st.button("Hold out no rows", on_click=action(state.change, holdout=0.0))

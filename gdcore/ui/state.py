@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import streamlit as st
 
@@ -45,7 +45,7 @@ def rerun(whole: bool = True) -> Iterator[None]:
     """Surrounds the whole page, or a part of it that may rerun alone."""
     if "session" not in st.session_state:  # later the browser tells the channel of Back
         query = {key: st.query_params.get_all(key) for key in st.query_params}
-        st.session_state["session"] = Session(Visit(urlencode(query, doseq=True)))
+        st.session_state["session"] = Session(Visit(urlencode(query, doseq=True, quote_via=quote)))
     current: Session = st.session_state["session"]
     if current.in_rerun:  # a part, within the whole
         yield
@@ -92,7 +92,7 @@ def yield_to_newer() -> None:
     st.session_state.get("session")
 
 
-def shown() -> Shown:
+def shown() -> Shown[Any]:
     """Returns the evaluation of the newest View."""
     _snapshot.set(session().visit.evaluated(yield_to_newer))
     return snapshot().shown

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from gdcore.data.typed_points import TypedPoints
 from gdcore.page import links
 from gdcore.page.evaluate import Shown
+from gdcore.page.functions import TypedFunction
 from gdcore.page.view import OPENING, Experiment, View
 from gdcore.solver.work import TooMuchWork
 from gdcore.visit.file import File
@@ -29,7 +31,7 @@ class Snapshot:
     """A visit between two actions. Add a field here for whatever both connections must see."""
 
     view: View
-    shown: Shown  # the last evaluation, which may be of an earlier View
+    shown: Shown[Any]  # the last evaluation, which may be of an earlier View
     number: int = 0  # each action adds one
     file: File | None = None  # the upload in use
     faults: tuple[str, ...] = ()  # shown until the next action
@@ -76,7 +78,7 @@ class Snapshot:
 
     def with_result(self, of: Snapshot, shown: Shown) -> Snapshot:
         """Returns a copy with the evaluation of `of`, whose View it takes if that is still ours."""
-        stays = self.has_charts and _player_can_mend(self.shown, shown)
+        stays = self.has_charts and _keeps_charts(self.shown, shown)
         after = replace(self, shown=shown, has_charts=bool(shown.runs) or stays)
         if self.view is not of.view or self.file is not of.file:
             return after
@@ -86,7 +88,7 @@ class Snapshot:
         return replace(after, view=shown.view)
 
 
-def _player_can_mend(before: Shown, now: Shown) -> bool:
-    """Whether a slider can shorten the run that was refused, or a hand can move its points."""
-    typed = all(isinstance(each.view.experiment.data, TypedPoints) for each in (before, now))
-    return typed or isinstance(now.fault, TooMuchWork)
+def _keeps_charts(before: Shown, now: Shown) -> bool:
+    """Whether a slider can shorten the run that was refused, or the visitor is in mid-edit."""
+    kinds = {type(each.view.experiment.data) for each in (before, now)}
+    return kinds in ({TypedPoints}, {TypedFunction}) or isinstance(now.fault, TooMuchWork)

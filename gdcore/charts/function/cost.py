@@ -34,9 +34,7 @@ def cost_panels(
             j = "run 1's J" if len(runs) > 1 else "J"
             note = f"Only the first steps are shown: {j} goes on to {number(run.cost, 2)}."
     end = max(end, 1)
-    across = figure.axis(
-        "iteration", [-0.035 * end, 1.04 * end], **{"dtick": 1} if end <= 6 else {}
-    )
+    across = cost.counting_axis("iteration", end, whole=True)
 
     def panel(name: str, series: str, upright: Spec, floor: float, still: list[Spec]) -> Spec:
         moved = []

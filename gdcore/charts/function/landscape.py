@@ -21,7 +21,7 @@ OFF_THE_CHART = 1000  # times its height: a browser is slow to draw a line that 
 
 
 def landscape_panel(
-    runs: Sequence[FormulaRecord], histories: Sequence[History], asking: bool, answers: bool
+    runs: Sequence[FormulaRecord], histories: Sequence[History], asking: bool
 ) -> Spec:
     problem, window = runs[0].problem, window_of(runs, asking)
     axes = [

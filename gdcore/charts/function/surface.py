@@ -7,7 +7,7 @@ import numpy as np
 from gdcore.charts import cost_surface
 from gdcore.charts.figure import Spec, literal
 from gdcore.charts.function.histories import history
-from gdcore.charts.function.landscape import height_range
+from gdcore.charts.function.landscape import height_range, landscape_panel
 from gdcore.charts.function.window import heights, records_near, window_of
 from gdcore.solver.formula.record import FormulaRecord
 
@@ -16,6 +16,9 @@ GRID = 61
 
 def surface_panel(runs: Sequence[FormulaRecord]) -> Spec:
     problem = runs[0].problem
+    if problem.n == 1:
+        note = "With one variable, J is a curve and not a surface."
+        return landscape_panel(runs, [], asking=False) | {"title": "Surface", "note": note}
     x, y = (np.linspace(*span, GRID) for span in window_of(runs))
     z = heights(problem, x, y)
     paths = {}

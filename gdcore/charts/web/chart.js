@@ -18,7 +18,7 @@ function distanceToSegment({ x, y }, from, to) {
 }
 
 export class Chart {
-  tools = ["zoom2d", "pan2d"];
+  tools = ["zoom2d", "pan2d", "zoomOut2d"];
   fill = () => ({}); // gives a moving trace's data
   onDraw = () => {};
   onClick = () => {}; // gets the place, and whether anything that answers a hover or a drag is there

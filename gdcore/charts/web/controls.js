@@ -229,10 +229,13 @@ export class TypedStart {
   }
 
   show(start, pending) {
-    const { typing, hint } = this.parts;
+    const { typing, hint, starting, reset } = this.parts;
     this.start = start;
     typing.hidden = !(start && (this.asked || start.chosen));
     hint.hidden = !start || !typing.hidden;
-    if (start && !pending) this.box.show(start.text);
+    if (!start) return;
+    setText(starting, `Start ${start.name}`);
+    reset.hidden = !start.resets;
+    if (!pending) this.box.show(start.text);
   }
 }

@@ -49,7 +49,7 @@ export default `
 </span>
 <span class="gd-hint">Drag the start, or <button type="button" class="gd-type">type it</button>. </span>
 <span class="gd-typing">
-  <label>Start θ <input type="text" data-box="start" autocomplete="off" autocapitalize="off" spellcheck="false" /></label>
+  <label><span class="gd-starting"></span><input type="text" data-box="start" autocomplete="off" autocapitalize="off" spellcheck="false" /></label>
   <button type="button" class="gd-reset" aria-label="Start from θ = 0 again">Back to 0</button>
 </span>
 `;

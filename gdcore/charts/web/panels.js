@@ -45,6 +45,7 @@ export class Panels {
   show(scene, logCost, held, moved) {
     const panels = { ...scene, cost: logCost ? scene.excess : scene.cost };
     this.root.classList.toggle("gd-four", Boolean(scene.beside));
+    this.root.classList.toggle("gd-two", !scene.fit);
     if (!panels[this.chosen]) this.choose("landscape", this.enlarged);
     for (const [name, chart] of Object.entries(this.charts)) {
       chart.figure.hidden = this.switches[name].hidden = !panels[name];

@@ -4,7 +4,9 @@ import { indexAt, number, setChanged, setText, WHOLE } from "./basics.js";
 import { onSlide } from "./controls.js";
 import { coefficientsAt } from "./traces.js";
 
-function equation({ opening, terms, closing }, coefficients) {
+// A function has `names` for its variables, and a model `terms` for its coefficients.
+function equation({ names, opening, terms, closing }, coefficients) {
+  if (names) return names.map((name, j) => `${name} = ${number(coefficients[j])}`).join(", ");
   const parts = terms.slice(0, 9).map((term, j) => {
     const b = coefficients[j];
     return (j ? `${b < 0 ? "−" : "+"}\u00a0${number(Math.abs(b))}` : number(b)) + (term && `·${term}`);

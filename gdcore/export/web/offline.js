@@ -35,6 +35,7 @@ class Saved {
     this.scaling = add(label, "input", { type: "checkbox" });
     this.scaling.onchange = () => this.act({ set: { scale: this.scaling.checked } });
     this.scalingName = add(label, "span");
+    label.hidden = runs.every(({ scale }) => scale === this.scale);
     document.querySelector("main").append(this.player.root);
     document.querySelector("#slides").append(new Slides(this.player).root);
     DARK.addEventListener("change", () => this.player.show({}, this.theme));
@@ -55,10 +56,11 @@ class Saved {
     const alike = this.runs.filter(({ scale }) => scale === this.scale);
     const stops = alike.map((run) => run.alpha);
     const run = alike[stops.indexOf(nearest(stops, this.alpha))];
+    const kind = alike.length === this.runs.length ? "" : this.scale ? "scaled " : "raw ";
     let notice = null;
     if (!usable) notice = "α must be a number above 0, such as 0.01, with no thousands mark.";
     else if (typed(run.alpha, 10) !== typed(this.alpha, 10)) {
-      notice = `This file has no ${this.scale ? "scaled" : "raw"} run at α = ${shown(this.alpha, 10)}, so it shows the nearest.`;
+      notice = `This file has no ${kind}run at α = ${shown(this.alpha, 10)}, so it shows the nearest.`;
     }
     this.show(this.open(run.scene), stops, { notice, dragged: dragging ? ["alpha"] : [] });
   }

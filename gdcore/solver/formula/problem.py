@@ -16,6 +16,21 @@ from gdcore.solver.trajectory import MAX_COST
 from gdcore.wording import count, joined, number, subscript
 
 NUDGE = 1e-5  # of θ's size: the distance over which curvature is measured
+USUAL_STARTS = (
+    (1, 1),
+    (2, 1),
+    (1, 2),
+    (0.5, 0.5),
+    (-1, -1),
+    (-1, 1),
+    (1, -1),
+    (10, 10),
+    (-10, -10),
+)
+
+
+class StartError(InputError):
+    """The start does not suit the function."""
 
 
 class FormulaProblem:
@@ -46,17 +61,24 @@ class FormulaProblem:
         return f"{names} = {values}" if self.n == 1 else f"({names}) = ({values})"
 
     def start(self, settings: Settings) -> Floats:
-        """The given start, or 1 for each variable: many functions are level at 0."""
-        start = np.ones(self.n) if settings.start is None else np.array(settings.start)
+        """The given start, or else the first usual one at which J has a value and a slope."""
+        start = self._usual_start if settings.start is None else np.array(settings.start)
         if len(start) != self.n:
-            raise InputError(
+            raise StartError(
                 f"start has {count(len(start), 'number')}, but this function needs {self.n}: "
                 f"{joined(self.names)}."
             )
         if not abs(cost := self.costs(start[None])[0]) < MAX_COST:
             fault = "not defined" if np.isnan(cost) else "infinite, or too large,"
-            raise InputError(f"J is {fault} at the start, {self.place(start)}. Choose another.")
+            raise StartError(f"J is {fault} at the start, {self.place(start)}. Choose another.")
         return start
+
+    @cached_property
+    def _usual_start(self) -> Floats:
+        starts = np.array(USUAL_STARTS, float)[:, : self.n]
+        values = self.program(starts)
+        usable = (abs(values) < MAX_COST).all(axis=1)
+        return np.array(starts[np.argmax(2 * usable + (usable & values[:, 1:].any(axis=1)))])
 
     def costs(self, thetas: Floats) -> Floats:
         """J for each θ: NaN where it is not defined."""

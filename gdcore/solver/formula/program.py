@@ -86,9 +86,9 @@ class Program:
                 return self._places[name]
             case ast.Constant(int(value) | float(value)):
                 return self._kept(value, value)
-            case ast.BinOp(left, ast.Pow(), ast.Constant(2 | 3 | 4 as times)):  # pow is slow
+            case ast.BinOp(left, ast.Pow(), ast.Constant(int(times))) if 2 <= times <= 4:
                 power = base = self._place(left)
-                for _ in range(int(times) - 1):
+                for _ in range(times - 1):  # which is quicker than pow
                     power = self._result(0, power, base)
                 return power
             case ast.BinOp(left, operator, right):

@@ -16,7 +16,7 @@ from gdcore.solver.trajectory import MAX_COST, BaseTrajectory
 
 type Ending = Literal["arrived", "outside", "falling", "rising", "hopping", "wandering", "underway"]
 
-_STATUS: frozendict[Ending, Status] = frozendict(
+_STATUS: frozendict[str, Status] = frozendict(
     arrived="converged", outside="diverged", falling="diverged", rising="diverged",
     hopping="hovering", wandering="hovering", underway="unfinished",
 )  # fmt: skip

@@ -5,15 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from gdcore.page import catalog
-from gdcore.page.catalog import Dataset
 from gdcore.page.evaluate import Shown
+from gdcore.page.functions import TypedFunction
 from gdcore.page.view import TABS
 from gdcore.ui import lesson, state, widgets
 from gdcore.ui.sidebar import controls, share, sources
 from gdcore.visit.screen import Aspect
 from gdcore.visit.snapshot import Snapshot
-
-type Part = Callable[[Dataset], None]
 
 
 def show() -> Shown:
@@ -30,11 +28,13 @@ def show() -> Shown:
             part = st.fragment(_part) if quick else _boxed_part
             part(sources.column_controls, _columns, shown.dataset)
             part(controls.descent_controls, _all_but_the_players_own, shown.dataset)
+        elif isinstance(shown.view.experiment.data, TypedFunction):
+            _boxed_part(controls.method_controls, _all_but_the_players_own, None)
         share.controls(shown)
     return shown
 
 
-def _part(draw: Part, aspect: Aspect, dataset: Dataset) -> None:
+def _part[T](draw: Callable[[T], None], aspect: Aspect, dataset: T) -> None:
     """Draws a part. When it reruns alone, the channel sees to whatever else has changed."""
     with state.rerun(whole=False):
         widgets.apply_controls()
@@ -42,7 +42,7 @@ def _part(draw: Part, aspect: Aspect, dataset: Dataset) -> None:
         draw(dataset)
 
 
-def _boxed_part(draw: Part, aspect: Aspect, dataset: Dataset) -> None:
+def _boxed_part[T](draw: Callable[[T], None], aspect: Aspect, dataset: T) -> None:
     """Draws a part in a container, as a fragment is, so that its controls keep the focus."""
     with st.container():
         _part(draw, aspect, dataset)
@@ -64,4 +64,4 @@ def _columns(now: Snapshot) -> object:
 
 
 def _all_but_the_players_own(now: Snapshot) -> object:
-    return now.view.experiment.settings.but(alpha=None, iterations=None, start=None)
+    return now.view.experiment.settings.but(alpha=None, iterations=None, start=None, momentum=0)

@@ -62,10 +62,18 @@ def descent_controls(dataset: Dataset) -> None:
     if group.open:
         with group:
             _model_controls(settings, dataset)
+    method_controls(dataset)
+
+
+def method_controls(dataset: Dataset | None) -> None:
+    """Draws the Method group. A function has no `dataset`, and so no batches."""
+    settings = state.experiment().settings
     group = st.expander("Method", key="method", on_change="rerun")
     if group.open:
         with group:
-            _method_controls(settings, len(dataset.frame))
+            if dataset is not None:
+                _batch_controls(settings, len(dataset.frame))
+            _rule_controls(settings)
 
 
 def _model_controls(settings: Settings, dataset: Dataset) -> None:
@@ -84,7 +92,7 @@ def _model_controls(settings: Settings, dataset: Dataset) -> None:
     setting_control("intercept")
 
 
-def _method_controls(settings: Settings, rows: int) -> None:
+def _batch_controls(settings: Settings, rows: int) -> None:
     size = settings.batch_size
     sizes = dict(zip(_BATCHES, usual_batch_sizes(rows), strict=True))
     kind = "batch" if size is None else "stochastic" if size == 1 else "mini-batch"
@@ -100,14 +108,17 @@ def _method_controls(settings: Settings, rows: int) -> None:
     if size is not None and settings.shuffle:
         setting_control("seed")
 
+
+def _rule_controls(settings: Settings) -> None:
     setting_control("rule")
     for name, value in settings.hyperparameters.items():
-        setting_control(name, value)
+        if name != "momentum":  # which has a slider in the player
+            setting_control(name, value)
 
     setting_control("schedule")
     if settings.schedule != "constant":
         law = notation.plain(SCHEDULES[settings.schedule].formula, {"alpha": "α", "passes": "t"})
-        why = plain(f"After t passes over the data, the rate is {law}.")
+        why = plain(f"After t iterations or epochs, the rate is {law}.")
         setting_control("decay", placeholder="To 1% of α by the end", help=why)
 
     setting_control("stop")

@@ -7,12 +7,14 @@ import streamlit as st
 from gdcore.data.datasets import SIMULATION_LIMITS, Simulation
 from gdcore.data.reading import Reading
 from gdcore.data.typed_points import TypedPoints
-from gdcore.page import actions, links
+from gdcore.page import actions, function_runs, links
 from gdcore.page.catalog import Dataset
+from gdcore.page.functions import CLASSICS, TypedFunction
 from gdcore.page.view import Experiment, View
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.settings import Settings
 from gdcore.ui import components, state
+from gdcore.ui.sidebar import function
 from gdcore.ui.uploads import uploader
 from gdcore.ui.widgets import control, number_box
 from gdcore.visit.snapshot import Snapshot
@@ -40,6 +42,8 @@ def data_controls() -> None:
             _simulation_controls(experiment.data)
         elif isinstance(experiment.data, TypedPoints):
             components.points_table()
+        elif isinstance(experiment.data, TypedFunction):
+            function.controls(experiment.data)
 
 
 def _switch(source: str) -> None:
@@ -48,6 +52,8 @@ def _switch(source: str) -> None:
     def switch(now: Snapshot) -> Snapshot:
         now = now.with_source_kept()
         opening = links.change_experiment(Experiment(), "data", [source])
+        if isinstance(opening.data, TypedFunction):
+            opening = function_runs.with_classic(View(opening), next(iter(CLASSICS))).experiment
         experiment = now.earlier.get(source, opening)
         pins = () if now.view.lesson else None  # a lesson's pins are not the visitor's own
         return now.with_view(now.view.showing(experiment, pins))
@@ -87,6 +93,7 @@ def column_controls(dataset: Dataset) -> None:
     def set_target(name: str) -> None:
         # Choosing the only feature as the target swaps the two.
         rest = [f for f in features if f != name] or ([target] if target and features else None)
+        rest = [] if state.experiment().features == () else rest
         loss = state.experiment().settings.loss
         if LOSSES[loss].classifies and not dataset.two_valued(name):
             loss = Settings.loss

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from gdcore.arrays import Ints
 from gdcore.charts.coefficient_paths import coefficient_paths_panel
 from gdcore.charts.frames import frames
 from gdcore.errors import InputError
@@ -21,10 +22,12 @@ from gdcore.solver import descent, work
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.schedules import SCHEDULES
-from gdcore.solver.settings import SETTINGS
+from gdcore.solver.settings import SETTINGS, Settings
 from gdcore.ui import components, state
 from gdcore.ui.widgets import busy, control, plain
 from gdcore.wording import number, subscript
+
+type Function = Callable[..., Any]
 
 MOST_ROWS, MOST_CELLS = 100, 4000  # in the table of errors
 
@@ -39,8 +42,7 @@ _STYLE = """<style>
 
 def show(shown: Shown) -> None:
     run = shown.run
-    step = _step_control(run)
-    st.html(_STYLE)
+    step = step_control(run.steps[frames(run)])
     with st.container(), np.errstate(all="ignore"):  # one element, so that those below stay open
         try:
             update = _update_after(run, step)
@@ -51,16 +53,17 @@ def show(shown: Shown) -> None:
             _errors(run, update)
             if run.settings.scale and run.problem.rows.names:
                 _unscaling(run, update)
-    _code(run)
+    loss = run.problem.loss
+    own = [*filter(None, [loss.probability]), loss.derivative]
+    code(run.settings, own, [descent.predict, descent.gradient, descent.update, descent.descend])
     if len(run.problem.rows.names) > 1:
         components.chart(
             "coefficient-paths", coefficient_paths_panel(run, answers=not shown.withheld)
         )
 
 
-def _step_control(run: BaseRun) -> int:
-    """Draws the box that moves the player, and returns its step: always one that the player has."""
-    steps = run.steps[frames(run)]
+def step_control(steps: Ints) -> int:
+    """Draws the box that moves the player, and returns its step: one of those that it has."""
     step = int(steps[steps.searchsorted(state.view().step, side="right") - 1])
 
     def go(wanted: int) -> None:
@@ -74,6 +77,7 @@ def _step_control(run: BaseRun) -> int:
         st.number_input, "Pause the player at step", "step", step, go,
         min_value=0, max_value=int(steps[-1]), width=200,
     )  # fmt: skip
+    st.html(_STYLE)
     return step
 
 
@@ -102,19 +106,35 @@ def _wrapping_lines(lines: list[str]) -> None:
 
 def _update(shown: Shown, update: WorkedStep, step: int) -> None:
     run = shown.run
-    whose = "Run 1, from" if len(shown.runs) > 1 else "From"
-    st.markdown(f"**{whose} step {step:,} to step {step + 1:,}**")
-    if step == run.last_step and (run.stopped or not step):
-        st.caption("The run ends here. This is the update that would come next.")
-    worked = shown.axes if run.problem.n > 1 else [0]
-    with st.container(horizontal=True, gap="medium", key="formulas"):
-        _lines(formulas.model_lines(run, update) + formulas.rule_lines(run))
-        _wrapping_lines(formulas.worked_lines(run, update, step, worked))
-
     numbered = zip(formulas.subscripts(run), run.terms, strict=True)
     names = [f"θ{subscript(j)}: {term}" for j, term in numbered]
+    general = formulas.model_lines(run, update) + formulas.rule_lines(run)
+    worked = formulas.worked_lines(run, update, step, shown.axes if run.problem.n > 1 else [0])
+    worked_update(shown, update, step, names, general, worked)
+
+
+def worked_update(
+    shown: Shown[Any],
+    update: WorkedStep,
+    step: int,
+    names: list[str],
+    general: list[str],
+    worked: list[str],
+) -> None:
+    """Draws the `general` formulas, the `worked` ones, and a table of the update."""
+    run = shown.run
+    whose = "Run 1, from" if len(shown.runs) > 1 else "From"
+    st.markdown(f"**{whose} step {step:,} to step {step + 1:,}**")
+    with st.container(horizontal=True, gap="medium", key="formulas"):
+        _lines(general)
+        _wrapping_lines(worked)
+
     before, after = update.before["theta"], update.after["theta"]
-    columns = {"Term": names, "θ": before, "Gradient g": update.gradient}
+    columns = {
+        "Term" if shown.model else "Variable": names,
+        "θ": before,
+        "Gradient g": update.gradient,
+    }
     if run.settings.rule == "plain":
         columns["α·g"] = update.alpha * update.gradient
     else:
@@ -190,19 +210,18 @@ def _unscaling(run: BaseRun, update: WorkedStep) -> None:
     )
 
 
-def _code(run: BaseRun) -> None:
-    settings, loss = run.settings, run.problem.loss
-    chosen: list[Callable[..., Any]] = [loss.probability] if loss.probability else []
-    chosen += [loss.derivative, RULES[settings.rule].update]
+def code(settings: Settings, own: list[Function], loop: list[Function]) -> None:
+    """Draws the source of the problem's `own` functions and of the rule, and then of the `loop`."""
+    chosen: list[Function] = [*own, RULES[settings.rule].update]
     chosen += [] if settings.schedule == "constant" else [SCHEDULES[settings.schedule].rate]
-    st.markdown("**The code**, as it runs: this run's `derivative` and `rule`")
+    st.markdown(f"**The code**, as it runs: this run's {'`derivative` and ' * bool(own)}`rule`")
     st.code(_source(*chosen), wrap_lines=True)
     with st.expander("The loop that calls them, in `solver/descent.py`"):
-        st.code(_source(descent.predict, descent.gradient, descent.update, descent.descend))
+        st.code(_source(*loop))
 
 
 @cache
-def _source(*functions: Callable[..., Any]) -> str:
+def _source(*functions: Function) -> str:
     """The functions' source, without their decorators, which only register them."""
     sources = map(inspect.getsource, functions)
     return "\n\n".join(source[max(source.find("def "), 0) :] for source in sources)

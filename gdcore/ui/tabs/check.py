@@ -9,7 +9,9 @@ import streamlit as st
 
 from gdcore.charts.history import Rival
 from gdcore.check import Finding, bytes_needed, seconds, warm_up
+from gdcore.check.formula import MOST_SECONDS
 from gdcore.errors import InputError
+from gdcore.function_run import AnyRun
 from gdcore.page import limits
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment, View
@@ -41,11 +43,13 @@ def depends_on(shown: Shown) -> object:
     return shown.view.experiment, id(shown.run)
 
 
-def show(shown: Shown) -> None:
+def show(shown: Shown[Any]) -> None:
     sheet: _Sheet = st.session_state.setdefault("check", _Sheet())
     asking, answering = st.columns([2, 3], gap="medium")
     with asking:
         for name, (label, example) in BOXES.items():
+            if name == "theta" and shown.model is None:
+                example = ", ".join(f"{each} = 1.2345" for each in shown.run.variables)
             control(
                 st.text_area, label, f"your-{name}", sheet.texts[name],
                 partial(sheet.texts.__setitem__, name), placeholder=example, height=68,
@@ -61,18 +65,19 @@ def show(shown: Shown) -> None:
             _answer(sheet.finding)
     if state.view().rivals != sheet.rivals:
         state.act(_racing, shown.view.experiment, sheet.rivals)
-    if sheet.question is None:
+    if sheet.question is None and shown.model:
         warm_up(shown.run)  # while the student is still pasting
 
 
-def _find(sheet: _Sheet, run: BaseRun) -> None:
+def _find(sheet: _Sheet, run: AnyRun) -> None:
     given = {name: text for name, text in sheet.texts.items() if text.strip()}
     question = (weakref.ref(run), given) if given else None
     if question == sheet.question:
         return
     finding, student_run = None, None
     if given:
-        with busy("Trying mistakes…"), limits.turn(seconds(run), bytes_needed(run)):
+        needs = (seconds(run), bytes_needed(run)) if isinstance(run, BaseRun) else (MOST_SECONDS, 0)
+        with busy("Trying mistakes…"), limits.turn(*needs):
             finding = run.check(given.get("theta"), given.get("costs"))
             student_run = finding.student_run()
     sheet.question = question

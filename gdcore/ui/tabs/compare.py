@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from gdcore.charts.figure import sentences
 from gdcore.export import html_tables
+from gdcore.function_run import AnyRun, BaseFunctionRun
 from gdcore.page import actions, race
 from gdcore.page.evaluate import Shown
+from gdcore.page.functions import TypedFunction
 from gdcore.page.measure import Measure, shared_measure
 from gdcore.page.view import MAX_PINS, Experiment, View
 from gdcore.run import BaseRun
@@ -18,10 +21,10 @@ from gdcore.visit.snapshot import Snapshot
 from gdcore.wording import count, joined, number
 
 
-def show(shown: Shown) -> None:
+def show(shown: Shown[Any]) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Pin this run", key="pin", type="primary", on_click=action(_pin, shown))
-        for label, preset in race.PRESETS.items():
+        for label, preset in race.presets(shown.run).items():
             st.button(label, on_click=action(state.apply, partial(_race, preset, shown.run)))
     if replaced := state.snapshot().replaced_race:
         with row("replaced"):
@@ -33,7 +36,7 @@ def show(shown: Shown) -> None:
     if not shown.view.pins:
         st.caption("Pin this run and change anything, and the two race in the charts above.")
         return
-    _results(shown)
+    (_function_results if isinstance(shown.run, BaseFunctionRun) else _results)(shown)
     with st.container(horizontal=True, gap="xsmall"):
         for place, racer in enumerate(shown.racers, start=1):
             if racer in shown.view.pins:
@@ -42,10 +45,31 @@ def show(shown: Shown) -> None:
     for pin in shown.view.pins:
         if pin not in shown.racers:
             with row(f"aside{hash(pin)}"):
-                formula = f"{pin.target} ~ {' + '.join(pin.features or ())} ({pin.source})"
                 reason = shown.aside.get(pin, "it is step for step the same as another here.")
-                st.caption(plain(f"The pinned run of {formula} is set aside: {reason}"))
+                st.caption(plain(f"The pinned run of {_subject(pin)} is set aside: {reason}"))
                 _unpin("Unpin it", pin)
+
+
+def _subject(pin: Experiment) -> str:
+    if isinstance(pin.data, TypedFunction):
+        return pin.data.text
+    return f"{pin.target} ~ {' + '.join(pin.features or ['1'])} ({pin.source})"
+
+
+def _function_results(shown: Shown[BaseFunctionRun]) -> None:
+    runs = shown.runs
+    names = [f"{place}. {label}" for place, label in enumerate(race.labels(runs), start=1)]
+    columns: dict[str, list[object]] = {
+        "Run (1 is in the controls)": [*names],
+        "Ends at": [run.problem.place(run.theta) for run in runs],
+        "Final J": [run.cost for run in runs],
+    }
+    if not shown.withheld:
+        columns["Arrives at step"] = [
+            "–" if run.arrival is None else f"{run.arrival:,}" for run in runs
+        ]
+        columns["Outcome"] = [run.outcome for run in runs]
+    st.html(html_tables.table("Results", list(columns), zip(*columns.values(), strict=True)))
 
 
 def _results(shown: Shown) -> None:
@@ -100,11 +124,11 @@ def _unpin(label: str, *pins: Experiment) -> None:
     st.button(label, key=f"{label} {hash(pins)}", on_click=action(state.act, actions.unpin, *pins))
 
 
-def _pin(shown: Shown) -> None:
+def _pin(shown: Shown[Any]) -> None:
     state.act(lambda view: actions.pin(view, view.experiment, shown.aside))
 
 
-def _race(preset: race.Preset, run: BaseRun, now: Snapshot) -> Snapshot:
+def _race(preset: race.Preset, run: AnyRun, now: Snapshot) -> Snapshot:
     view = now.view
     if view.pins and not view.lesson and not all(pin.auto for pin in view.pins):
         now = replace(now, replaced_race=view)

@@ -104,8 +104,8 @@ def test_what_would_keep_an_algebra_system_busy_gives_a_short_program(text):
 
 
 PIECES = [
-    *"xye0129+-*/^()|.,=_ ²⁻½√πθ₁{}", "**", "sin", "log", "sqrt", "abs", "exp", "tanh", "pi", "1e308",
-    "9^9", "9999", "0.5", "(x)", "(x-x)", "f(x)",
+    *"xye0129+-*/^()|.,=_ ²⁻½√πθ₁{}", "**", "sin", "log", "sqrt", "abs", "exp", "tanh",
+    "pi", "1e308", "9^9", "9999", "0.5", "(x)", "(x-x)", "f(x)",
 ]  # fmt: skip
 
 
