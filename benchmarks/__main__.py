@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 NAMES = (
-    "solver", "losses", "api", "reading", "check", "notebook",
+    "solver", "losses", "exercises", "api", "reading", "check", "notebook",
     "page", "controls", "load", "cluster", "memory", "soak",
 )  # fmt: skip
 

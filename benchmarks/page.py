@@ -71,6 +71,8 @@ DRAG = """async (key) => {
       alpha: alpha * (1 + 0.7 * wave), iterations: Math.round(1000 + 900 * wave),
       momentum: 0.5 + 0.4 * wave, ridge: 5 + 4 * wave, start: `${20 + 15 * wave},${5 * wave}`,
     };
+    const { names } = player.scene.equation; // a function's start must stay on its chart
+    if (names) values.start = [-1.2 + 0.5 * wave, 1 + 0.4 * wave].slice(0, names.length).join();
     action = { set: { [key]: String(values[key]) } };
     if (key === "point") action = { point: 2, at: [3 + 0.3 * wave, 4 + 2 * wave] };
     gdcorePage.send({ ...action, dragging: true });
@@ -89,6 +91,11 @@ SIX = "cost=log&" + "&".join(
 FIXED = "alpha=0.1&iterations=1000"
 HUNDRED = ";".join(f"{index / 20},{index / 15 + index % 7 / 4:.2f}" for index in range(100))
 TEN = "points=1,2;2,4;3,5;4,4;5,7;6,8;7,7;8,9;9,11;10,10&alpha=0.1&iterations=200"
+ROSENBROCK = "(1-x)^2%2B100(y-x^2)^2"
+NEW_FUNCTIONS = (
+    "(2x + 3)^2", "x cos(0.15 pi x)", "x^2 + 3y^2 - xy", "(u e^v - 2v e^-u)^2", "|x - 1| + x^2",
+    "(x^2 + y - 11)^2 + (x + y^2 - 7)^2", "log(1 + e^-x) + 0.1x^2", "sin(x) cos(y) + 0.1x^2",
+)  # fmt: skip
 DRAGGED = {
     "alpha": "Dragging α", "iterations": "The iterations", "start": "The start",
     "momentum": "Momentum", "ridge": "Ridge", "point": "A point",
@@ -96,6 +103,15 @@ DRAGGED = {
 DRAGS = {
     "the opening run": ("", "alpha iterations start"),
     "momentum": ("rule=momentum", "alpha momentum"),
+    "a function of one variable": (
+        "function=x^4-4x^2%2Bx&start=2.2&alpha=0.02&iterations=50",
+        "alpha start",
+    ),
+    "a valley, two runs": ("lesson=valley&revealed=true", "alpha momentum start"),
+    "Rosenbrock": (
+        f"function={ROSENBROCK}&start=-1.2,1&alpha=0.001&iterations=15000",
+        "alpha start",
+    ),
     "3 typed points": ("data=typed", "alpha point"),
     "100 typed points": (f"points={HUNDRED}", "point"),
     "10 typed points, Huber pinned": (f"{TEN}&pin1.loss=huber", "point"),
@@ -161,6 +177,20 @@ def responses(browser: Browser, url: str, peer_url: str) -> Rows:
     page.close()
 
 
+def new_functions(browser: Browser, url: str) -> Rows:
+    page = opened(browser, f"{url}/?function=x^2&start=4")
+
+    def typed(page: Page, attempt: int) -> None:
+        page.get_by_label("Function J", exact=True).fill(NEW_FUNCTIONS[attempt])
+        page.wait_for_timeout(100)
+        page.keyboard.press("Enter")
+
+    times = [repaint(page, typed, attempt) for attempt in range(len(NEW_FUNCTIONS))]
+    yield "A newly typed function, median (ms)", statistics.median(times), "–", "–"
+    yield "The same, the slowest of eight (ms)", max(times), "–", "–"
+    page.close()
+
+
 def frame_rates(url: str) -> Rows:
     """Playback is measured once, and each drag is the median of three."""
     for name, (link, keys) in DRAGS.items():
@@ -203,7 +233,8 @@ def main() -> None:
             alone.append(("A phone's first visit (MB)", first_visit(browser, server.url)))
             print_table(
                 "On mtcars", ["", "gdcore", "`st.plotly_chart` and a rerun", "Ratio"],
-                [*responses(browser, server.url, peer.url), *((*row, "–", "–") for row in alone)],
+                [*responses(browser, server.url, peer.url), *new_functions(browser, server.url),
+                 *((*row, "–", "–") for row in alone)],
             )  # fmt: skip
     with serving() as server:
         server.wait_until_idle()

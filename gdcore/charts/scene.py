@@ -184,8 +184,13 @@ def _start(run: AnyRun, axes: Axes) -> Spec:
     text = ", ".join(map(sliders.typed, theta))
     start = {"theta": theta, "text": text, "axes": axes}
     if isinstance(run, BaseRun):
-        return start | {"name": "θ", "chosen": run.settings.start is not None, "resets": True}
-    return start | {"name": ", ".join(run.problem.names), "chosen": True, "resets": False}
+        return start | {
+            "label": "Start θ",
+            "chosen": run.settings.start is not None,
+            "resets": True,
+        }
+    label = f"Drag the start, or type {', '.join(run.problem.names)}"
+    return start | {"label": label, "chosen": True, "resets": False}
 
 
 def _axes(run: BaseRun, axes: Axes) -> Spec | None:

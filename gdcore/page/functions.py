@@ -56,7 +56,8 @@ CLASSICS = frozendict(
 
 def classic_named(text: str) -> str | None:
     """The name of the classic that has this formula, if one has."""
-    return next((name for name, each in CLASSICS.items() if each.function == text), None)
+    names = {each.function.replace(" ", ""): name for name, each in CLASSICS.items()}
+    return names.get(text.replace(" ", ""))
 
 
 @lru_cache(64)  # a class shares one, with what has been found of it

@@ -102,10 +102,8 @@ def _keys(experiment: Experiment) -> Query:
     names: Iterable[str] = KEYWORDS
     if not isinstance(data, TypedFunction):
         names = SETTINGS
-        query |= {
-            "target": [experiment.target or ""],
-            "features": list(experiment.features or [""]),
-        }
+        query["target"] = [experiment.target or ""]
+        query["features"] = list(experiment.features or [""])
     values = vars(experiment.settings)
     return query | {name: [(SETTINGS[name].to_link or spelt)(values[name])] for name in names}
 

@@ -12,7 +12,7 @@ from gdcore.solver.losses import RowFunction
 from gdcore.solver.rules import Memories, Step, Update
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.shuffling import Order, shuffle
-from gdcore.solver.speed import by_position, compilable, may_stop, note_gradient, row_at, total
+from gdcore.solver.speed import by_position, compilable, may_stop, note_update, row_at, total
 
 scheduled = by_position(*(schedule.rate for schedule in SCHEDULES.values()))
 
@@ -94,7 +94,7 @@ def update(
         g = total(share * plan.weight * factor * vector[j])
         if penalty is not None:
             g += share * penalty[j] * theta[j]
-        note_gradient(plan.watch, j, g)
+        note_update(plan.watch, j, theta[j], g)
         theta[j] = rule(theta[j], g, memories[j], step)
 
 

@@ -54,6 +54,8 @@ def _loop(update: Any, derivative: RowFunction, rule: Update, compiles: bool) ->
 class BaseOptimizer[P: Objective]:
     """A descent under way, on any J. `begin` gives its α and length, and may be called again."""
 
+    notes_cost = False  # whether its updates find J too
+
     def __init__(
         self,
         problem: P,
@@ -99,9 +101,7 @@ class BaseOptimizer[P: Objective]:
         if self.settings.stop is None:
             return self._advance(steps, self.plan)
         batch = self.steps_per_pass == 1
-        screen = speed.screen_for(
-            self.settings.stop if batch else None, isinstance(self.problem, Problem)
-        )
+        screen = speed.screen_for(self.settings.stop if batch else None, self.notes_cost)
         pieces, passes, screening, finite = [], 1, False, True
         while len(steps) and finite and self.stopped_at is None:
             if screening:
@@ -144,8 +144,8 @@ class BaseOptimizer[P: Objective]:
         self.step = speed.paused_at(watch) or self.step
         finite = len(thetas) == len(steps) or speed.paused_at(watch) > 0
         if finite:
-            ends = np.array([self.step - 1, self.step])
-            self._hold_against_rule(ends, speed.watched_passes(watch, self.problem.n))
+            passed = speed.watched_passes(screen, watch, self.theta)
+            self._hold_against_rule(self.step + np.arange(2 - len(passed), 1), passed)
         return thetas, finite
 
     def _hold_against_rule(self, ends: Ints, thetas: Floats) -> None:
@@ -158,7 +158,7 @@ class BaseOptimizer[P: Objective]:
         (met,) = np.nonzero(measures < self.settings.tolerance)
         if len(met):
             self.stopped_at, self.theta = int(ends[met[0]]), thetas[met[0] + 1]
-        speed.begin_watch(self.plan.watch, thetas[-2], thetas[-1], measures[-1])
+        speed.begin_watch(self.plan.watch, thetas[-2], measures[-1])
 
     def _advance(self, steps: Ints, plan: Plan) -> Floats:
         pieces, done, end = [], 0, int(steps[-1])

@@ -25,7 +25,7 @@ class Stop:
 
 
 def _lengths(vectors: Floats) -> Floats:
-    lengths: Floats = np.hypot.reduce(vectors, axis=1, initial=0)
+    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     return lengths
 
 

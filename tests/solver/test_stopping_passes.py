@@ -58,3 +58,26 @@ def test_the_first_pass_that_meets_the_rule_is_the_last(
     last = (met[0] + 1 if len(met) else 400) * free.steps_per_pass
     assert (run.stopped, run.steps[-1]) == (len(met) > 0, last)
     np.testing.assert_array_equal(run.thetas, free.thetas[: last + 1])
+
+
+@pytest.mark.parametrize("stop", STOPS)
+@given(
+    st.sampled_from(["plain", "momentum", "adam"]),
+    st.integers(0, 299),
+    st.sampled_from([0.9, 0.9999, 1.1]),
+)
+def test_the_same_holds_for_a_function_that_is_not_convex(stop, rule, at, share):
+    free = gdcore.minimize("x^4 - 4x^2 + x + 6", start=2.2, alpha=0.01, iterations=300, rule=rule)
+    x = free.thetas[:, 0]
+    costs = x**4 - 4 * x**2 + x + 6
+    each = {
+        "gradient": abs(4 * x**3 - 8 * x + 1)[:-1],
+        "step": abs(np.diff(x)),
+        "cost": costs[1:],
+        "improvement": abs(np.diff(costs)),
+    }[stop]
+    tolerance = share * max(each[at], 1e-9)
+    assume(abs(each - tolerance).min() > 1e-13)
+    met = np.flatnonzero(each < tolerance)
+    run = free.refit(stop=stop, tolerance=tolerance)
+    np.testing.assert_array_equal(run.thetas, free.thetas[: met[0] + 2 if len(met) else None])

@@ -15,8 +15,8 @@ from gdcore.solver.formula.record import FormulaRecord
 from gdcore.wording import joined
 
 CURVE, CURVE_BEYOND = 401, 500  # places within the window, and on each side of it
-GRID, GRID_BEYOND = 81, 24
-CONTOURS, CONTOURS_BEYOND = 13, 7
+GRID, GRID_BEYOND = 81, 30
+CONTOURS, MOST_CONTOURS = 13, 40  # within the window, and up or down in all
 OFF_THE_CHART = 1000  # times its height: a browser is slow to draw a line that goes much further
 
 
@@ -37,7 +37,8 @@ def landscape_panel(
         axes.append(figure.axis("J", [low - 0.12 * (high - low), high + 0.06 * (high - low)]))
         notes = ["The straight line is the tangent: J's slope."]
     else:
-        still, notes = [_contours(problem, window)], ["Blue is low."]
+        contours, has_gaps = _contours(problem, window)
+        still, notes = [contours], ["Blue is low.", "Where it is blank, J has no value." * has_gaps]
         width, height = np.ptp(window, axis=1)
         if max(width / height, height / width) <= landscape.FLATTEST:
             axes[1]["scaleanchor"] = "x"
@@ -73,33 +74,38 @@ def _curve(problem: FormulaProblem, window: Window) -> tuple[Floats, Floats]:
 
 
 @cached(most=2)
-def _contours(problem: FormulaProblem, window: Window) -> Spec:
-    """Plotly spaces contours evenly, so it is given each place's rank among our own levels."""
+def _contours(problem: FormulaProblem, window: Window) -> tuple[Spec, bool]:
+    """The trace, and whether J is undefined anywhere in the window."""
     x, y = (places(span, GRID, GRID_BEYOND) for span in window)
-    z = heights(problem, x, y)
-    inner = z[GRID_BEYOND:-GRID_BEYOND, GRID_BEYOND:-GRID_BEYOND]
-    # Around a minimum, squared shares of the area give evenly spaced rings.
-    own = _levels(inner, (np.arange(CONTOURS + 1) / CONTOURS) ** 2)
-    shares = np.linspace(0, 1, CONTOURS_BEYOND + 1)
-    below, above = _levels(z[z < own[0]], shares[:-1]), _levels(z[z > own[-1]], shares[1:] ** 2)
-    # The grid's lowest place is no contour: J may be lower between the places.
-    levels = np.unique(np.concatenate([below, own[1:] if len(below) > 1 else own, above]))
-    ranks = np.interp(z, levels, np.arange(len(levels)))
-    first, last = np.interp(own[[0, -1]], levels, np.arange(len(levels)))
+    within = (slice(GRID_BEYOND, -GRID_BEYOND),) * 2
+    z = _evened(heights(problem, x, y), within)
+    low, high = np.nanquantile(np.append(z[within], 0), [0.01, 0.99])
+    z = (z / ((high - low) / CONTOURS or 1)).clip(-MOST_CONTOURS, MOST_CONTOURS)
+    low, high = np.nanquantile(np.append(z[within], 0), [0, 0.9])
+    first, last = np.nanquantile(np.append(z, 0), [0, 1]).round()
     return {
         "type": "contour",
-        **{"x": packed(x), "y": packed(y), "z": packed(ranks, "f4")},
+        **{"x": packed(x), "y": packed(y), "z": packed(z, "f4")},
         "name": "contours",
-        "contours": {"start": 1, "end": max(len(levels) - 2, 1), "size": 1},
+        "contours": {"start": first + 0.5, "end": max(last - 0.5, first + 1.5), "size": 1},
         "line": {"color": figure.CONTOUR, "width": 1},
         "colorscale": [[0, figure.LOW], [1, figure.PAPER]],
-        **{"zmin": float(first), "zmax": float(last) + 1e-6, "showscale": False},
+        **{"zmin": float(low), "zmax": float(high) + 1e-6, "showscale": False},
         "connectgaps": False,
         "hoverinfo": "skip",
-    }
+    }, bool(np.isnan(z[within]).any())
 
 
-def _levels(z: Floats, shares: Floats) -> Floats:
-    finite = z[np.isfinite(z)]
-    levels: Floats = np.quantile(finite, shares, method="nearest") if len(finite) else np.zeros(1)
-    return levels
+@np.errstate(all="ignore")
+def _evened(z: Floats, within: tuple[slice, ...]) -> Floats:
+    """J on a scale on which Plotly's evenly spaced contours show both a valley and its walls."""
+    inner = z[within]
+    slopes = np.hypot(*np.gradient(inner))
+    if not np.isfinite(slopes).any():
+        return 0 * z
+    is_level = np.nanmin(slopes) < 0.1 * np.nanmedian(slopes)
+    rise = z - (inner.flat[np.nanargmin(slopes)] if is_level else np.nanmedian(inner))
+    shares = abs(rise) / (np.nanmedian(abs(rise[within])) or np.nanmax(abs(rise[within])) or 1)
+    # Around a level point, roots give evenly spaced rings.
+    evened: Floats = np.sign(rise) * np.arcsinh(np.sqrt(shares) if is_level else shares / 2)
+    return evened

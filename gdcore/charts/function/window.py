@@ -68,7 +68,7 @@ def _usual_window(run: FormulaRecord) -> Window:
 def places(span: tuple[float, float], inside: int, beyond: int) -> Floats:
     """Places evenly across a range, and ever sparser on each side, for zooming out."""
     low, high = span
-    outer = (high - low) * (np.geomspace(0.25, 16, beyond + 1)[1:] - 0.25)
+    outer = (high - low) * (np.geomspace(0.1, 12, beyond + 1)[1:] - 0.1)
     return np.concatenate([low - outer[::-1], np.linspace(low, high, inside), high + outer])
 
 

@@ -234,7 +234,7 @@ export class TypedStart {
     typing.hidden = !(start && (this.asked || start.chosen));
     hint.hidden = !start || !typing.hidden;
     if (!start) return;
-    setText(starting, `Start ${start.name}`);
+    setText(starting, start.label);
     reset.hidden = !start.resets;
     if (!pending) this.box.show(start.text);
   }

@@ -10,7 +10,7 @@ from gdcore.solver.formula.program import execute
 from gdcore.solver.optimizer import BaseOptimizer
 from gdcore.solver.rules import Memories, Step, Update
 from gdcore.solver.settings import Settings
-from gdcore.solver.speed import compilable, note_gradient
+from gdcore.solver.speed import compilable, note_cost, note_update
 
 
 @compilable
@@ -28,14 +28,17 @@ def formula_update(
     program: Any = batch.rows  # a formula has no rows, and its program stands in their place
     values = batch.sums
     compute(program, values, theta)
-    defined = not math.isnan(values[program[0, 0]])  # log x has a formula for its slope below 0 too
+    cost = values[program[0, 0]]
+    note_cost(plan.watch, cost)
     for j in range(len(theta)):
-        g = values[program[0, 1 + j]] if defined else math.nan
-        note_gradient(plan.watch, j, g)
+        g = cost if math.isnan(cost) else values[program[0, 1 + j]]  # log x has no slope below 0
+        note_update(plan.watch, j, theta[j], g)
         theta[j] = rule(theta[j], g, memories[j], step)
 
 
 class FormulaOptimizer(BaseOptimizer[FormulaProblem]):
+    notes_cost = True
+
     def __init__(self, problem: FormulaProblem, settings: Settings) -> None:
         program = problem.program
         super().__init__(

@@ -2,39 +2,46 @@
 
 The rule itself is measured only where this cannot tell, since measuring J takes a pass over the
 rows. A convex J changes over a step by no less than the slope at its start says, and by no more
-than the slope at its end does.
+than the slope at its end does. A formula need not be convex, but its J comes with its gradient.
 """
+
+import math
 
 import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.solver.speed.compiling import compilable
 
-_SCREENS = ("gradient", "step", "cost", "improvement")
-NO_SCREEN = -1
-# The rows of a watch, each with a number for each θ. The last has only two numbers.
-GRADIENT, THETA, BEFORE, EARLIER, NOTES = range(5)
-BOUND, PAUSED_AT = range(2)
+NO_SCREEN, GRADIENT, STEP, COST, IMPROVEMENT, KNOWN_COST, KNOWN_IMPROVEMENT = range(7)
+_SCREENS = frozendict(
+    gradient=(GRADIENT, GRADIENT),
+    step=(STEP, STEP),
+    cost=(COST, KNOWN_COST),
+    improvement=(IMPROVEMENT, KNOWN_IMPROVEMENT),
+)
+# The rows of a watch, each with a number for each θ, and the places in its last row.
+SLOPE, BEFORE, EARLIER, LAST_BEFORE, NOTES = range(5)
+CARRIED, PAUSED_AT, COST_BEFORE = range(3)
 MARGIN = 1.001  # for rounding
 
 
-def screen_for(stop: str | None, convex: bool) -> int:
-    return _SCREENS.index(stop) if stop in _SCREENS[: None if convex else 2] else NO_SCREEN
+def screen_for(stop: str | None, cost_is_known: bool) -> int:
+    return _SCREENS[stop][cost_is_known] if stop in _SCREENS else NO_SCREEN
 
 
 def new_watch(n: int) -> Floats:
-    return np.zeros((NOTES + 1, max(n, 2)))
+    return np.zeros((NOTES + 1, max(n, 3)))
 
 
-def begin_watch(watch: Floats, before: Floats, theta: Floats, measure: float) -> None:
-    """Takes up after a pass from `before` to `theta`, which was measured and missed the rule."""
-    watch[BEFORE, : len(theta)], watch[THETA, : len(theta)] = before, theta
-    watch[NOTES, :2] = measure, 0
+def begin_watch(watch: Floats, before: Floats, measure: float) -> None:
+    """Takes up after a pass from `before`, which was measured and missed the rule."""
+    watch[LAST_BEFORE, : len(before)], watch[NOTES, :2] = before, (measure, 0)
 
 
-def watched_passes(watch: Floats, n: int) -> Floats:
-    """θ before the last two passes, between them and after them."""
-    return watch[[EARLIER, BEFORE, THETA], :n]
+def watched_passes(screen: int, watch: Floats, theta: Floats) -> Floats:
+    """θ before each of the last passes that the screen has not cleared, and after them."""
+    rows = [EARLIER, BEFORE] if screen >= IMPROVEMENT else [BEFORE]
+    return np.vstack([watch[rows, : len(theta)], theta])
 
 
 def paused_at(watch: Floats) -> int:
@@ -43,8 +50,13 @@ def paused_at(watch: Floats) -> int:
 
 
 @compilable
-def note_gradient(watch: Floats, j: int, g: float) -> None:
-    watch[GRADIENT, j] = g
+def note_update(watch: Floats, j: int, theta: float, g: float) -> None:
+    watch[BEFORE, j], watch[SLOPE, j] = theta, g
+
+
+@compilable
+def note_cost(watch: Floats, cost: float) -> None:
+    watch[NOTES, COST_BEFORE] = cost
 
 
 @compilable
@@ -52,22 +64,42 @@ def may_stop(screen: int, tolerance: float, watch: Floats, theta: Floats, done: 
     """Whether this pass, or the one before it, may have met the rule."""
     if screen == NO_SCREEN:
         return False
-    slope = length = least_change = most_last_change = 0.0
-    for j in range(len(theta)):
-        g, before, earlier = watch[GRADIENT, j], watch[THETA, j], watch[BEFORE, j]
-        watch[THETA, j], watch[BEFORE, j], watch[EARLIER, j] = theta[j], before, earlier
-        slope += g * g
-        length += (theta[j] - before) ** 2
-        least_change += g * (theta[j] - before)
-        most_last_change += g * (before - earlier)
-    if screen < 2:
-        near = (length if screen else slope) <= MARGIN * tolerance * tolerance
-    elif screen == 2:
-        watch[NOTES, BOUND] += least_change
-        near = watch[NOTES, BOUND] < tolerance * (1 + 1e-12)
+    if screen <= STEP:
+        near = _is_short(screen, MARGIN * tolerance * tolerance, watch, theta)
     else:
-        near = max(watch[NOTES, BOUND], -most_last_change) < MARGIN * tolerance
-        watch[NOTES, BOUND] = least_change
+        near = _cost_bound(screen, watch, theta) < tolerance * (1 + 1e-9)
     if near:
         watch[NOTES, PAUSED_AT] = done
-    return bool(near)
+    return near
+
+
+@compilable
+def _is_short(screen: int, most_squared: float, watch: Floats, theta: Floats) -> bool:
+    squares = 0.0
+    for j in range(len(theta)):
+        squares += (theta[j] - watch[BEFORE, j] if screen == STEP else watch[SLOPE, j]) ** 2
+        if not squares <= most_squared:
+            return False
+    return True
+
+
+@compilable
+def _cost_bound(screen: int, watch: Floats, theta: Floats) -> float:
+    """The least that J can be, or its change. Some screens know it only for the pass before."""
+    carried, least_change, most_last_change = watch[NOTES, CARRIED], 0.0, 0.0
+    for j in range(len(theta)):
+        g, before = watch[SLOPE, j], watch[BEFORE, j]
+        least_change += g * (theta[j] - before)
+        if screen >= IMPROVEMENT:
+            most_last_change += g * (before - watch[LAST_BEFORE, j])
+            watch[EARLIER, j], watch[LAST_BEFORE, j] = watch[LAST_BEFORE, j], before
+        if math.isnan(g):  # which also keeps the loop from lanes: they only slow so short a one
+            break
+    if screen == COST:
+        watch[NOTES, CARRIED] = bound = carried + least_change
+    elif screen == IMPROVEMENT:
+        watch[NOTES, CARRIED], bound = least_change, max(carried, -most_last_change)
+    else:
+        watch[NOTES, CARRIED] = cost = watch[NOTES, COST_BEFORE]
+        bound = cost if screen == KNOWN_COST else abs(cost - carried)
+    return float(bound)
