@@ -9,7 +9,6 @@ from gdcore.cache import cached
 from gdcore.explain import stops
 from gdcore.explain.causes import Cause
 from gdcore.explain.remedies import Remedy
-from gdcore.explain.trials import MOST_ITERATIONS
 from gdcore.explain.verdict import Tone, Verdict
 from gdcore.solver import work
 from gdcore.solver.formula.features import LevelPoint
@@ -19,7 +18,7 @@ from gdcore.solver.formula.tuning import solve
 from gdcore.solver.settings import Settings
 from gdcore.wording import capitalised, count, joined, number, round_up
 
-TRIAL_SECONDS = 0.02  # of estimated work
+TRIAL_SECONDS = 0.01  # of estimated work
 REMEMBERED = 8  # trials for each formula: some do not depend on α, so a drag repeats them
 
 
@@ -191,17 +190,16 @@ def _enough(run: FormulaRecord) -> int:
     """A round length with which the run has arrived. A schedule depends on the length."""
     if run.arrival is None or run.settings.schedule != "constant":
         return run.iterations
-    shorter = _trial(run, iterations=round_up(run.arrival))
-    return shorter.iterations if shorter and shorter.point else run.iterations
+    return min(round_up(run.arrival), run.iterations)
 
 
 def _longer(run: FormulaRecord) -> Iterator[FormulaRecord]:
-    length = max(1000, 10 * run.iterations)
-    while length <= MOST_ITERATIONS and (trial := _trial(run, iterations=length)):
+    length = max(1000, 2 * run.iterations)
+    while trial := _trial(run, iterations=length):
         yield trial
         if trial.ending != "underway" or trial.stopped:
             return
-        length *= 10
+        length *= 6
 
 
 def _other_alpha(run: FormulaRecord, same_length: bool = False) -> list[Remedy]:

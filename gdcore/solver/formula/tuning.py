@@ -6,7 +6,7 @@ import numpy as np
 
 from gdcore.solver import work
 from gdcore.solver.formula.optimizer import FormulaOptimizer
-from gdcore.solver.formula.problem import FormulaProblem
+from gdcore.solver.formula.problem import NUDGE, FormulaProblem
 from gdcore.solver.formula.record import FormulaRecord
 from gdcore.solver.rules import RULES
 from gdcore.solver.settings import Settings
@@ -45,7 +45,9 @@ def natural_alpha(problem: FormulaProblem, settings: Settings) -> float:
     size = max(float(abs(start).max()), 1)
     if RULES[settings.rule].adaptive:  # a step is about α long
         return size / 4
-    steepest = abs(problem.curvatures(start)).max()
+    # At a corner, only the curvature over a wider stretch says anything.
+    close, wide = (abs(problem.curvatures(start, nudge)).max() for nudge in (NUDGE, 0.2))
+    steepest = min(close, 2 * wide or close)
     slope = np.nan_to_num(abs(problem.gradients(start[None])).max())
     return 1 / float(np.clip(max(steepest, slope / size / 2) or 1, 1e-150, 1e150))
 
