@@ -18,7 +18,7 @@ from gdcore.solver.formula.tuning import solve
 from gdcore.solver.settings import Settings
 from gdcore.wording import capitalised, count, joined, number, round_up
 
-TRIAL_SECONDS = 0.01  # of estimated work
+TRIAL_SECONDS = 0.015  # of estimated work
 REMEMBERED = 8  # trials for each formula: some do not depend on α, so a drag repeats them
 
 
@@ -169,8 +169,8 @@ def _diverged(run: FormulaRecord) -> str:
 
 
 def _stopped_short(run: FormulaRecord, rule: str, where: str) -> Verdict:
-    free = _trial(run, stop=None)
-    onward = (each for each in [free, *(_longer(free) if free else ())] if each and each.point)
+    decay = None if run.settings.schedule == "constant" else run.settings.decay_over(run.iterations)
+    onward = (each for each in _longer(run, stop=None, decay=decay) if each.point)
     if (longer := next(onward, None)) is None or longer.point is None:
         return Verdict("stopped", f"{rule} That is at {where}.", "warning")
     distance = float(np.linalg.norm(longer.point.theta - run.theta))
@@ -193,13 +193,14 @@ def _enough(run: FormulaRecord) -> int:
     return min(round_up(run.arrival), run.iterations)
 
 
-def _longer(run: FormulaRecord) -> Iterator[FormulaRecord]:
-    length = max(1000, 2 * run.iterations)
-    while trial := _trial(run, iterations=length):
+def _longer(run: FormulaRecord, **changes: Any) -> Iterator[FormulaRecord]:
+    """Ever longer trials, for as long as they are still on their way."""
+    length = max(1000, round_up(2 * run.last_step))
+    while trial := _trial(run, iterations=length, **changes):
         yield trial
         if trial.ending != "underway" or trial.stopped:
             return
-        length *= 6
+        length *= 5
 
 
 def _other_alpha(run: FormulaRecord, same_length: bool = False) -> list[Remedy]:

@@ -9,8 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import gdcore
-from gdcore.export import script_data, scripts
+from gdcore.export import function_script, script_data, scripts
 from gdcore.export.languages import LANGUAGES, NUMPY
+from gdcore.solver.formula import tokens
 from gdcore.solver.stopping import STOPS
 from tests.export.choices import choices, mixed_table
 from tests.support import AWKWARD, CARS, awkward_table, cars, fit_all, program
@@ -20,11 +21,15 @@ each_language = pytest.mark.parametrize("language", LANGUAGES, ids=lambda each: 
 
 def check_script(run, language, folder):
     command = [sys.executable] if language is NUMPY else [program("Rscript")]
-    (folder / "script").write_text(scripts.script(run, language, "data"))
-    if script_data.form(run.model) != "inline":
-        (folder / "data").write_bytes(script_data.data_file(run.model))
+    held = []
+    if isinstance(run, gdcore.FunctionRun):
+        (folder / "script").write_text(function_script.script(run, language))
+    else:
+        (folder / "script").write_text(scripts.script(run, language, "data"))
+        if script_data.form(run.model) != "inline":
+            (folder / "data").write_bytes(script_data.data_file(run.model))
+        held = [] if run.held_out_costs is None else [run.held_out_costs[-1]]
     lines = subprocess.check_output([*command, "script"], cwd=folder).splitlines()
-    held = [] if run.held_out_costs is None else [run.held_out_costs[-1]]
     steps = [run.steps[-1]] if run.settings.stop else []
     last = steps if run.iterations else run.gradient
     printed = [float(line.split()[0]) for line in lines]
@@ -44,6 +49,18 @@ RUNS = {
     "no features, in a file": lambda: gdcore.fit(mixed_table(6000), "y", [], iterations=3),
     "a rule that is never met": lambda: cars(stop="gradient", iterations=3),
     "a rule, overflowing": lambda: cars(scale=False, alpha=10, iterations=400, stop="improvement"),
+    "a function": lambda: gdcore.minimize("-x^2 + x^4 - 2^-x", start=0, alpha=0.1, iterations=9),
+    "a function in Greek, with a rule": lambda: gdcore.minimize(
+        "(θ - 1)^2 + |β_1|^3 + asin(θ/9)", start=[2, -1], rule="momentum", stop="improvement"
+    ),
+    "every named function": lambda: gdcore.minimize(
+        "c t + " + "+".join(f"{name}(c/pi)" for name in sorted({*tokens.FUNCTIONS.values()})),
+        rule="adam",
+        schedule="exponential",
+        alpha=0.01,
+        iterations=20,
+    ),
+    "a function, with no steps": lambda: gdcore.minimize("e^(xy)", iterations=0),
     "a given decay": lambda: cars(schedule="inverse-time", decay=0.1, rule="adam", iterations=9),
 }
 

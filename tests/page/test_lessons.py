@@ -169,3 +169,20 @@ def test_outlier():
     assert huber.status == squares.status == "converged"
     np.testing.assert_allclose(gdcore.fit(worse, "y", loss="huber").exact, huber.exact)
     assert "falls to −2.882, and Huber's is 2.6." in answer
+
+
+def test_two_minima():
+    answer, right, left = taught("two-minima")
+    deep, hill, shallow = np.sort(np.roots([4, 0, -8, 1]))
+    assert -0.3 < hill < 2.2 and left.cost < right.cost
+    assert [left.theta[0], right.theta[0]] == pytest.approx([deep, shallow], abs=1e-4)
+    assert "x stops at 1.347, where J is −2.62; from −0.3 it reaches −1.473" in answer
+
+
+def test_valley():
+    answer, heavy, plain = taught("valley")
+    moves = np.diff(heavy.thetas[:12], axis=0)
+    assert np.all(moves[:, 0] > 0) and np.count_nonzero(np.diff(moves[:, 1] > 0)) >= 4
+    assert abs(heavy.thetas[10, 0]) < abs(plain.thetas[10, 0]) / 2
+    assert 5 * 0.92**102 > 1e-3 > 5 * 0.92**103  # each plain step leaves 92% of x
+    assert "at iteration 37 instead of 103" in answer
