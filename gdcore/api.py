@@ -27,7 +27,7 @@ class Run(BaseRun):
 
 
 class FunctionRun(BaseFunctionRun):
-    """A finished descent on a typed function. docs/api.md describes each attribute."""
+    """A finished descent on a typed function. docs/functions.md describes each attribute."""
 
     def plot(self, log_cost: bool = False) -> Any:
         """The page's two charts, as a Plotly Figure."""

@@ -35,7 +35,7 @@ def check_keywords(names: Any) -> None:
 
 
 class BaseFunctionRun(FormulaRecord):
-    """A finished descent on a function. docs/api.md describes each attribute."""
+    """A finished descent on a function. docs/functions.md describes each attribute."""
 
     @classmethod
     def of(cls, problem: FormulaProblem, settings: Settings) -> Self:

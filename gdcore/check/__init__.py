@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from gdcore.check import formula
 from gdcore.check.finding import Finding
+from gdcore.check.formula import functions as formula_functions
+from gdcore.check.formula import numbers
 from gdcore.check.functions import Function, check_function
 from gdcore.check.results import check_numbers
 from gdcore.check.search import LONG, PATIENT, THOROUGH, WITH_A_RULE
@@ -44,10 +45,10 @@ def check(
 @np.errstate(all="ignore")
 def check_minimum(run: FormulaRecord, theta: Any, costs: Any, gradient: Any, cost: Any) -> Finding:
     """`check` for a run on a typed function."""
-    findings = [] if theta is None and costs is None else [formula.check_numbers(run, theta, costs)]
+    findings = [] if theta is None and costs is None else [numbers.check_numbers(run, theta, costs)]
     for kind, function in (("gradient", gradient), ("cost", cost)):
         if function is not None:
-            findings.append(formula.check_function(run, kind, function))
+            findings.append(formula_functions.check_function(run, kind, function))
     return _combined(findings)
 
 

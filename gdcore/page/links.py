@@ -62,7 +62,8 @@ def from_text(text: str) -> tuple[View, list[str]]:
 def _with_sums(formula: str) -> str:
     """In a link + stands for a space. But whoever types function=x^2+y^2 means a sum."""
     spaced = "\0".join(map(unquote, formula.split("+")))
-    return quote(re.sub(r"(?<=[\w.)|\]}])\0(?=[\w.(|\[√])", "+", spaced).replace("\0", " "))
+    summed = re.sub(r"([\w.)|\]}] *)\0(?= *[\w.(|\[{√])", r"\1+", spaced)
+    return quote(summed.replace("\0", " "))
 
 
 def lesson_view(name: str) -> View:

@@ -10,6 +10,7 @@ class Objective(Protocol):
     m: int  # and how many rows
     quadratic: bool  # whether they are reduced to a few
     compiles: bool
+    extra_nanoseconds: int  # an estimate for each row, beyond what a loss takes
 
     def costs(self, thetas: Floats) -> Floats: ...
     def gradients(self, thetas: Floats) -> Floats: ...

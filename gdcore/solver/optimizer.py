@@ -11,6 +11,7 @@ from gdcore.arrays import Floats, Ints
 from gdcore.errors import InputError
 from gdcore.solver import descent, speed, work
 from gdcore.solver.descent import Plan, descend
+from gdcore.solver.early_stopping import advance_until_met
 from gdcore.solver.losses import RowFunction
 from gdcore.solver.objective import Objective
 from gdcore.solver.problem import Problem
@@ -18,10 +19,8 @@ from gdcore.solver.rules import HYPERPARAMETERS, RULES, Update
 from gdcore.solver.schedules import SCHEDULES
 from gdcore.solver.settings import Settings
 from gdcore.solver.speed import as_lanes
-from gdcore.solver.stopping import STOPS
 
 SLICE_SECONDS = 0.03  # between reports of progress
-MOST_MEASURED = 20_000  # passes that are held against a stopping rule at a time
 
 
 def start_of(problem: Problem, settings: Settings) -> Floats:
@@ -71,7 +70,7 @@ class BaseOptimizer[P: Objective]:
         self._loop = _loop(*functions, RULES[settings.rule].update, problem.compiles)
         self._hyperparameters = dict.fromkeys(HYPERPARAMETERS, 0.0) | settings.hyperparameters
         step_seconds = work.seconds_per_pass(problem, settings) / self.steps_per_pass
-        self._slice = max(1, int(SLICE_SECONDS / step_seconds))
+        self.steps_per_slice = max(1, int(SLICE_SECONDS / step_seconds))
 
     def begin(self, alpha: float, iterations: int) -> Self:
         settings = self.settings
@@ -99,72 +98,15 @@ class BaseOptimizer[P: Objective]:
         Once the stopping rule has been met, θ stays where it is.
         """
         if self.settings.stop is None:
-            return self._advance(steps, self.plan)
-        batch = self.steps_per_pass == 1
-        screen = speed.screen_for(self.settings.stop if batch else None, self.notes_cost)
-        pieces, passes, screening, finite = [], 1, False, True
-        while len(steps) and finite and self.stopped_at is None:
-            if screening:
-                thetas, finite = self._screened(steps, screen)
-            else:
-                thetas, finite = self._measured(steps, passes)
-                most = min(self._slice // self.steps_per_pass, MOST_MEASURED)
-                passes = max(1, min(4 * passes, most, self._spare_passes()))
-            if self.stopped_at is not None:
-                thetas = thetas[: steps.searchsorted(self.stopped_at, side="right")]
-            pieces.append(thetas)
-            steps, screening = steps[len(thetas) :], screen != speed.NO_SCREEN and not screening
-        if self.stopped_at is not None:
-            pieces.append(np.tile(self.theta, (len(steps), 1)))
-        return np.vstack(pieces)
+            return self.follow(steps, self.plan)
+        return advance_until_met(self, steps)
 
-    def _spare_passes(self) -> int:
-        """How many may be made in vain, beyond the one that meets the rule."""
-        return (self.step + self._slice // 4) // self.steps_per_pass // 16
-
-    def _measured(self, steps: Ints, passes: int) -> tuple[Floats, bool]:
-        """Makes up to so many passes. Returns θ at the steps passed, and whether it is finite."""
-        per_pass = self.steps_per_pass
-        last = min(self.step + per_pass * passes, int(steps[-1]))
-        ends, due = np.arange(self.step + per_pass, last + 1, per_pass), steps[steps <= last]
-        wanted, before = np.sort(np.append(due, ends), kind="stable"), self.theta.copy()
-        thetas = self._advance(wanted, self.plan)
-
-        def at(these: Ints) -> Floats:
-            places = wanted.searchsorted(these)
-            return thetas[places[places < len(thetas)]]
-
-        self._hold_against_rule(ends, np.vstack([before, at(ends)]))
-        return at(due), len(thetas) == len(wanted)
-
-    def _screened(self, steps: Ints, screen: int) -> tuple[Floats, bool]:
-        """The same, but it goes on until the rule comes near, and measures only its last passes."""
-        watch = self.plan.watch
-        thetas = self._advance(steps, self.plan._replace(screen=screen))
-        self.step = speed.paused_at(watch) or self.step
-        finite = len(thetas) == len(steps) or speed.paused_at(watch) > 0
-        if finite:
-            passed = speed.watched_passes(screen, watch, self.theta)
-            self._hold_against_rule(self.step + np.arange(2 - len(passed), 1), passed)
-        return thetas, finite
-
-    def _hold_against_rule(self, ends: Ints, thetas: Floats) -> None:
-        """Stops at the first of these passes to meet the rule. `thetas` begins before them."""
-        assert self.settings.stop is not None
-        if len(thetas) < 2:
-            return
-        with np.errstate(all="ignore"):
-            measures = STOPS[self.settings.stop].measure(self.problem, thetas)
-        (met,) = np.nonzero(measures < self.settings.tolerance)
-        if len(met):
-            self.stopped_at, self.theta = int(ends[met[0]]), thetas[met[0] + 1]
-        speed.begin_watch(self.plan.watch, thetas[-2], measures[-1])
-
-    def _advance(self, steps: Ints, plan: Plan) -> Floats:
+    def follow(self, steps: Ints, plan: Plan) -> Floats:
+        """`advance`, with no regard to a stopping rule but to pause where `plan` screens for it."""
         pieces, done, end = [], 0, int(steps[-1])
         arguments = tuple(plan), *self._arrays, self._order, self.theta, self.memories
         while done < len(steps):
-            pause = min(self.step + self._slice, end)
+            pause = min(self.step + self.steps_per_slice, end)
             due = len(steps) if pause == end else int(steps.searchsorted(pause, side="right"))
             stops = steps[done:] if pause == end else np.append(steps[done:due], pause)
             path = np.empty((self.problem.n, len(stops)))

@@ -21,6 +21,8 @@ AT_A_TIME = 2**14  # predictions, which then stay in the cache
 class Problem(ABC):
     """What descent, its tuning and its verdict may ask of any J: see quadratic.py and convex.py."""
 
+    extra_nanoseconds = 0
+
     def __init__(self, rows: Rows, settings: Settings, scaling: Scaling) -> None:
         self.rows, self.m, self.scaling = rows, rows.m, scaling
         self._loss, self.scale = settings.loss, settings.scale

@@ -21,7 +21,9 @@ THOROUGH = TOLERANCE / 1000  # what an open-ended run aims for
 HOPELESS = 100_000  # iterations shown of an open-ended run that cannot finish within the limit
 ENDLESS = 1000  # updates shown of an open-ended run that has no optimum to reach
 TRIAL_SECONDS = 0.02  # of estimated work for each α tried
-LUCKY_SECONDS = 0.05  # of estimated work, for a stopping rule that noise or rounding keeps unmet
+# Of estimated work, for which a run that has settled waits for its stopping rule:
+PATIENT_SECONDS = 2
+LUCKY_SECONDS = 0.1  # if only noise or rounding could still meet that
 TRIALS = 16
 SLOWER = 3  # when so many ever smaller α each do worse, the rest would too
 
@@ -48,7 +50,8 @@ def solve[Made: Record](
     awaits_rule = settings.stop is not None and not theory.rule_is_out_of_reach(problem, settings)
     while True:
         result = run(iterations)
-        finished = _is_done_waiting(result) if awaits_rule else _has_settled(result, settings)
+        waits = awaits_rule and _may_yet_stop(result)
+        finished = result.stopped or (_has_settled(result, settings) and not waits)
         if finished or iterations * 4 > longest:
             return result
         iterations *= 4
@@ -61,14 +64,11 @@ def _has_settled(run: Record, asked: Settings) -> bool:
     return run.status != "unfinished" and not (run.status == "hovering" and poor)
 
 
-def _is_done_waiting(run: Record) -> bool:
-    """Whether the stopping rule was met, or only luck could still meet it and has had its time."""
-    if run.stopped or run.status == "diverged":
-        return True
-    if 4 * work.seconds(run.problem, run.settings) < LUCKY_SECONDS:
-        return False
+def _may_yet_stop(run: Record) -> bool:
+    """Whether a longer run is worth making for the sake of its stopping rule."""
     at_rest = np.allclose(run.thetas[run.late], run.theta, rtol=0, atol=1e-13 * max(abs(run.theta)))
-    return at_rest or run.status == "hovering" or (run.noisy and run.status == "converged")
+    most = LUCKY_SECONDS if at_rest or run.noisy or run.status == "hovering" else PATIENT_SECONDS
+    return run.status != "diverged" and 4 * work.seconds(run.problem, run.settings) < most
 
 
 def _enough(problem: Problem, settings: Settings) -> int:

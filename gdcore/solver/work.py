@@ -50,7 +50,7 @@ def seconds_per_pass(problem: Objective, settings: Settings) -> float:
     """An estimate, fitted to timings of the loop on a two-core machine."""
     n, stochastic = problem.n, is_stochastic(problem, settings)
     rows = n if problem.quadratic and not stochastic else problem.m
-    per_row = 4 + 0.45 * n + getattr(problem, "nanoseconds", 0)
+    per_row = 4 + 0.45 * n + problem.extra_nanoseconds
     if rows * n > 2e6:  # beyond the cache
         per_row += 8 + 0.6 * n if stochastic else 0.3 * n
     if stochastic and not problem.quadratic:

@@ -14,6 +14,7 @@ from gdcore.errors import InputError
 from gdcore.page import actions, catalog, class_folder, links, placeholders, sharing
 from gdcore.page.evaluate import evaluate
 from gdcore.page.lessons import LESSONS, Lesson
+from gdcore.page.sources import SOURCES
 from gdcore.page.view import View
 from tests.support import AWKWARD, ROOT
 
@@ -107,7 +108,7 @@ def test_a_stored_class_opens_whole(folder, encoding):
     assert LESSONS["line"].question == "What is {cost}?"
     assert links.lesson_view("own_file").answers_hidden
     assert list(LESSONS)[:5] == ["line", "held", "scaling", "own_file", "one-parameter"]
-    assert list(links.sources()) == ["mtcars", "line", "passes", "upload", "simulated"]
+    assert list(links.sources()) == ["mtcars", "line", "passes", *SOURCES]
 
 
 WITH_A_TEST_SET = """

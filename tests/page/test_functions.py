@@ -28,6 +28,7 @@ def shown_by(link):
     ("written", "meant"),
     [
         ("x^2+y^2", "x^2+y^2"),  # typed by hand
+        ("x^2%20+%20y^2+1", "x^2 + y^2+1"),
         ("(x+1)^2+2(y-1)^2", "(x+1)^2+2(y-1)^2"),
         ("x%5E2+%2B+2+%2A+y+-+1", "x^2 + 2 * y - 1"),  # from a program
         ("2%20x%20y", "2 x y"),

@@ -27,10 +27,9 @@ def test_a_bad_alpha_is_named_and_changes_nothing(page, alpha):
     assert "must be" not in page.set("iterations", 5).text
 
 
-def test_no_feature_asks_for_one_and_keeps_the_settings(page):
+def test_no_feature_fits_a_constant_and_keeps_the_settings(page):
     page = page().set("alpha", 0.05).set("features", [])
-    assert "Choose at least one feature" in page.text
-    assert page.scene is None
+    assert page.shown.run.model.formula == "mpg ~ 1"
     assert page.set("features", ["drat"])["alpha"] == 0.05
 
 

@@ -12,6 +12,7 @@ import gdcore
 from gdcore.data.reading import SEPARATORS
 from gdcore.data.reading.encoding import ENCODINGS
 from gdcore.page.lessons import LESSONS
+from gdcore.page.sources import SOURCES
 from gdcore.page.view import TABS
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
@@ -49,7 +50,7 @@ NUMBERS = {
 
 CHOICES = [
     *("", "batch", "mini-batch", "stochastic", ".", ",", True, False),
-    *LESSONS, *RULES, *SCHEDULES, *LOSSES, *SCALINGS, *SEPARATORS, *ENCODINGS, *STOPS,
+    *LESSONS, *RULES, *SCHEDULES, *LOSSES, *SCALINGS, *SEPARATORS, *ENCODINGS, *STOPS, *SOURCES,
 ]  # fmt: skip
 
 
@@ -66,7 +67,7 @@ def choose(widget, dice):
 def act(page, dice):
     app = page.app
     widgets = [*app.selectbox, *app.multiselect, *app.toggle, *app.number_input]
-    widgets += [*app.segmented_control, *app.file_uploader]
+    widgets += app.file_uploader
     widgets += app.button
     widget = dice.choice([each for each in widgets if not each.disabled])
     if dice.random() < 0.15:
@@ -94,8 +95,6 @@ def act(page, dice):
             widget.set_value([label.split("\u2003")[0] for label in chosen])
         case "selectbox" if widget.options and (name != "lesson" or dice.random() < 0.3):
             choose(widget, dice)
-        case "segmented_control" | "button_group":
-            widget.set_value(dice.choice(["mtcars", "upload", "simulated", "typed"]))
     return page.run()
 
 
@@ -106,6 +105,11 @@ def check(page):
         return
     json.dumps(page.scene, allow_nan=False)
     settings = page.view.experiment.settings
+    if page["data"] == "function":
+        assert [page["rule"], page["schedule"]] == [settings.rule, settings.schedule]
+        run = gdcore.minimize(page["function"], **settings.changed())
+        np.testing.assert_array_equal(page.shown.run.costs, run.history["cost"])
+        return
     names = ("rule", "schedule", "loss", "degree", "ridge", "intercept")
     assert [page[name] for name in names] == [getattr(settings, name) for name in names]
     assert (page["scale"], page["scaling"]) == (bool(settings.scale), settings.scale)
@@ -123,6 +127,7 @@ def check(page):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_random_walk(page, seed):
-    dice, page = random.Random(seed), page(["", "data=upload", "data=simulated"][seed % 3])
+    links = ["", "data=upload", "data=simulated", "function=xy^2"]
+    dice, page = random.Random(seed), page(links[seed % len(links)])
     for _ in range(120):
         check(act(page, dice))

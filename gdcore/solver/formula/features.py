@@ -41,8 +41,10 @@ def level_point(problem: FormulaProblem, theta: Floats) -> LevelPoint | None:
     slope = problem.gradients(here[None])[0]
     if not np.all(abs(slope) <= abs(around - slope).max(axis=0)):
         return None
-    rounded = np.where(abs(here) < 1e-9 * abs(theta).max(), 0.0, here)
-    return _classified(problem, rounded if np.isfinite(problem.costs(rounded[None])[0]) else here)
+    # Newton's method only nears a flat point, such as that of x⁴. If 0 is as level, it is that.
+    rounded = np.where(abs(here) < 1e-7 * size, 0.0, here)
+    level = abs(problem.gradients(rounded[None])).max() <= 10 * abs(slope).max()
+    return _classified(problem, rounded if level else here)
 
 
 def _classified(problem: FormulaProblem, theta: Floats) -> LevelPoint:

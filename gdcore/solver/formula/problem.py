@@ -42,7 +42,7 @@ class FormulaProblem:
         self._gradient = gradient(self.tree, self.n)
         self.has_constant_curvature = degree(self.tree) <= 2
         self.program = Program([self.tree, *self._gradient])
-        self.nanoseconds = self.program.nanoseconds  # for a gradient
+        self.extra_nanoseconds = self.program.nanoseconds
         self._value = Program([self.tree])
 
     @property

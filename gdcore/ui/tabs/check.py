@@ -9,7 +9,7 @@ import streamlit as st
 
 from gdcore.charts.history import Rival
 from gdcore.check import Finding, bytes_needed, seconds, warm_up
-from gdcore.check.formula import MOST_SECONDS
+from gdcore.check.formula.mistakes import MOST_SECONDS
 from gdcore.errors import InputError
 from gdcore.function_run import AnyRun
 from gdcore.page import limits

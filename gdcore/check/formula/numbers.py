@@ -1,38 +1,26 @@
-"""Holds a student's numbers, or functions, against a run on a typed function."""
+"""Holds a student's θ and costs against a run on a typed function."""
 
-import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats, Ints
 from gdcore.check.answer import STRIDES, Target
-from gdcore.check.finding import Finding, Part, StudentRun, either, figure, named, vector
-from gdcore.check.mistake import Mistake
+from gdcore.check.finding import Finding, Part, StudentRun, either, named, vector
+from gdcore.check.formula.mistakes import Path, mistakes, path_of
 from gdcore.check.pasted import Numbers, read_costs
 from gdcore.check.pasted.numbers import from_tokens, from_values
 from gdcore.check.pasted.text import COUNTED, FLAGS, NUMBER, cleaned, lines_of, styles
 from gdcore.errors import InputError
-from gdcore.solver import work
 from gdcore.solver.formula.optimizer import FormulaOptimizer
 from gdcore.solver.formula.record import FormulaRecord
-from gdcore.wording import count, number
+from gdcore.wording import count
 
 FEW_DIGITS = 2  # numbers with no more can be hit by luck
-MOST_SECONDS = 0.3  # of estimated work, for each other program that is tried
-MOST_IN_TURN = 5000  # steps of the one that runs as plain Python
-
-
-class Path(NamedTuple):
-    """What a program goes through. θ is NaN from where it overflows."""
-
-    steps: Ints
-    thetas: Floats
-    last: int
 
 
 def _read_theta(run: FormulaRecord, given: Any) -> list[Numbers]:
@@ -54,71 +42,6 @@ def _read_theta(run: FormulaRecord, given: Any) -> list[Numbers]:
             tokens = lines[-1]
         readings.append(from_tokens(tokens, given, text, "θ"))
     return readings
-
-
-def _path(run: FormulaRecord, wanted: Ints, factor: float = 1) -> Path:
-    """The run with α multiplied by `factor`, at the `wanted` steps and around its last."""
-    optimizer, last = FormulaOptimizer(run.problem, run.settings), run.iterations
-    if run.settings.stop:
-        optimizer.begin(factor * run.alpha, last).advance(np.array([last]))
-        last = optimizer.stopped_at or last
-        optimizer = FormulaOptimizer(run.problem, run.settings.but(stop=None))
-    steps = _steps(wanted, last)
-    thetas = np.full((len(steps), run.problem.n), np.nan)
-    reached = optimizer.begin(factor * run.alpha, run.iterations).advance(steps)
-    thetas[: len(reached)] = reached
-    return Path(steps, thetas, last)
-
-
-def _steps(wanted: Ints, last: int) -> Ints:
-    ending = np.arange(max(last - len(wanted), 0), last + 2)
-    steps: Ints = np.unique(np.concatenate([work.kept_steps(last, 2000), wanted, ending]))
-    return steps[(steps >= 0) & (steps <= last + 1)]
-
-
-def _in_turn(run: FormulaRecord, order: tuple[int, ...]) -> Path:
-    """Plain descent in which each variable's slope is found after the one before has moved."""
-    thetas = np.tile(run.thetas[0], (run.last_step + 2, 1))
-    for step in range(1, len(thetas)):
-        thetas[step] = thetas[step - 1]
-        for j in order:
-            thetas[step, j] -= run.alpha * run.problem.gradients(thetas[step : step + 1])[0, j]
-    return Path(np.arange(len(thetas)), thetas, run.last_step)
-
-
-def _mistakes(run: FormulaRecord, right: Path, wanted: Ints) -> Iterator[tuple[Mistake, Path]]:
-    def mistake(cause: str, when: str, remedy: str, **adopt: Any) -> Mistake:
-        return Mistake(cause, {}, when, remedy, convention=bool(adopt), adopt=adopt)
-
-    for last in (right.last - 1, right.last + 1)[right.last == 0 :]:
-        when = f"{count(last, 'step')} are made, and not {right.last:,}"
-        adopt = {} if run.settings.stop else {"iterations": last}
-        yield mistake("iterations", when, "Count the updates.", **adopt), right._replace(last=last)
-    if run.problem.n == 2:
-        when = f"{run.problem.names[1]} comes before {run.problem.names[0]}"
-        yield (
-            mistake("order", when, "Give them in alphabetical order."),
-            right._replace(thetas=right.thetas[:, ::-1]),
-        )
-    if work.seconds(run.problem, run.settings) > MOST_SECONDS:
-        return
-    when, remedy = "the gradient is added", "Subtract it: descent goes against the slope."
-    yield mistake("wrong-sign", when, remedy), _path(run, wanted, -1)
-    for factor in (0.5, 2, 0.1, 10):
-        when = (
-            f"α is {number(factor * run.alpha, 6)}, or the gradient is {factor} times the true one"
-        )
-        yield (
-            mistake("alpha", when, "Check α, and each slope's factors."),
-            _path(run, wanted, factor),
-        )
-    plain = (run.settings.rule, run.settings.schedule) == ("plain", "constant")
-    if run.problem.n == 2 and plain and run.last_step <= MOST_IN_TURN:
-        for order in ((0, 1), (1, 0)):
-            first, second = (run.problem.names[j] for j in order)
-            when = f"the slope for {second} is found with the new {first}"
-            remedy = "Find both slopes before either variable moves."
-            yield mistake("sequential-update", when, remedy), _in_turn(run, order)
 
 
 def _placings(costs: Numbers, last: int) -> Iterator[Ints]:
@@ -166,12 +89,12 @@ def check_numbers(run: FormulaRecord, theta: Any, costs: Any) -> Finding:
     def fits(path: Path) -> bool:
         return theta_fits(path.thetas[path.steps.searchsorted(path.last)]) and costs_fit(path)
 
-    right = _path(run, wanted)
+    right = path_of(run, wanted)
     few = max(each.digits for each in [*thetas[:1], *cost_readings[:1]]) <= FEW_DIGITS
     exact = thetas and np.allclose(thetas[0].values, run.theta, 1e-3, 1e-12)
     if fits(right) and (exact or not few or not thetas):
         return Finding(True, [], [Part("Right: your numbers match this run's.")])
-    found = [(mistake, path) for mistake, path in _mistakes(run, right, wanted) if fits(path)]
+    found = [(mistake, path) for mistake, path in mistakes(run, right, wanted) if fits(path)]
     causes = [[mistake.cause] for mistake, _ in found]
     if fits(right):
         if not found:
@@ -199,33 +122,3 @@ def check_numbers(run: FormulaRecord, theta: Any, costs: Any) -> Finding:
         words = f"Compare your first step: the gradient is {vector(slope)}, and θ becomes"
         parts.append(Part(f"{words} {vector(first)}."))
     return Finding(False, [], parts, candidates=causes)
-
-
-def check_function(run: FormulaRecord, kind: str, function: Callable[..., Any]) -> Finding:
-    """Calls a function of the variables, or of a vector of them, at some points on the path."""
-    problem = run.problem
-    if not callable(function):
-        raise InputError(f"{kind} must be a function of {', '.join(problem.variables)}.")
-    exact = problem.gradients if kind == "gradient" else problem.costs
-    size = np.maximum(abs(run.thetas[0]), 1)
-    probes = run.thetas[0] + size * np.array([[0, 0], [0.13, -0.07], [-0.05, 0.21]])[:, : problem.n]
-    takes_each = len(inspect.signature(function).parameters) >= problem.n
-    for probe, wanted in zip(probes, exact(probes), strict=True):
-        if not np.isfinite(wanted).all():
-            continue
-        at = problem.place(probe, 6)
-        try:
-            got = np.array(
-                function(*probe) if takes_each else function(probe.copy()), float
-            ).ravel()
-        except Exception as error:  # the student's own, which is the finding
-            return Finding(False, [], [Part(f"Your {kind} fails at {at}: {error!r}")])
-        tolerance = 1e-6 * abs(wanted).max() + 1e-12
-        if got.size != wanted.size or not np.all(abs(got - wanted) <= tolerance):
-            both = (
-                vector(each) if each.size > 1 else figure(each.item()) for each in (got, wanted)
-            )
-            words = "At {}, your {} gives {}, and should give {}.".format(at, kind, *both)
-            negated = got.size == wanted.size and np.all(abs(got + wanted) <= tolerance)
-            return Finding(False, ["wrong-sign"] if negated else [], [Part(words)])
-    return Finding(True, [], [Part(f"Your {kind} is right at each point that was tried.")])

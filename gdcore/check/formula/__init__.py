@@ -1,0 +1,1 @@
+"""Check for a run on a typed function."""
