@@ -23,10 +23,13 @@ def rates_panel(run: BaseRun, alphas: Floats, excess: Floats, racing: bool = Fal
 
 
 def function_rates_panel(run: FormulaRecord, alphas: Floats, costs: Floats, racing: bool) -> Spec:
-    """A function need have no least cost, so J is measured from the lowest that was reached."""
-    lowest = min(float(costs.min()), float(run.costs[0]))
+    """J is measured from what it cannot go below or, failing that, from the lowest reached."""
+    lowest, name = float(np.nanmin([*costs, run.costs[0]])), "J − lowest J reached"
+    if math.isfinite(bound := float(np.fmax(run.problem.lower_bound, run.least_cost))):
+        lowest = bound
+        name = f"J {'+' if bound < 0 else '−'} {number(abs(bound))}" if bound else "J"
     fall = float(run.costs[0]) - lowest or 1.0
-    scale = "J − lowest J reached", lowest, 10.0**-DECADES * max(fall, abs(lowest)), 10 * fall
+    scale = name, lowest, 10.0**-DECADES * max(fall, abs(lowest)), 10 * fall
     panel = _panel(run, alphas, costs - lowest, scale, racing)
     return panel | {"space": figure.identity(run.problem.text)}
 
@@ -40,6 +43,8 @@ def _panel(
 ) -> Spec:
     """`scale` is the name of `excess`, what it is measured from, and the least and most shown."""
     (name, base, floor, ceiling), now, limit = scale, run.alpha, run.limit
+    lost = np.isnan(excess)  # J may have overflowed downwards, so these point nowhere
+    excess = np.where(lost, np.inf, excess)
     heights = np.clip(excess, floor, ceiling)
     off = excess >= ceiling
     best = alphas[(heights <= heights.min() + TIE * floor) & ~off].tolist()
@@ -52,7 +57,7 @@ def _panel(
     upright = [low, low + (high - low) / (1 - len(marks) * LABEL_HEIGHT)]  # labels lie above it
     lines, labels = _marked(marks, across)
     length = "at most " * bool(run.settings.stop) + count(run.iterations, run.pass_name)
-    costs = [number(value + base, 6) for value in excess]
+    costs = np.where(lost, "no value", [number(value + base, 6) for value in excess]).tolist()
     found, lowest = "No α that was tried stays on the chart.", costs[int(excess.argmin())]
     if len(best) == 1:
         found = f"The lowest cost, {lowest}, comes at α = {number(best[0])}."
@@ -62,13 +67,14 @@ def _panel(
     dots = {
         "color": figure.colour(0),
         "size": 8,
-        "symbol": np.where(off, "triangle-up", "circle").tolist(),
+        "symbol": np.select([lost, off], ["x", "triangle-up"], "circle").tolist(),
     }
     return figure.panel(
         f"{"Run 1's" if racing else 'The'} cost after {length}, for each α",
         figure.sentences(
             found if len(best) > 1 else "",
-            "Triangles are off the chart." if off.any() else "",
+            "Triangles are off the chart." if np.any(off & ~lost) else "",
+            "Crosses overflowed or left the domain, and do not count." if lost.any() else "",
             "Theory gives no stability limit for these settings." if limit is None else "",
         ),
         found,

@@ -11,11 +11,12 @@ from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 from gdcore.wording import count, number
 
-Cause = Literal[
+FitCause = Literal[
     "converged", "diverged", "collinear", "separable", "precision", "overfit", "stopped-early",
     "hovering", "zigzag", "large-alpha", "small-alpha", "decayed", "scales", "correlated", "short",
     "several", "stopped", "no-steps",
-    # Only for a typed function:
+]  # fmt: skip
+Cause = FitCause | Literal[  # and those that only a typed function has
     "minimum", "maximum", "saddle", "inflection", "level", "hopping", "domain", "falling",
 ]  # fmt: skip
 Explanation = tuple[Cause, str]

@@ -36,7 +36,8 @@ def verdict_of(run: FormulaRecord) -> Verdict:
 
 def _finding(run: FormulaRecord, where: str) -> tuple[Cause, str, Tone, list[Remedy]]:
     if run.point:
-        return run.point.kind, _arrived(run, run.point), _tone(run.point), _nudge(run, run.point)
+        point = run.point
+        return point.kind, _arrived(run, point), _tone(run, point), _nudge(run, point)
     alpha, place = f"α = {number(run.alpha, 6)}", run.problem.place
     match run.ending:
         case "outside":
@@ -87,7 +88,7 @@ def _named(run: FormulaRecord, point: LevelPoint) -> str:
 
 
 def _arrived(run: FormulaRecord, point: LevelPoint) -> str:
-    opening = "Converged" if point.kind in ("minimum", "level") else "Stuck"
+    opening = "Converged" if _is_success(run) else "Stuck"
     joint = "to" if opening == "Converged" else "on"
     if run.stopped:
         opening, joint = "It had reached", ""
@@ -101,14 +102,20 @@ def _arrived(run: FormulaRecord, point: LevelPoint) -> str:
         "maximum": " The slope is 0 there, so it does not move.",
         "saddle": " The slope is 0 there, but J falls away in another direction.",
         "inflection": " The slope is 0 there, but J falls again on one side.",
-        "level": " No lower point was found close to it.",
+        "level": " The slope is 0 or too slight to compute, and no lower point was found close by.",
     }[point.kind]
     words = filter(None, [opening, joint, _named(run, point)])
     return f"{' '.join(words)}, where J = {number(point.cost)}.{more}"
 
 
-def _tone(point: LevelPoint) -> Tone:
-    return "good" if point.kind == "minimum" else "calm" if point.kind == "level" else "warning"
+def _is_success(run: FormulaRecord) -> bool:
+    """Whether it is at a minimum, or at a level point no higher than it has been before."""
+    kind = run.point and run.point.kind
+    return kind == "minimum" or (kind == "level" and run.cost <= float(run.costs.min()))
+
+
+def _tone(run: FormulaRecord, point: LevelPoint) -> Tone:
+    return "good" if point.kind == "minimum" else "calm" if _is_success(run) else "warning"
 
 
 def _nudge(run: FormulaRecord, point: LevelPoint) -> list[Remedy]:
@@ -190,7 +197,8 @@ def _enough(run: FormulaRecord) -> int:
     """A round length with which the run has arrived. A schedule depends on the length."""
     if run.arrival is None or run.settings.schedule != "constant":
         return run.iterations
-    return min(round_up(run.arrival), run.iterations)
+    shorter = _trial(run, iterations=min(round_up(run.arrival), run.iterations))
+    return (shorter if shorter and shorter.point else run).iterations
 
 
 def _longer(run: FormulaRecord, **changes: Any) -> Iterator[FormulaRecord]:
@@ -211,11 +219,10 @@ def _other_alpha(run: FormulaRecord, same_length: bool = False) -> list[Remedy]:
         trial = _trial(trial, iterations=_enough(trial))
     if trial is None or trial.alpha == run.alpha:
         return []
-    mends = trial.point and trial.point.kind in ("minimum", "level")
     calms = run.status == "diverged" and all(
         each.ending == "underway" and each.last_finite is None for each in (trial, *_longer(trial))
     )
-    return [_remedy(run, trial)] if mends or calms else []
+    return [_remedy(run, trial)] if _is_success(trial) or calms else []
 
 
 def _remedy(run: FormulaRecord, trial: FormulaRecord) -> Remedy:

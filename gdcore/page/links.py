@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 from urllib.parse import parse_qs, quote, unquote, urlencode
 
@@ -61,9 +62,12 @@ def from_text(text: str) -> tuple[View, list[str]]:
 
 def _with_sums(formula: str) -> str:
     """In a link + stands for a space. But whoever types function=x^2+y^2 means a sum."""
-    spaced = "\0".join(map(unquote, formula.split("+")))
-    summed = re.sub(r"([\w.)|\]}] *)\0(?= *[\w.(|\[{√])", r"\1+", spaced)
-    return quote(summed.replace("\0", " "))
+    pieces = [unquote(piece) for piece in re.split(r"\++", formula)]
+    signs = (
+        "+" if re.match(r"[\w.)|\]}][\w.(|\[{√]", left.rstrip()[-1:] + right.lstrip()[:1]) else " "
+        for left, right in pairwise(pieces)
+    )
+    return quote(pieces[0] + "".join(map(str.__add__, signs, pieces[1:], strict=True)))
 
 
 def lesson_view(name: str) -> View:

@@ -30,11 +30,11 @@ def sweep(problem: Problem, settings: Settings) -> tuple[Floats, Floats]:
 
 
 def sweep_formula(problem: FormulaProblem, settings: Settings) -> tuple[Floats, Floats]:
-    """Each α, and J at the end of its run: infinite where it overflowed or has no value."""
+    """Each α, and J at the end of its run: NaN where it overflowed or has no value."""
     top = (4 if problem.has_constant_curvature else 30) * natural_alpha(problem, settings)
     alphas, thetas = last_thetas(FormulaOptimizer(problem, settings), 2 * top)
     costs = problem.costs(thetas)
-    return alphas, np.where((abs(costs) < MAX_COST) & np.isfinite(thetas).all(1), costs, np.inf)
+    return alphas, np.where((abs(costs) < MAX_COST) & np.isfinite(thetas).all(1), costs, np.nan)
 
 
 def last_thetas(optimizer: BaseOptimizer[Any], top: float) -> tuple[Floats, Floats]:

@@ -11,10 +11,10 @@ import gdcore
 from gdcore.charts.coefficient_paths import coefficient_paths_panel
 from gdcore.charts.cost_surface import surface_panel
 from gdcore.charts.figure import packed
-from gdcore.charts.rates import rates_panel
+from gdcore.charts.rates import function_rates_panel, rates_panel
 from gdcore.charts.scene import scene_of
 from gdcore.solver.rules import RULES
-from gdcore.solver.sweep import sweep
+from gdcore.solver.sweep import sweep, sweep_formula
 from tests.support import CARS, TEN, arrays, cars, cost, fit_all, tables, unpacked
 
 MODELS = {
@@ -245,6 +245,24 @@ def test_a_large_run_sends_a_bounded_sample_and_says_so():
     assert "A sample of 750 rows" in scene["fit"]["note"]
     assert unpacked(scene["run0"]["steps"])[[0, 1, 400, -1]].tolist() == [0, 1, 400, 150_000]
     assert len(json.dumps(scene)) < 800_000
+
+
+def function_rates(function, **keywords):
+    run = gdcore.minimize(function, iterations=20, **keywords)
+    alphas, costs = sweep_formula(run.problem, run.settings)
+    return run, alphas, function_rates_panel(run, alphas, costs, racing=False)
+
+
+def test_a_functions_learning_rates_are_measured_from_its_least_value_if_that_is_known():
+    run, alphas, panel = function_rates("x^2 + 10y^2", start=[4, 1], alpha=0.08)
+    best = min(run.refit(alpha=alpha).cost for alpha in alphas)
+    assert unpacked(panel["figure"]["data"][0]["y"]).min() == pytest.approx(best, rel=1e-6)
+
+
+def test_a_learning_rate_at_which_j_overflows_downwards_is_not_shown_as_high():
+    *_, panel = function_rates("x^3 - 3x", start=2, alpha=0.1)
+    assert panel["figure"]["data"][1]["marker"]["symbol"][-1] == "x"
+    assert "Crosses overflowed" in panel["note"]
 
 
 def rate_labels(run):

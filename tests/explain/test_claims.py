@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import gdcore
-from gdcore.explain.causes import Cause
+from gdcore.explain.causes import FitCause
 from gdcore.explain.overfitting import prediction_variance
 from gdcore.solver.rules import RULES
 from tests.explain import claims
@@ -25,7 +25,7 @@ def runs():
     return made
 
 
-@pytest.mark.parametrize("cause", typing.get_args(Cause))
+@pytest.mark.parametrize("cause", typing.get_args(FitCause))
 def test_a_cause_is_named_only_where_it_holds(cause):
     named = [run for run in runs() if run.verdict.cause == cause]
     assert len(named) >= 3

@@ -27,7 +27,16 @@ ROSENBROCK = "(1 - x)^2 + 100(y - x^2)^2"
         ("x^2 + y^3", [1, 0], 0.25, 200, "saddle", "saddle"),
         ("cos x", 0, 0.1, 10, "maximum", "a maximum at x = 0"),
         ("x^3", 0, 0.1, 10, "inflection", "level point"),
-        ("|x| + x", 1, 0.1, 50, "level", "No lower point was found"),
+        ("(x - 1)^3", 2, 0.1, 10**4, "inflection", "J falls again on one side"),
+        ("x^4 - 3x^3 + 2", -1, 0.01, 10**5, "inflection", "J falls again on one side"),
+        ("x^3 - 3x^2 + 3x", 2, 0.1, 10**4, "inflection", "J falls again on one side"),
+        ("x^4 - 4x^3 + 6x^2 - 4x + 1", 1, 0.1, 5, "minimum", "minimum at x = 1"),
+        ("(x - 2000)^4 - (x - 2000)^2 / 2", 2000, 0.1, 5, "maximum", "a maximum"),
+        ("1e6 - x^4", 0, 0.1, 5, "maximum", "a maximum"),
+        ("|x| + x", 1, 0.1, 50, "level", "no lower point was found"),
+        ("-exp(-x^2)", 1, 200, 50, "level", "Stuck at iteration 1"),
+        ("x^2 + 10y^2", [1, 0], 0.3, 30, "minimum", "global"),  # too long a step only along y
+        ("x^2 - y^2", [1, 1e-6], 0.1, 35, "falling", "as y rises"),  # it only passes the saddle
         ("x^2", 3, 1, 20, "hopping", "between x = 3 and x = −3"),
         ("|x|", 1.05, 0.1, 100, "hopping", "between x = 0.05 and x = −0.05"),
         ("x^4 - x^2", 0.5, 0.9, 100, "hovering", "up and down"),
@@ -47,6 +56,15 @@ ROSENBROCK = "(1 - x)^2 + 100(y - x^2)^2"
 def test_the_verdict_names_what_happened(function, start, alpha, iterations, cause, says):
     verdict = minimize(function, start=start, alpha=alpha, iterations=iterations).verdict
     assert (verdict.cause, says in verdict.text) == (cause, True), verdict.text
+
+
+def test_no_remedy_throws_a_run_out_to_where_the_slope_underflows():
+    assert not minimize("-exp(-x^2)", start=5, alpha=0.1).verdict.remedies
+
+
+def test_the_automatic_alpha_of_a_parabola_does_not_depend_on_where_it_lies():
+    near, far = minimize("x^2"), minimize("(x - 100000)^2")
+    assert (far.alpha, far.status) == (near.alpha, "converged")
 
 
 def test_leaving_the_domain_late_in_a_thinned_history_is_placed_exactly():

@@ -61,7 +61,8 @@ def test_any_run_can_be_saved_and_a_remedy_does_all_that_it_says(keywords):
     run = gdcore.fit(mixed_table(), alpha=50, **keywords)
     text, scenes = saved(run)
     assert len(text.encode()) < 3_500_000
-    assert {scale for scale, _ in scenes} == {True, False}
+    scalings = {True, False} if keywords["features"] else {bool(run.settings.scale)}
+    assert {scale for scale, _ in scenes} == scalings
     changes = {remedy.label: remedy.changes for remedy in run.verdict.remedies}
     for button in scenes[bool(run.settings.scale), 50]["verdict"]["remedies"]:
         remedied = run.refit(**changes[button["label"]])

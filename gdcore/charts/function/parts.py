@@ -32,6 +32,6 @@ def function_parts(
         parts["logCost"] = None
     if whole:
         parts |= dict.fromkeys(("fit", "beside", "rows", "grip", "axes"))
-        parts |= {"shapes": [], "equation": {"names": run.problem.names}}
+        parts |= {"shapes": [], "equation": {"names": run.problem.names, "formula": run.title}}
         parts["landscape"] = landscape_panel(runs, histories, asking)
     return parts, histories, [label for label, _ in others]

@@ -88,7 +88,7 @@ export class Chart {
   update() {
     this.request ??= requestAnimationFrame(() => {
       this.request = null;
-      if (this.view && this.size?.width && !this.pressed) this.draw();
+      if (this.view && this.size?.width && !this.figure.hidden && !this.pressed) this.draw();
     });
   }
 

@@ -36,9 +36,10 @@ export class Panels {
     }
   }
 
-  // The charts that the scene has.
+  // The charts that the scene has, in the order in which they stand.
   get used() {
-    return Object.values(this.charts).filter((chart) => !chart.figure.hidden);
+    const charts = Object.values(this.charts).filter((chart) => !chart.figure.hidden);
+    return this.charts.fit.figure.hidden ? charts.reverse() : charts;
   }
 
   // `held` names the charts whose axes must stay. `moved` says that only the points are new.

@@ -32,7 +32,8 @@ function playerSlide(charts, { scene, runs }, clock, form) {
   const racing = runs.length > 1;
   const heading = racing ? scene.labels.flatMap(key) : [[scene.labels[0], "muted"]];
   const numbers = [[[`${racing ? "Run 1: " : ""}${step}    ${j}`]], [[equation, "run0", 700]]].map((line) => Object.assign(line, { lines: 1 }));
-  return slide(charts, filling(scene, runs, clock), [Object.assign(heading, { lines: 7 }), ...numbers], form);
+  const formula = scene.equation.formula ? [[[scene.equation.formula, "ink", 700]]] : [];
+  return slide(charts, filling(scene, runs, clock), [...formula, Object.assign(heading, { lines: 7 }), ...numbers], form);
 }
 
 // A copy of the player's clock at this position, so that playback is not disturbed.

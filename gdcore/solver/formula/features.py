@@ -48,27 +48,41 @@ def level_point(problem: FormulaProblem, theta: Floats) -> LevelPoint | None:
 
 
 def _classified(problem: FormulaProblem, theta: Floats) -> LevelPoint:
-    size = np.maximum(abs(theta), 1)
     cost = float(problem.costs(theta[None])[0])
-    directions = _RING if problem.n == 2 else np.array([[1.0], [-1.0]])
-    rises = problem.costs(theta + np.vstack([r * size * directions for r in (1e-3, 1e-5)])) - cost
-    cost = 0.0 if abs(cost) < 1e-12 * abs(rises).max() else cost  # what rounding leaves
-    bent, wider = problem.curvatures(theta), problem.curvatures(theta, 10 * NUDGE)
-    blur = 1e-7 * abs(bent).max()
-
+    rises = _rises(problem, theta, cost)
+    cost = 0.0 if abs(cost) < 1e-8 * abs(rises).max() else cost  # what rounding leaves
+    bent = problem.curvatures(theta)
     convex = problem.has_constant_curvature and bent[0] >= -1e-14 * bent[-1]
     is_least = bool(convex or abs(cost - problem.lower_bound) <= 1e-15 * abs(cost))
-    # At a corner, or a point as flat as that of x⁴, curvature depends on where it is measured.
-    if np.all(abs(bent) > blur + 10 * abs(bent - wider)):
+
+    # At a corner, or a point as flat as that of x³, curvature depends on where it is measured.
+    beside = theta + 1e-7 * np.maximum(abs(theta), 1) * [1, 0.7][: problem.n]
+    others = np.array([problem.curvatures(theta, 10 * NUDGE), problem.curvatures(beside)])
+    if np.all(abs(bent) > 1e-7 * abs(bent).max() + 10 * abs(bent - others)):
         up, down = bent[-1] > 0, bent[0] < 0
     else:
-        noise = 1e-13 * abs(cost)
-        up, down = np.any(rises > noise), np.any(rises < -noise) and not is_least
-        if not (down or (up and (is_least or (problem.n == 1 and rises[:2].min() > noise)))):
+        up, down = np.any(rises > 0), np.any(rises < 0) and not is_least
+        if not (down or (up and (is_least or (problem.n == 1 and rises.min() > 0)))):
             return LevelPoint(theta, cost, "level", False)
     if up and down:
         return LevelPoint(theta, cost, "saddle" if problem.n == 2 else "inflection", False)
     return LevelPoint(theta, cost, "minimum" if up else "maximum", is_least and bool(up))
+
+
+def _rises(problem: FormulaProblem, theta: Floats, cost: float) -> Floats:
+    """In each direction, the nearest change in J that is more than rounding, or else 0."""
+    directions = np.maximum(abs(theta), 1) * (_RING if problem.n == 2 else [[1.0], [-1.0]])
+    tiny = np.multiply.outer(np.geomspace(1e-11, 1e-9, 8), directions[:: len(directions) // 2])
+    rounding = np.nan_to_num(
+        problem.costs(theta + tiny.reshape(-1, problem.n)) - cost, posinf=0, neginf=0
+    )
+    noise = 1e-13 * abs(cost) + 10 * abs(rounding).max()
+    rises = np.zeros(len(directions))
+    for distance in (1e-5, 1e-4, 1e-3, 1e-2, 1e-1):
+        unknown = np.flatnonzero(rises == 0)
+        changes = problem.costs(theta + distance * directions[unknown]) - cost
+        rises[unknown] = np.where(abs(changes) > noise, changes, 0)
+    return rises
 
 
 def endless_fall(problem: FormulaProblem, theta: Floats, move: Floats) -> Floats | None:

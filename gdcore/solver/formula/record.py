@@ -68,10 +68,12 @@ class FormulaRecord(BaseTrajectory[FormulaProblem]):
         point = None if self.overflowed else level_point(self.problem, self.theta)
         if point is None or not self.is_near(point, self.later[:3]).all():
             return None
-        allowed = None if self.stopped else self.allowed_by(point.theta)
-        at_rest = np.array_equal(self.later[0], self.later[-1])
-        thrown_out = allowed is not None and self.alpha_after(self.iterations) > allowed
-        return None if thrown_out and not at_rest else point
+        allowed = self.allowed_by(point.theta)
+        too_long = allowed is not None and self.alpha_after(self.iterations) > allowed
+        unstable = too_long or point.kind not in ("minimum", "level")
+        now, then = abs(self.later[[0, -1]] - point.theta)
+        passes_by = unstable and not self.stopped and not np.all(then <= now)
+        return None if passes_by else point
 
     def is_near(self, point: LevelPoint, thetas: Floats) -> Mask:
         """Whether each θ is within 0.1% of the point's size, and of the way there."""

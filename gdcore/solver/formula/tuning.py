@@ -48,6 +48,8 @@ def natural_alpha(problem: FormulaProblem, settings: Settings) -> float:
     # At a corner, only the curvature over a wider stretch says anything.
     close, wide = (abs(problem.curvatures(start, nudge)).max() for nudge in (NUDGE, 0.2))
     steepest = min(close, 2 * wide or close)
+    if problem.has_constant_curvature and steepest > 1e-150:  # it holds however long the step
+        return 1 / float(steepest)
     slope = np.nan_to_num(abs(problem.gradients(start[None])).max())
     return 1 / float(np.clip(max(steepest, slope / size / 2) or 1, 1e-150, 1e150))
 
