@@ -35,14 +35,14 @@ def test_each_tab_is_drawn_and_gives_way_to_a_regressions(page, link, tab):
 
 
 def test_arithmetic_has_the_gradient_in_symbols_and_in_numbers(page):
-    text = page("function=x1^2+2x2^2&start=-5,-2&alpha=0.1&iterations=9&tab=arithmetic").text
+    text = page("function=x1^2%2B2x2^2&start=-5,-2&alpha=0.1&iterations=9&tab=arithmetic").text
     assert r"\frac{\partial J}{\partial x_{2}} &= 4 \cdot x_{2}" in text
     assert r"4 \cdot (-2) = -8" in text
     assert r"x_{1} \gets (-5) - 0.1 \cdot (-10) = -4" in text
 
 
 def test_all_the_rules_race_from_the_same_start(page):
-    page = page("function=x^2+9y^2&start=4,1&tab=compare").click("All update rules")
+    page = page("function=x^2%2B9y^2&start=4,1&tab=compare").click("All update rules")
     assert len({run.settings.rule for run in page.shown.runs}) == 6
     assert {tuple(run.thetas[0]) for run in page.shown.runs} == {(4, 1)}
 
