@@ -122,6 +122,8 @@ class Page:
         shown += [html.value for html in self.app.html if "<table" in html.value]
         shown += Replies(self.visit).live_changes(self.shown, self.visit.screen).values()
         shown += filter(None, [self.visit.snapshot.player_action.refusal])
+        if self.visit.snapshot.refused_in_player:
+            shown.append(Replies(self.visit).scene_changes(self.visit.snapshot)["verdict"]["text"])
         return "\n".join(shown + ([self.shown.run.verdict.text] if self._has_verdict else []))
 
     @property

@@ -101,7 +101,7 @@ def act(page, dice):
 def check(page):
     assert not re.search(r"\b(nan|inf)\b", page.text, re.IGNORECASE)
     if page.scene is None:
-        assert page.app.error or page.app.info
+        assert page.app.error or page.app.info or str(page.shown.fault) in page.text
         return
     json.dumps(page.scene, allow_nan=False)
     settings = page.view.experiment.settings

@@ -34,7 +34,7 @@ def mixed(monkeypatch):
 def files(monkeypatch):
     """What each download button would save, by the file's name."""
     made = {}
-    monkeypatch.setattr(download, "_offer", lambda _, name, make: made.update({name: make()}))
+    monkeypatch.setattr(download, "offer", lambda _, name, make: made.update({name: make()}))
     return made
 
 
