@@ -186,7 +186,7 @@ def tables(draw):
     return pd.DataFrame(draw(st.dictionaries(names, cells, min_size=1, max_size=5)))
 
 
-@given(tables())
+@given(tables().filter(lambda frame: frame.shape[1] > 1))  # one column is the constant model
 def test_the_page_opens_with_the_same_columns_or_the_same_reason(frame):
     shown = evaluate(View(Experiment(Reading()).but(alpha=0.1, iterations=1)), Dataset("a", frame))
     experiment = shown.view.experiment

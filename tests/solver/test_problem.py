@@ -112,7 +112,7 @@ def test_a_constant_column_is_refused_by_name(column, value):
     "setting",
     [
         *({"alpha": value} for value in (0, -1, np.nan, np.inf, "0.1", True)),
-        *({"iterations": value} for value in (0, 2.5, np.nan, 10**400)),
+        *({"iterations": value} for value in (-1, 2.5, np.nan, 10**400)),
         *({"start": value} for value in ([1], [1, np.nan], "12", 3)),
         *({"batch_size": 0}, {"rule": "sgd"}, {"rule": ["adam"]}, {"schedule": "cosine"}),
         *({"scale": "no"}, {"seed": -1}, {"momentum": 1}, {"epsilon": 0}, {"decay": -1}),
