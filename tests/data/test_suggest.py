@@ -197,3 +197,9 @@ def test_the_page_opens_with_the_same_columns_or_the_same_reason(frame):
     else:
         assert suggested == (experiment.target, *experiment.features)
         assert shown.model is not None
+
+
+def test_the_page_opens_a_lone_column_as_the_constant_model():
+    data = Dataset("a", pd.DataFrame({"y": [1.0, 2.0, 6.0]}))
+    run = evaluate(View(Experiment(Reading())), data).run
+    assert (run.model.formula, run.theta[0]) == ("y ~ 1", pytest.approx(3, rel=1e-3))
