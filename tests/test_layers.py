@@ -59,6 +59,11 @@ def test_the_api_loads_neither_the_pages_libraries_nor_the_readers():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"[]"
 
 
+def test_no_table_has_streamlits_own_csv_button_which_would_let_formulas_through():
+    sources = [path.read_text() for path in (ROOT / "gdcore/ui").rglob("*.py")]
+    assert not [text for text in sources if re.search(r"st\.(dataframe|data_editor|write)\b", text)]
+
+
 def module_name(path):
     return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 

@@ -27,6 +27,7 @@ Query = dict[str, list[str]]
 MAX_TEXT = 2000  # characters of a typed title, question or answer
 _TEXTS = ("title", "question", "answer")
 _VIEW_KEYS = ("lesson", "revealed", "axes", "cost", "tab", "answers", "v", *_TEXTS)
+_STREAMLITS = ("embed", "embed_options")  # keys that say nothing of the view
 _PIN_KEY = re.compile(r"pin(\d+)\.(.+)")
 _FORMULA = re.compile(r"(?<=\bfunction=)[^&]*")
 _NOT_TEXT = ("header", "day_first", "keep_totals", "transpose", "years_from", "leave_out")
@@ -207,7 +208,7 @@ def read(query: Mapping[str, list[str]]) -> tuple[View, list[str]]:
     for key, values in query.items():
         if (match := _PIN_KEY.fullmatch(key)) and match[1] in map(str, range(1, MAX_PINS + 1)):
             pins.setdefault(int(match[1]), {})[match[2]] = values
-        elif key not in _VIEW_KEYS:
+        elif key not in _VIEW_KEYS + _STREAMLITS:
             own[key] = values
 
     view: View = apply(View(), {k: query[k] for k in _VIEW_KEYS if k in query}, change_view)

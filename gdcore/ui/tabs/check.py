@@ -20,6 +20,7 @@ from gdcore.solver.losses import LOSSES
 from gdcore.solver.scalings import SCALINGS
 from gdcore.solver.stopping import STOPS
 from gdcore.ui import state
+from gdcore.ui.tabs import marking
 from gdcore.ui.widgets import action, busy, control, plain
 from gdcore.wording import joined, number
 
@@ -65,6 +66,7 @@ def show(shown: Shown[Any]) -> None:
             _answer(sheet.finding)
     if state.view().rivals != sheet.rivals:
         state.act(_racing, shown.view.experiment, sheet.rivals)
+    marking.show(shown.run, numbers=not shown.withheld)
     if sheet.question is None and shown.model:
         warm_up(shown.run)  # while the student is still pasting
 
