@@ -9,10 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from gdcore.check.causes import CAUSE_WORDS
 from gdcore.check.finding import Finding
 from gdcore.check.formula import functions as formula_functions
 from gdcore.check.formula import numbers
+from gdcore.check.formula.mistakes import MOST_SECONDS
 from gdcore.check.functions import Function, check_function
+from gdcore.check.marking import MAX_ANSWERS, mark
 from gdcore.check.results import check_numbers
 from gdcore.check.search import LONG, PATIENT, THOROUGH, WITH_A_RULE
 from gdcore.check.simulator import Simulator, bytes_needed
@@ -21,7 +24,10 @@ from gdcore.errors import InputError
 from gdcore.solver.formula.record import FormulaRecord
 from gdcore.solver.record import Record
 
-__all__ = ["Finding", "Function", "bytes_needed", "check", "check_minimum", "seconds", "warm_up"]
+__all__ = [
+    "CAUSE_WORDS", "MAX_ANSWERS", "Finding", "Function", "bytes_needed", "check", "check_minimum",
+    "mark", "seconds", "seconds_to_mark", "warm_up",
+]  # fmt: skip
 
 
 @np.errstate(all="ignore")  # many mistakes overflow
@@ -74,6 +80,12 @@ def seconds(run: Record) -> float:
         if one > LONG
         else THOROUGH * (WITH_A_RULE if run.settings.stop else 1)
     )
+
+
+def seconds_to_mark(run: Record | FormulaRecord, count: int) -> float:
+    """An estimate for marking this many answers."""
+    one = MOST_SECONDS if isinstance(run, FormulaRecord) else seconds(run)
+    return one * (1 + count / 7)
 
 
 @np.errstate(all="ignore")

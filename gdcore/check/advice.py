@@ -3,7 +3,16 @@
 import numpy as np
 
 from gdcore.check.answer import PLACING_SECONDS, Answer, Comparison
-from gdcore.check.finding import Part, conditions, either, figure, theta_name, vector
+from gdcore.check.finding import (
+    Part,
+    conditions,
+    either,
+    figure,
+    paragraph,
+    spoiler,
+    theta_name,
+    vector,
+)
 from gdcore.check.mistake import Mistake, Mistakes, made
 from gdcore.check.search import Match, Tried
 from gdcore.data.model import Model
@@ -13,6 +22,7 @@ from gdcore.wording import count, listed, number
 
 MORE = "Paste more digits, or your first few costs as well."
 FIRST_COSTS = "Paste your first few costs, from before it appears."
+BY_HAND = "Work out the first step by hand, and compare it with what your program prints."
 TOO_FEW = f"These numbers are not right, and have too few digits to say why. {MORE}"
 
 
@@ -20,25 +30,28 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
     """The words for a right answer. `hidden` are the mistakes that would print the same."""
     run = answer.simulator.run
     if not any(target.finite.any() for target in answer.targets):
-        return [Part("This run overflows too. To check your code, compare both at a smaller α.")]
-    said = []
+        ask = spoiler("To check your code, compare both at a smaller α.")
+        return [paragraph("This run overflows too.", ask)]
+    said: list[Part | str] = []
     if answer.theta:
         early = comparison.theta_passes < run.passes_made
         when = f" for {_moment(run, comparison.theta_passes)}" if early else ""
         units = ", in the data's own units" if comparison.own_units else ""
         exactly = answer.theta.numbers.single or answer.theta.numbers.cut
-        said.append(f"Your θ is right{when}{units}")
-        said[0] += "." if exactly else ", to all the digits that you gave."
+        digits = "" if exactly else ", to all the digits that you gave"
+        said.append(f"Your θ is right{when}{units}{digits}.")
         if early:
             said.append("If that is your last θ, your loop is too short.")
     if answer.costs:
         subject = "cost is" if len(comparison.passes) == 1 else "costs are"
-        said.append(f"Your {subject} right for {_span(run, comparison)}.")
+        at_the_end = run.stopped and comparison.passes.max() >= run.passes_made - 1
+        hint = f"Your {subject} right." if at_the_end else None
+        said.append(Part(f"Your {subject} right for {_span(run, comparison)}.", hint=hint))
     if any(target.numbers.single for target in answer.targets):
         said.append("That allows for single precision, which keeps about five digits.")
     if any(target.numbers.cut for target in answer.targets):
         said.append("That allows for digits that were cut off.")
-    parts = [Part(" ".join(said))]
+    parts = [paragraph(*said)]
     if not answer.theta and not comparison.passes.any() and run.iterations:
         return [*parts, Part("That is before any update. Paste later costs or θ to check those.")]
 
@@ -50,11 +63,12 @@ def right(answer: Answer, comparison: Comparison, hidden: list[Match]) -> list[P
             and comparison.passes.min(initial=np.inf) > run.passes_made / 2
         ):
             why = "But a run that has converged hides some mistakes"
-            ask = "Paste your first few costs too, or compare after 10 iterations."
+            costs = "Paste your first few costs too"
+            ask = Part(f"{costs}, or compare after 10 iterations.", hint=f"{costs}.")
         else:
-            why, ask = "But so few digits hide some mistakes", MORE
+            why, ask = "But so few digits hide some mistakes", Part(MORE)
         when = conditions(hidden[0].mistakes)
-        parts.append(Part(f"{why}: you would get the same if {when}. {ask}"))
+        parts.append(paragraph(f"{why}: you would get the same if {when}.", ask))
     return parts
 
 
@@ -110,24 +124,31 @@ def doubt(answer: Answer, right: Comparison) -> list[Part]:
         order = "θ₀ and then one" if run.problem.intercept else "one"
         words = (
             f"You gave {count(len(answer.theta.values), 'number')} for θ, and this model has "
-            f"{run.problem.n}: {order} for each term. Paste just those, or choose your features."
+            f"{run.problem.n}: {order} for each term."
         )
+        ask = Part("Paste just those, or choose your features.", hint="Paste just those.")
     elif _in_another_order(answer, right):
         order = f"Here the slopes are those of {listed(run.problem.rows.names, 12)}, in turn."
         return [Part(f"Your θ has the right numbers in another order. {order}")]
     elif simulator.asked.shuffle or run.settings.held_share:
         own = "shuffle" if simulator.asked.shuffle else "held-out rows"
-        ask = "Turn shuffling off" if simulator.asked.shuffle else "Hold out none"
-        words = f"These numbers differ from this run's, as they would with your own {own}. {ask} "
-        words += "in both to compare."
+        change = "Turn shuffling off" if simulator.asked.shuffle else "Hold out none"
+        words = f"These numbers differ from this run's, as they would with your own {own}."
+        ask = spoiler(f"{change} in both to compare.")
     elif _magnifies_rounding(answer, right):
         words = (
             "These numbers differ from this run's, but it magnifies rounding errors, so two right "
-            f"programs differ too. Stop both after 10 {run.pass_name}s, and check again."
+            "programs differ too."
         )
+        ask = _stop_early(run)
     else:
         return []
-    return [Part(words), first_step(run)]
+    return [paragraph(words, ask), first_step(run)]
+
+
+def _stop_early(run: Record) -> Part:
+    words = f"Stop both after 10 {run.pass_name}s, and check again."
+    return Part(words, hint="Paste just your first few costs, and check again.")
 
 
 def _magnifies_rounding(answer: Answer, right: Comparison) -> bool:
@@ -144,16 +165,15 @@ def unexplained(answer: Answer, right: Comparison, tried: Tried) -> list[Part]:
     run = answer.simulator.run
     opening = {
         "likely": "No likely mistake, alone or with another, gives these numbers.",
-        "cut short": "This run is too long to try every mistake, and none that was tried fits. "
-        f"Stop both after 10 {run.pass_name}s, and check again.",
+        "cut short": "This run is too long to try every mistake, and none that was tried fits.",
         "few": TOO_FEW,
     }
-    said = [opening[tried]]
+    said: list[Part | str] = [opening[tried], _stop_early(run) if tried == "cut short" else ""]
     if answer.theta:
         said.append("Your θ is right." if right.theta_fits else _theta_off(answer, right))
     if answer.costs:
         said.append("Your costs are right." if right.costs_fit else _costs_off(answer, right))
-    return [Part(" ".join([*said, *_questions(answer)])), first_step(run)]
+    return [paragraph(*said, *_questions(answer)), first_step(run)]
 
 
 def _in_another_order(answer: Answer, right: Comparison) -> bool:
@@ -165,7 +185,7 @@ def _in_another_order(answer: Answer, right: Comparison) -> bool:
     return bool((abs(answer.theta.gaps(reordered)) <= 1).all(axis=1).any())
 
 
-def _theta_off(answer: Answer, right: Comparison) -> str:
+def _theta_off(answer: Answer, right: Comparison) -> Part:
     assert answer.theta
     given, sizes = answer.theta.values, abs(right.theta)
     wrong = abs(answer.theta.gaps(right.theta)) > 1
@@ -174,17 +194,20 @@ def _theta_off(answer: Answer, right: Comparison) -> str:
     )
     name = theta_name(worst + answer.simulator.n - len(given))
     units = "In the data's own units, your" if right.own_units else "Your"
-    return f"{units} {name} is furthest off: {_off(given[worst], right.theta[worst])}."
+    off = _off(given[worst], right.theta[worst])
+    return Part(f"{units} {name} is furthest off: {off}.", hint="Your θ is not right.")
 
 
-def _costs_off(answer: Answer, right: Comparison) -> str:
+def _costs_off(answer: Answer, right: Comparison) -> Part:
     assert answer.costs
     first = int((abs(answer.costs.gaps(right.costs)) > 1).argmax())
     moment = _moment(answer.simulator.run, right.passes[first])
     off = _off(answer.costs.values[first], right.costs[first])
     if len(right.costs) == 1:
-        return f"Your cost is nearest to that of {moment}: {off}."
-    return f"Your costs part from the right ones at {moment}: {off}."
+        words = f"Your cost is nearest to that of {moment}: {off}."
+        return Part(words, hint="Your cost is not right.")
+    words = f"Your costs part from the right ones at {moment}: {off}."
+    return Part(words, hint="Your costs are not right.")
 
 
 def _off(given: float, right: float) -> str:
@@ -214,7 +237,7 @@ def first_step(run: Record) -> Part:
         "its cost": figure(run.problem.costs(update.after["theta"][None])[0]),
     }
     table = "\n".join(f"{name:<{max(map(len, lines))}}  {value}" for name, value in lines.items())
-    return Part("Print your first step, and compare it with the right one:", table)
+    return Part("Print your first step, and compare it with the right one:", table, BY_HAND)
 
 
 def overflow(answer: Answer, model: Model, mistakes: list[Mistake]) -> list[Part]:
@@ -222,7 +245,7 @@ def overflow(answer: Answer, model: Model, mistakes: list[Mistake]) -> list[Part
     parts = [Part(f"NaN or infinity has no digits to tell its cause by. {FIRST_COSTS}")]
     if model.kept is not None:
         columns = [*model.features, model.target]
-        words = "The table has missing values, and one of those spreads to every θ. Leave them out:"
+        words = "The table has missing values, and one of those spreads to every θ. Leave them out."
         parts.append(Part(words, f"data = data.dropna(subset={columns!r})"))
     words = "None of the usual mistakes that were tried makes this run overflow."
     if mistakes:

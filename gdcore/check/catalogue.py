@@ -141,7 +141,7 @@ def other_divisor(asked: Program, run: Record) -> Forms:
     """A gradient that is divided by the wrong number, which acts as another α does."""
     if RULES[run.settings.rule].adaptive or asked.summed:
         return
-    m = work.rows_per_step(run.problem, run.settings)
+    m, caption = work.rows_per_step(run.problem, run.settings), "The gradient here is:"
     for times, divisor, odds in (
         (1 / 2 / asked.weight, "2m, as the cost is", LESS_USUAL),
         (m / max(m - 1, 1), "m − 1", LESS_USUAL),
@@ -149,7 +149,7 @@ def other_divisor(asked: Program, run: Record) -> Forms:
         (1 / m, "m twice", 2 * LESS_USUAL),
     ):
         change, when = {"weight": asked.weight * times}, f"the gradient is divided by {divisor}"
-        mistake = Mistake("alpha", change, when, "The gradient here is:", gradient_line(run), odds)
+        mistake = Mistake("alpha", change, when, "", gradient_line(run), odds, caption=caption)
         if times != 1:
             yield from _with_and_without_penalty(mistake, asked)
 
@@ -174,7 +174,7 @@ def sum_or_mean(asked: Program, run: Record) -> Forms:
     if not run.problem.quadratic or run.settings.batch_size == 1:
         return
     cause = "mean-gradient" if asked.summed else "summed-gradient"
-    remedy, line = "To get this run's numbers, use its gradient:", gradient_line(run)
+    caption, line = "To get this run's numbers, use its gradient:", gradient_line(run)
     for name, loss in LOSSES.items():
         if loss.quadratic and loss.summed != asked.summed:
             change = {"weight": loss.weight, "summed": loss.summed}
@@ -182,7 +182,7 @@ def sum_or_mean(asked: Program, run: Record) -> Forms:
             how = "summed" if loss.summed else "averaged"
             when = f"the loss is {loss.name}, so that the gradient is {how} over the rows"
             also = ("mse-gradient",) * (loss.weight != asked.weight)
-            yield Mistake(cause, change, when, remedy, line, USUAL, True, {"loss": name}, also)
+            yield Mistake(cause, change, when, "", line, USUAL, True, {"loss": name}, also, caption)
 
 
 @mistakes
@@ -335,11 +335,11 @@ def squared_error(asked: Program, run: Record) -> Forms:
 def penalty(asked: Program, run: Record) -> Forms:
     if not asked.ridge:
         return
-    lam, remedy, line = asked.ridge, "With its penalty, the gradient is:", gradient_line(run)
-    m = run.problem.m
+    lam, m, caption = asked.ridge, run.problem.m, "With its penalty, the gradient is:"
+    form = partial(Mistake, "penalty", remedy="", line=gradient_line(run), caption=caption)
     if asked.summed and run.stochastic:
         when = "each batch adds the whole penalty, and not its own rows' share"
-        yield Mistake("penalty", {"whole_penalty": True}, when, remedy, line)
+        yield form({"whole_penalty": True}, when)
     for times, when, odds in (
         (0, "the penalty is missing", USUAL),
         (1 / m, "λ is divided by m", USUAL)
@@ -349,13 +349,14 @@ def penalty(asked: Program, run: Record) -> Forms:
         (0.5, "the penalty is halved", LESS_USUAL),
     ):
         update, cost = {"ridge": lam * times}, {"cost_ridge": lam * times}
-        form = partial(Mistake, "penalty", remedy=remedy, line=line, odds=odds)
-        yield form(update | cost, f"{when} in the update", convention=times != 0, adopt=update)
+        both, convention = f"{when} in the update", times != 0
+        yield form(update | cost, both, odds=odds, convention=convention, adopt=update)
         odds = max(odds, LESS_USUAL) if times else odds  # for a slip in only one of the two
         yield form(update, f"{when} in the update, though not in the cost", odds=odds)
         cause = "penalty" if times else "cost-without-penalty"
-        yield Mistake(cause, cost, f"{when} in the cost", "The cost is:", cost_line(run), odds)
-    yield Mistake("penalty", {"ridge": -lam}, "the penalty's sign is reversed", remedy, line)
+        when += " in the cost"
+        yield Mistake(cause, cost, when, "", cost_line(run), odds, caption="The cost is:")
+    yield form({"ridge": -lam}, "the penalty's sign is reversed")
 
 
 @mistakes

@@ -1,7 +1,7 @@
 """The answer to a check, and the sentences that name mistakes."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from textwrap import indent
 from typing import Any, NamedTuple
 
@@ -13,9 +13,36 @@ from gdcore.wording import number, printable, subscript
 MOST_SHOWN = 6  # entries of a θ
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class Part:
+    """Some sentences, and any code that follows them. It unpacks as `words, code`.
+
+    `hint` stands for both in homework, if the words give a number of the right run, lead up to the
+    code, or ask for other settings. An empty one leaves the part out.
+    """
+
     words: str
     code: str = ""
+    hint: str | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter((self.words, self.code))
+
+    @property
+    def in_homework(self) -> str:
+        return self.words if self.hint is None else self.hint
+
+
+def paragraph(*sentences: Part | str, code: str = "") -> Part:
+    """One part out of several, each of which keeps its own hint."""
+    parts = [Part(each) if isinstance(each, str) else each for each in sentences]
+    words = " ".join(part.words for part in parts if part.words)
+    return Part(words, code, " ".join(part.in_homework for part in parts if part.in_homework))
+
+
+def spoiler(words: str, code: str = "") -> Part:
+    """A part that homework leaves out."""
+    return Part(words, code, hint="")
 
 
 class StudentRun(NamedTuple):
@@ -45,6 +72,11 @@ class Finding:
             f"{words}\n{indent(code, '    ')}" if code else words for words, code in self.parts
         )
 
+    def without_numbers(self) -> Finding:
+        """The same finding for homework: without the right run's numbers, code or settings."""
+        parts = [Part(part.in_homework) for part in self.parts if part.in_homework]
+        return replace(self, parts=parts, changes={}, student_run=lambda: None)
+
     def __repr__(self) -> str:
         return printable(self.text)
 
@@ -68,11 +100,11 @@ def named(
     first = f"{opening} {conditions(these)}."
     parts = [Part(first)] if len(these) > 1 else []
     for mistake, which in zip(these, ("The first", "The second"), strict=False):
-        lead = "" if parts else f"{first} "
+        lead = [] if parts else [first]
         if mistake.convention and harmless:
             kind = "setting" if mistake.cause in ("alpha", "iterations") else "convention"
-            lead += f"{which if parts else 'That'} is a different {kind}, not a bug. "
-        parts.append(Part(lead + mistake.remedy, mistake.line))
+            lead.append(f"{which if parts else 'That'} is a different {kind}, not a bug.")
+        parts.append(paragraph(*lead, mistake.remedy, spoiler(mistake.caption), code=mistake.line))
     return parts
 
 

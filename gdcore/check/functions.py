@@ -8,7 +8,7 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.check.catalogue import possible
-from gdcore.check.finding import Finding, Part, figure, named, vector
+from gdcore.check.finding import Finding, Part, figure, named, paragraph, spoiler, vector
 from gdcore.check.lines import cost_line, gradient_line
 from gdcore.check.mistake import Mistakes, causes_of, go_together, made, odds_of
 from gdcore.check.program import COSTING, Program
@@ -149,10 +149,10 @@ class _Examination:
                 return Finding(False, causes, named(mistakes, opening), convention)
         for cause, when, values in self._slips(right):
             if _same(given, values):
-                return Finding(
-                    False, [cause], [Part(f"{opening} {when}. It should be:", self.line)]
-                )
-        return Finding(False, [], [Part(self._how_far(given, right), self.line)])
+                part = paragraph(f"{opening} {when}.", spoiler("It should be:"), code=self.line)
+                return Finding(False, [cause], [part])
+        hint = f"Your {self.kind} function is not right, and no known mistake explains it."
+        return Finding(False, [], [Part(self._how_far(given, right), self.line, hint)])
 
     def _candidates(self) -> list[Mistakes]:
         these = possible(self.asked, self.simulator.run)

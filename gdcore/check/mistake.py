@@ -35,6 +35,7 @@ class Mistake:
     convention: bool = False  # another way to do it, and no bug
     adopt: dict[str, Any] = field(default_factory=dict)  # keywords of `fit` that do the same
     also: tuple[str, ...] = ()  # the causes that it has in it, beside its own
+    caption: str = ""  # words that lead up to the line, and mean nothing without it
 
 
 Mistakes = tuple[Mistake, ...]

@@ -37,5 +37,6 @@ def check_function(run: FormulaRecord, kind: str, function: Callable[..., Any]) 
             )
             words = "At {}, your {} gives {}, and should give {}.".format(at, kind, *both)
             negated = got.size == wanted.size and np.all(abs(got + wanted) <= tolerance)
-            return Finding(False, ["wrong-sign"] if negated else [], [Part(words)])
+            hint = f"Your {kind} {'has the wrong sign' if negated else 'is not right'}."
+            return Finding(False, ["wrong-sign"] if negated else [], [Part(words, hint=hint)])
     return Finding(True, [], [Part(f"Your {kind} is right at each point that was tried.")])

@@ -60,6 +60,8 @@ def mistakes(run: FormulaRecord, right: Path, wanted: Ints) -> Iterator[tuple[Mi
 
     for last in (right.last - 1, right.last + 1)[right.last == 0 :]:
         when = f"{count(last, 'step')} are made, and not {right.last:,}"
+        if run.settings.stop:  # where the rule ends it is for the student to find
+            when = f"the loop ends one step too {'soon' if last < right.last else 'late'}"
         adopt = {} if run.settings.stop else {"iterations": last}
         yield mistake("iterations", when, "Count the updates.", **adopt), right._replace(last=last)
     if run.problem.n == 2:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats, Ints
+from gdcore.check.advice import BY_HAND
 from gdcore.check.answer import STRIDES, Target
 from gdcore.check.finding import Finding, Part, StudentRun, either, named, vector
 from gdcore.check.formula.mistakes import Path, mistakes, path_of
@@ -120,5 +121,5 @@ def check_numbers(run: FormulaRecord, theta: Any, costs: Any) -> Finding:
     if len(run.steps) > 1:
         slope, first = problem.gradients(run.thetas[:1])[0], run.thetas[1]
         words = f"Compare your first step: the gradient is {vector(slope)}, and θ becomes"
-        parts.append(Part(f"{words} {vector(first)}."))
+        parts.append(Part(f"{words} {vector(first)}.", hint=BY_HAND))
     return Finding(False, [], parts, candidates=causes)

@@ -1,0 +1,51 @@
+"""Marks a whole class: one finding for each answer, as a table."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gdcore import progress
+from gdcore.check.finding import Finding
+from gdcore.errors import InputError
+from gdcore.wording import written
+
+MAX_ANSWERS = 5000
+
+
+def mark(check: Callable[[Any], Finding], answers: Any, numbers: bool) -> pd.DataFrame:
+    """The mark, causes and feedback that `check` gives each answer."""
+    index, cells = _cells(answers)
+    rows = []
+    for place, cell in enumerate(cells):
+        with progress.part(place, len(cells)):
+            progress.report(0)
+            rows.append(_row(check, cell, numbers))
+    return pd.DataFrame(rows, index, ["mark", "causes", "feedback"])
+
+
+def _cells(answers: Any) -> tuple[pd.Index, list[Any]]:
+    if isinstance(answers, pd.DataFrame):
+        raise InputError('answers is a whole table. Give one column, such as table["Response 1"].')
+    if not isinstance(answers, Mapping | pd.Series | list | tuple | np.ndarray):
+        raise InputError(
+            f"answers must be a list, dict or Series with one answer each, not {written(answers)}."
+        )
+    if len(answers) > MAX_ANSWERS:
+        raise InputError(f"That is {len(answers):,} answers. Mark up to {MAX_ANSWERS:,} at a time.")
+    if isinstance(answers, Mapping):
+        return pd.Index(list(answers), tupleize_cols=False), list(answers.values())
+    index = answers.index if isinstance(answers, pd.Series) else pd.RangeIndex(len(answers))
+    return index, list(answers)
+
+
+def _row(check: Callable[[Any], Finding], cell: Any, numbers: bool) -> tuple[str, list[str], str]:
+    if not cell.strip() if isinstance(cell, str) else pd.isna(cell) is True:
+        return "blank", [], ""
+    try:
+        finding = check(cell)
+    except InputError as error:
+        return "unclear", [], str(error)
+    word = "right" if finding.matches else "unclear" if finding.unclear else "wrong"
+    return word, finding.causes, (finding if numbers else finding.without_numbers()).text
