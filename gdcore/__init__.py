@@ -6,7 +6,7 @@ import sys
 if sys.version_info < (3, 15):  # noqa: UP036
     sys.exit(f"gdcore needs Python 3.15 or newer, and this is Python {sys.version.split()[0]}.")
 
-from gdcore.api import FunctionRun, Run, fit, minimize, suggest
+from gdcore.api import FunctionRun, Run, fit, from_link, minimize, suggest
 from gdcore.data.datasets import load_dataset, simulate
 from gdcore.data.reading import Table, read_table
 from gdcore.errors import InputError
@@ -17,6 +17,7 @@ __all__ = [
     "Run",
     "Table",
     "fit",
+    "from_link",
     "load_dataset",
     "minimize",
     "read_table",

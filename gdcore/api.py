@@ -1,6 +1,7 @@
-"""`fit` and `minimize`, the runs that they return, and `suggest`."""
+"""`fit`, `minimize` and `from_link`, the runs that they return, and `suggest`."""
 
 import inspect
+import os
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from gdcore.run import BaseRun
 from gdcore.solver.formula.problem import FormulaProblem
 from gdcore.solver.settings import SETTINGS, Settings
 lazy from gdcore.export import notebook  # which loads Plotly
+lazy from gdcore.page import linked
 
 
 class Run(BaseRun):
@@ -64,6 +66,20 @@ def minimize(function: str, **keywords: Any) -> FunctionRun:
     """
     problem = FormulaProblem(function)
     return FunctionRun.of(problem, with_keywords(Settings(), problem, keywords))
+
+
+def from_link(
+    link: str, data: Any = None, *, folder: str | os.PathLike[str] | None = None
+) -> Run | FunctionRun:
+    """Return the run that a link of the page shows in its controls. Give it whole, or its query.
+
+    `data` stands for an upload: a file, which is read as the link says, or a table. `folder` is
+    the class's, by default that in GDCORE_CLASS. A part that cannot be used raises InputError.
+    """
+    shown = linked.shown_by(link, data, folder)
+    run = object.__new__(Run) if shown.model else object.__new__(FunctionRun)
+    vars(run).update(vars(shown.run))  # these classes add only charts, so it need not be run again
+    return run
 
 
 def suggest(frame: Any) -> tuple[Any, Any]:

@@ -1,6 +1,7 @@
 """A run's formulas as lines of TeX: in symbols, and with the numbers of one update."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from gdcore.explain.notation import tex, without_divisor
@@ -43,13 +44,14 @@ def _factor(above: float, below: float, symbol: str, rows: int | None) -> str:
     return rf"\frac{{{top or 1}}}{{{bottom}}}" if bottom else top
 
 
-def model_lines(run: Record, step: WorkedStep) -> list[str]:
-    """The prediction, the cost and the gradient."""
-    problem, loss = run.problem, run.problem.loss
+def _share(run: Record, below: float, symbol: str = "", rows: int | None = None) -> str:
+    loss = run.problem.loss
+    return _factor(loss.weight, below, symbol, None if loss.summed else rows or run.problem.m)
 
-    def share(below: float, symbol: str = "", rows: int = problem.m) -> str:
-        return _factor(loss.weight, below, symbol, None if loss.summed else rows)
 
+def cost_lines(run: Record) -> list[str]:
+    """The prediction and the cost."""
+    problem, loss, share = run.problem, run.problem.loss, partial(_share, run)
     has_features = bool(problem.rows.names)
     prediction = r"\textstyle\sum_j \theta_j x_{ij}" if has_features else r"\theta_0"
     if loss.classifies:
@@ -62,17 +64,24 @@ def model_lines(run: Record, step: WorkedStep) -> list[str]:
         lines.append(rf"\ell_i &= {value}")
         value = r"\ell_i"
     cost = rf"{share(divisor)} \sum_i {value}"
+    if problem.ridge and has_features:
+        cost += rf" + {share(2, r'\lambda')} \sum_{{j \ge 1}} \theta_j^2"
+    return [*lines, f"J &= {cost}"]
 
+
+def model_lines(run: Record, step: WorkedStep) -> list[str]:
+    """The prediction, the cost and the gradient."""
+    problem, loss, share = run.problem, run.problem.loss, partial(_share, run)
+    has_features = bool(problem.rows.names)
     size, rows = (problem.m, "i") if step.used is None else (len(step.used), r"i \in \text{batch}")
     error = tex(loss.derivative_formula, _SYMBOLS, bracketed=True)
     gradient = rf"{share(1, rows=size)} \sum_{{{rows}}} {error}"
     gradient += r"\, x_{ij}" * has_features
     if problem.ridge and has_features:
-        cost += rf" + {share(2, r'\lambda')} \sum_{{j \ge 1}} \theta_j^2"
         part = rf"\frac{{{size}}}{{{problem.m}}} \cdot " * (problem.share(size) != 1)
         gradient += rf" + {part}{share(1, r'\lambda')} \theta_j"
         gradient += r"\;{\scriptstyle (j \ge 1)}" if problem.intercept else ""
-    return [*lines, f"J &= {cost}", f"g_{{j}} &= {gradient}"]
+    return [*cost_lines(run), f"g_{{j}} &= {gradient}"]
 
 
 def rule_lines(run: BaseTrajectory[Any]) -> list[str]:

@@ -47,9 +47,7 @@ def _loading(data: Data, dataset: Dataset) -> str:
 
 
 def _reading(variable: str, dataset: Dataset, given: Reading) -> str:
-    keywords, encoding = given.keywords(), dataset.table and dataset.table.reading.encoding
-    if encoding not in (None, "utf_8"):  # its guess depends on the computer's language
-        keywords["encoding"] = encoding
+    keywords = dataset.overrides(given)
     return _call(f"{variable} = gdcore.read_table", [repr(dataset.name)], keywords) + ".frame"
 
 

@@ -51,3 +51,18 @@ def data_file(model: Model) -> bytes:
         columns = list(np.vstack(list(blocks(model))).T)
         pyarrow.csv.write_csv(pa.table(columns, names=list(map(inert, names))), file)
     return file.getvalue()
+
+
+def terms_bytes(model: Model) -> int:
+    """Returns the most that `terms_file` can come to."""
+    return 25 * model.rows.m * (len(model.rows.names) + 1)
+
+
+def terms_file(model: Model) -> bytes:
+    """CSV of the fitted rows, ready for a loop: each term, unscaled, and then the target."""
+    file, names = io.BytesIO(), [inert(name) for name in (*model.rows.names, model.target)]
+    schema = pa.schema((name, pa.float64()) for name in names)
+    with pyarrow.csv.CSVWriter(file, schema) as writer:
+        for _, block in model.rows.blocks():
+            writer.write(pa.table(list(block[1:]), schema=schema))
+    return file.getvalue()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gdcore.charts.figure import Spec
+from gdcore.charts.figure import Spec, sentences
 from gdcore.charts.points import points_of
 from gdcore.charts.scene import scene_of
 from gdcore.charts.slices import Axes
@@ -23,6 +23,8 @@ h1, p, li { overflow-wrap: anywhere; }
 h1, h2 { font-size: 1.3em; margin: 0.9em 0 0.2em; }
 h1 { margin-top: 0.3em; }
 main { --gd-above: 40px; }
+#question { margin: 0.3em 0; font-size: 1.15em; white-space: pre-line; }
+#question + main { --gd-above: 100px; }
 """
 
 
@@ -51,7 +53,12 @@ def abilities(runs: Sequence[AnyRun]) -> str:
 
 
 def standalone_html(
-    runs: Sequence[AnyRun], data_name: str, axes: Axes, log_cost: bool, answers: bool = True
+    runs: Sequence[AnyRun],
+    data_name: str,
+    axes: Axes,
+    log_cost: bool,
+    answers: bool = True,
+    question: str = "",
 ) -> str:
     """Returns the saved player's HTML. Without `answers` it has no verdict, limit or exact fit."""
     run, shared = runs[0], variants.SharedParts()
@@ -88,7 +95,9 @@ def standalone_html(
     title = f"Gradient descent: {run.title}"
     origin = f", from {len(saved)} runs that were computed beforehand" if len(saved) > 1 else ""
     heading = "Coefficients" if isinstance(run, BaseRun) else "Result"
+    asked = sentences(question, "" if answers else "Answers are hidden.")
     body = t"""<h1>{title}</h1>
+{asked and t'<p id="question">{asked}</p>'}
 <main></main>
 <p>This player works offline{origin}. {abilities(runs)}</p>
 <div id="slides"></div>

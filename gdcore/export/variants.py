@@ -21,6 +21,7 @@ MOST_BYTES = 950_000  # zipped: in base 64, with one more scene and plotly.js, i
 MOST_RUNS = 100
 FEWEST_RUNS = 6  # any fewer would not be worth a slider
 HALVINGS = 5  # of the slider's length, which gives 33 places
+FIRST_PLACES = 7  # its middle, quarters and eighths, which go before those near the limit
 SHORTEST_SHARED = 80  # characters of JSON: a shorter part is not worth a reference
 
 type Choice = tuple[bool, float]  # whether it is scaled, and α
@@ -82,8 +83,12 @@ def variants(run: AnyRun, answers: bool, has_room: Callable[[], bool]) -> Iterat
 
     others = [make((not run.settings.scale, run.alpha))] if can_scale(run) else []
     yield from others
-    pairs = zip(*(_slider_choices(each, answers) for each in (run, *others)), strict=True)
-    waiting = deque(choice for pair in pairs for choice in pair)
+    kinds = (run, *others)
+    pairs = zip(*(_slider_choices(each, answers) for each in kinds), strict=True)
+    coarse = [choice for pair in pairs for choice in pair]
+    fine = (choice for each in kinds for choice in _near_the_limit(each))
+    first = FIRST_PLACES * len(kinds)
+    waiting = deque([*coarse[:first], *fine, *coarse[first:]])
     if answers:
         waiting.extendleft(
             choice for each in (*others, run) for choice in remedies(run, each).values()
@@ -109,6 +114,14 @@ def _slider_choices(run: AnyRun, answers: bool) -> Iterator[Choice]:
         gap = alpha * (10 ** (log_alpha(place + 1) - log_alpha(place - 1)) - 1)
         digits = max(1, math.floor(math.log10(alpha)) - math.floor(math.log10(1.5 * gap)) + 1)
         yield bool(run.settings.scale), float(f"{alpha:.{digits}g}")
+
+
+def _near_the_limit(run: AnyRun) -> Iterator[Choice]:
+    """Yields the α that find the limit to two digits. They are not centred on it, as a hint."""
+    if run.limit is not None:
+        first, exponent = int(f"{run.limit:.15e}"[0]), math.floor(math.log10(run.limit)) - 1
+        for digits in range(10 * first - 1, 10 * first + 11):
+            yield bool(run.settings.scale), float(f"{digits}e{exponent}")
 
 
 class SharedParts:

@@ -24,7 +24,7 @@ def change(view: View, **keywords: Any) -> View:
     """Sets keywords of `fit`, or `data`. An automatic α or iteration count is chosen anew."""
     experiment = _forget_start(view.experiment, view.experiment.but(**keywords))
     if experiment != view.experiment and keywords.keys() - {*CHOOSABLE, "start"}:
-        experiment = experiment.reopened()
+        experiment = view.reopened(experiment)
     return view.showing(experiment)
 
 
@@ -52,7 +52,8 @@ def set_keys(view: View, keys: Keys, dragging: bool = False) -> View:
     """Sets the link keys of the player's controls, whose numbers are as people type them."""
     view = _with_keys(view, keys)
     # λ is part of the model. Choosing anew takes trials, so it waits for the end of a drag.
-    return view.showing(view.experiment.reopened()) if "ridge" in keys and not dragging else view
+    reopen = "ridge" in keys and not dragging
+    return view.showing(view.reopened(view.experiment)) if reopen else view
 
 
 def _with_keys(view: View, keys: Keys) -> View:
@@ -65,6 +66,8 @@ def _with_keys(view: View, keys: Keys) -> View:
             experiment = links.change_experiment(experiment, key, texts)
         else:
             raise InputError(f"There is no setting {quoted(key)}.")
+    if "alpha" in keys and experiment.settings.alpha is None and view.answers == "hidden":
+        raise InputError("Answers are hidden, so α is yours to choose. Type a number.")
     return view.showing(_forget_start(view.experiment, experiment))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
+from typing import Any
 from weakref import WeakValueDictionary
 
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from gdcore.cache import cached
 from gdcore.data.datasets import MTCARS_COLUMNS, Simulation, load_dataset
 from gdcore.data.model import Model
-from gdcore.data.reading import Table
+from gdcore.data.reading import Reading, Table
 from gdcore.data.typed_points import COLUMNS, TypedPoints
 from gdcore.errors import InputError
 from gdcore.page import limits
@@ -68,6 +69,13 @@ class Dataset:
                     limits.hold(model, model.nbytes)
                     self._models[key] = model
         return model
+
+    def overrides(self, given: Reading) -> dict[str, Any]:
+        """The keywords with which any computer reads the file as it was read here."""
+        keywords, encoding = given.keywords(), self.table and self.table.reading.encoding
+        if encoding not in (None, "utf_8"):  # its guess depends on the computer's language
+            keywords["encoding"] = encoding
+        return keywords
 
     def named(self, features: Iterable[str]) -> list[str]:
         """The columns that a link names. It may list them with commas, which a name can contain."""

@@ -14,8 +14,8 @@ from gdcore.data.reading import Doubt, Reading, Table, read_table
 from gdcore.errors import InputError
 from gdcore.page import catalog, links, placeholders
 from gdcore.page.catalog import NAMED, Dataset
-from gdcore.page.evaluate import evaluate
-from gdcore.page.lessons import LESSONS, Lesson, toml_value
+from gdcore.page.evaluate import axes_fault, evaluate
+from gdcore.page.lessons import BUILT_IN, LESSONS, Lesson, toml_lines
 from gdcore.page.second_file import Paired
 from gdcore.wording import count, listed, quoted
 
@@ -31,6 +31,8 @@ def open_class(folder: Path) -> list[str]:
     Raises InputError with a line for each entry that has a mistake.
     """
     sections = _sections(folder / "class.toml")
+    for name in NAMED.keys() - RESERVED:  # an earlier class's
+        del NAMED[name]
     mistakes: list[str] = []
     doubts: list[str] = []
     own: dict[str, Lesson] = {}
@@ -48,7 +50,7 @@ def open_class(folder: Path) -> list[str]:
         heading = f"{folder / 'class.toml'} has {count(len(mistakes), 'mistake')}:"
         raise InputError("\n  ".join([heading, *mistakes]))
     # The teacher's come first, and win a clash: a later release may add one of the same name.
-    everything = own | {name: lesson for name, lesson in LESSONS.items() if name not in own}
+    everything = own | {name: lesson for name, lesson in BUILT_IN.items() if name not in own}
     LESSONS.clear()
     LESSONS.update(everything)
     return doubts
@@ -162,18 +164,10 @@ def _renamed(table: Table, names: object) -> Table:
 
 def _with_choices(doubt: Doubt) -> str:
     choices = [
-        f"\n    {label}: add {' and '.join(_toml_lines(overrides))}"
+        f"\n    {label}: add {' and '.join(toml_lines(overrides))}"
         for label, overrides in doubt.choices.items()
     ]
     return doubt.message + "".join(choices)
-
-
-def _toml_lines(overrides: Entry) -> Iterator[str]:
-    for key, value in overrides.items():
-        if isinstance(value, dict):
-            yield from (f"{key}.{toml_value(c)} = {toml_value(own)}" for c, own in value.items())
-        else:
-            yield f"{key} = {toml_value(value)}"
 
 
 def _check_lesson(lesson: Lesson) -> None:
@@ -186,10 +180,17 @@ def _check_lesson(lesson: Lesson) -> None:
     if faults:
         raise InputError(faults[0])
     data = view.experiment.data
+    if isinstance(data, Reading) and view.experiment.names:  # with no columns, any file will do
+        raise InputError(
+            "Its link has data=upload, so students would have no data. Copy the file into the "
+            "class's folder, add a [data.NAME] entry for it, and write data=NAME in the link."
+        )
     shown = evaluate(view, None if isinstance(data, Reading) else catalog.shared(data))
     if shown.fault:
         columns = f" The columns are {listed(shown.dataset.columns, 20)}." if shown.dataset else ""
         raise InputError(f"Its link does not run. {shown.fault}{columns}")
+    if fault := axes_fault(view, shown):
+        raise InputError(f"{fault} Change or remove “axes”.")
     for reason in shown.aside.values():
         raise InputError(f"A pinned run in its link cannot race: {reason} Change or remove it.")
     placeholders.fill(lesson.answer, shown)

@@ -19,7 +19,7 @@ from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, Experiment, View
 from gdcore.run import BaseRun
 from gdcore.solver.holdout import SECOND_FILE, HoldoutError
 from gdcore.solver.losses import LOSSES
-from gdcore.wording import count, listed, quoted
+from gdcore.wording import count, listed, quoted, subscript
 
 GENTLE_ALPHA = 0.1  # small enough on scaled features for the descent to be worth watching
 
@@ -58,11 +58,30 @@ class Shown[Run: AnyRun = BaseRun]:
 def evaluate(view: View, data: Dataset | None, earlier: Shown[Any] | None = None) -> Shown[Any]:
     """The runs of a View, or else the fault. Those that `earlier` has are not made again."""
     known = earlier.runs if earlier else []
+    if view.answers == "hidden":
+        view = replace(
+            view, experiment=_unhelped(view.experiment), pins=tuple(map(_unhelped, view.pins))
+        )
     if isinstance(view.experiment.data, TypedFunction):
         return _on_function(view, [run for run in known if isinstance(run, BaseFunctionRun)])
     if data is None:
         return Shown(view, None)
     return _on_rows(view, data, Runner([run for run in known if isinstance(run, BaseRun)]))
+
+
+def axes_fault(asked: View, shown: Shown[Any]) -> str:
+    """Says why the axes that were asked for are not those shown, if they are not."""
+    if shown.axes == asked.axes:
+        return ""
+    return f"This model has no θ{subscript(max(asked.axes))} for the link's axes."
+
+
+def _unhelped(experiment: Experiment) -> Experiment:
+    """The experiment with any open α set whatever the data: one that works would be an answer."""
+    if experiment.settings.alpha is not None:
+        return experiment
+    auto = tuple(name for name in CHOOSABLE if name in ("alpha", *experiment.auto))
+    return replace(experiment.but(alpha=GENTLE_ALPHA), auto=auto)
 
 
 def _on_function(view: View, known: list[BaseFunctionRun]) -> Shown[BaseFunctionRun]:

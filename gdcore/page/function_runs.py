@@ -41,8 +41,10 @@ def with_classic(view: View, name: str) -> View:
     """Shows a classic from its own start. Its α suits the plain rule, so others get their own."""
     classic, experiment = CLASSICS[name], view.experiment
     chosen = experiment.but(data=TypedFunction(classic.function), **classic.settings)
+    if view.answers == "hidden":
+        chosen = chosen.but(alpha=experiment.settings.alpha)
     chosen = replace(chosen, auto=CHOOSABLE)
-    return view.showing(chosen if experiment.settings.rule == "plain" else chosen.reopened())
+    return view.showing(chosen if experiment.settings.rule == "plain" else view.reopened(chosen))
 
 
 def with_function(view: View, text: str) -> View:
@@ -50,7 +52,7 @@ def with_function(view: View, text: str) -> View:
     experiment = view.experiment.but(data=(function := TypedFunction.of(text)))
     with contextlib.suppress(InputError):
         tree, variables = parse(function.text)
-        start, experiment = experiment.settings.start, experiment.reopened()
+        start, experiment = experiment.settings.start, view.reopened(experiment)
         if start is not None:
             fits = (
                 len(start) == len(variables) and abs(Program([tree])(np.array([start]))) < MAX_COST

@@ -17,7 +17,7 @@ from gdcore.page.catalog import NAMED
 from gdcore.page.functions import TypedFunction
 from gdcore.page.lessons import LESSONS
 from gdcore.page.sources import SOURCES, Source
-from gdcore.page.view import CHOOSABLE, MAX_ITERATIONS, MAX_PINS, TABS, Experiment, View
+from gdcore.page.view import ANSWERS, CHOOSABLE, MAX_ITERATIONS, MAX_PINS, TABS, Experiment, View
 from gdcore.solver.setting import Whole, one_of, point, refusal
 from gdcore.solver.settings import SETTINGS
 from gdcore.wording import quoted
@@ -156,7 +156,9 @@ def _differences(query: Query, base: Query) -> Query:
 def _write_runs(view: View) -> Query:
     experiment = view.experiment
     own = _keys(experiment)
-    changed = _differences(own, _keys(change_experiment(Experiment(), "data", own["data"])))
+    named = isinstance(experiment.data, str)
+    plain = Experiment() if named else change_experiment(Experiment(), "data", own["data"])
+    changed = _differences(own, _keys(plain))
     always = ["data", _data_key(experiment), "scale"]
     always += ["features"] if experiment.features == () else []
     query = {key: values for key, values in own.items() if key in changed or key in always}
@@ -176,7 +178,7 @@ def _view_keys(view: View) -> Query:
         "cost": "log" if view.log_cost else "linear",
         "tab": view.tab,
         **{key: getattr(view, key) for key in _TEXTS},
-        "answers": "hidden" if view.answers_hidden else "shown",
+        "answers": view.answers,
         "revealed": view.revealed,
     }
     return {key: [spelt(value)] for key, value in values.items()}
@@ -246,7 +248,7 @@ def change_view(view: View, key: str, values: list[str]) -> View:
         case "revealed":
             return replace(view, revealed=one_of(key, text, ("true", "false")) == "true")
         case "answers":
-            return replace(view, answers_hidden=one_of(key, text, ("shown", "hidden")) == "hidden")
+            return replace(view, answers=one_of(key, text, ANSWERS))
         case "axes":
             axes = [Whole(0, 200)(key, _value(part)) for part in text.split(",")]
             if len(axes) != 2 or axes[0] == axes[1]:

@@ -7,7 +7,7 @@ from typing import Any
 from gdcore.explain import stops
 from gdcore.explain.summary import batch_name, loss_name
 from gdcore.function_run import AnyRun
-from gdcore.page.view import Experiment
+from gdcore.page.view import Experiment, View
 from gdcore.run import BaseRun
 from gdcore.solver import work
 from gdcore.solver.rules import HYPERPARAMETERS, RULES
@@ -84,6 +84,14 @@ def presets(run: AnyRun) -> dict[str, Preset]:
     """Those that suit this run."""
     has_rows = isinstance(run, BaseRun)
     return {label: preset for label, preset in PRESETS.items() if has_rows or preset is _rules}
+
+
+def racers(preset: Preset, view: View, run: AnyRun) -> list[Experiment]:
+    """A ready-made race. Each run gets an α that works or, where that is an answer, this run's."""
+    entered = preset(view.experiment, run)
+    if view.answers != "hidden":
+        return entered
+    return [replace(each.but(alpha=run.alpha), auto=("alpha",)) for each in entered]
 
 
 def _traits(run: AnyRun) -> dict[str, str]:

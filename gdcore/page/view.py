@@ -13,6 +13,8 @@ TABS = (
     "coefficients", "compare", "learning-rate", "surface", "arithmetic", "check", "data",
     "download",
 )  # fmt: skip
+# For homework: "hidden" has the student work the controls, and "check" write the program.
+ANSWERS = ("shown", "hidden", "check")
 MAX_PINS = max(5, len(RULES) - 1)  # so that all the rules can race
 MAX_ITERATIONS = MOST_ITERATIONS  # so that no remedy proposes more
 CHOOSABLE = ("alpha", "iterations")  # what the page chooses where it is left open
@@ -74,7 +76,7 @@ class View:
     title: str = ""  # these three are a lesson that was typed into a link
     question: str = ""
     answer: str = ""
-    answers_hidden: bool = False  # for homework
+    answers: str = ANSWERS[0]
 
     # The rest lasts for one visit, and is not part of a link.
     step: int = 0  # where the player last rested while the Arithmetic tab was open
@@ -86,14 +88,25 @@ class View:
         return self.lesson is not None or bool(self.question)
 
     @property
+    def is_homework(self) -> bool:
+        return self.answers != "shown"
+
+    @property
     def asking(self) -> bool:
         """Whether the page waits for a prediction. Homework has no answer to wait for."""
-        return self.has_lesson and not self.revealed and not self.answers_hidden
+        return self.has_lesson and not self.revealed and not self.is_homework
 
     @property
     def withheld(self) -> bool:
         """Whether the verdict, the limit, the exact fit and the check are kept back."""
-        return self.asking or self.answers_hidden
+        return self.asking or self.is_homework
+
+    def reopened(self, experiment: Experiment) -> Experiment:
+        """The experiment with what the page chose left open. A student's α stays, to be found."""
+        opened = experiment.reopened()
+        if self.answers != "hidden":
+            return opened
+        return replace(opened, settings=opened.settings.but(alpha=experiment.settings.alpha))
 
     def without_lesson(self) -> View:
         return replace(self, lesson=None, revealed=False, title="", question="", answer="")
@@ -109,4 +122,4 @@ class View:
         if experiment.columns != self.experiment.columns:
             view = replace(view, case=())
         # Homework is done by changing things, so its question stays.
-        return replace(view, lesson=None) if self.answers_hidden else view.without_lesson()
+        return replace(view, lesson=None) if self.is_homework else view.without_lesson()

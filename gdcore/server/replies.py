@@ -96,7 +96,7 @@ class Replies:
             dragged = ()
         source = (
             *shown.runs, str(shown.fault), view.experiment, view.axes, view.log_cost, view.asking,
-            view.answers_hidden, view.case, *map(id, view.rivals), dragged,
+            view.is_homework, view.case, *map(id, view.rivals), dragged,
         )  # fmt: skip
         if source != self.scene_source:
             window = window_of(self.scene.get("fit")) if scene["points"] else None
@@ -134,6 +134,6 @@ def _scene(shown: Shown, dragged: tuple[str, ...], window: Window | None) -> dic
             remedies = {"Choose a start for me": {"start": None}}
         return refusal(str(shown.fault), remedies.items(), view.experiment.settings, dragged)
     return scene_of(
-        shown.runs, view.axes, view.log_cost, asking=view.asking, answers=not view.answers_hidden,
+        shown.runs, view.axes, view.log_cost, asking=view.asking, answers=not view.is_homework,
         case=dict(view.case) or None, rivals=view.rivals, dragged=dragged, window=window,
     )  # fmt: skip

@@ -26,7 +26,7 @@ def show(shown: Shown) -> None:
     if shown.fault and not now.refused_in_player and not any(each.blocks for each in asked):
         with row("fault"):
             _fault(shown)
-    elif shown.view.has_lesson and shown.runs:
+    elif (shown.view.has_lesson or shown.view.is_homework) and not shown.fault:
         with row("lesson"):
             lesson.question_or_answer(shown)
     elif left := now.left_lesson:

@@ -6,12 +6,11 @@ from typing import Any
 
 from gdcore.data.typed_points import TypedPoints
 from gdcore.page import links
-from gdcore.page.evaluate import Shown
+from gdcore.page.evaluate import Shown, axes_fault
 from gdcore.page.functions import TypedFunction
-from gdcore.page.view import OPENING, Experiment, View
+from gdcore.page.view import View
 from gdcore.solver.work import TooMuchWork
 from gdcore.visit.file import File
-from gdcore.wording import subscript
 
 type Action = Callable[[Snapshot], Snapshot]  # quick, and with no other effect
 
@@ -40,7 +39,7 @@ class Snapshot:
     seeks: int = 0  # how often the player has been sent to the View's step
 
     # What the visitor can go back to.
-    earlier: frozendict[str, Experiment] = frozendict(mtcars=OPENING)  # each source, as it was left
+    earlier: frozendict[str, View] = frozendict(mtcars=View())  # each source, as it was left
     left_lesson: View | None = None  # a lesson that an action in the player has just ended
     replaced_race: View | None = None  # the visitor's own, while a ready-made one has its place
 
@@ -66,9 +65,9 @@ class Snapshot:
         return replace(self, faults=(*self.faults, text))
 
     def with_source_kept(self) -> Snapshot:
-        """Returns a copy that remembers the experiment, for when its source is chosen again."""
-        experiment = self.view.experiment
-        return replace(self, earlier=self.earlier | {links.source_name(experiment): experiment})
+        """Returns a copy that remembers the View, for when its source is chosen again."""
+        source = links.source_name(self.view.experiment)
+        return replace(self, earlier=self.earlier | {source: replace(self.view, rivals=())})
 
     def with_link(self, link: str) -> Snapshot:
         """Returns a copy that shows `link`: on arriving, and after Back or Forward."""
@@ -79,12 +78,12 @@ class Snapshot:
     def with_result(self, of: Snapshot, shown: Shown) -> Snapshot:
         """Returns a copy with the evaluation of `of`, whose View it takes if that is still ours."""
         stays = self.has_charts and _keeps_charts(self.shown, shown)
-        after = replace(self, shown=shown, has_charts=bool(shown.runs) or stays)
+        has_charts = (bool(shown.runs) or stays) and shown.view.answers != "check"
+        after = replace(self, shown=shown, has_charts=has_charts)
         if self.view is not of.view or self.file is not of.file:
             return after
-        if self.opened_link is not None and shown.axes != self.view.axes:
-            absent = subscript(max(self.view.axes))
-            after = after.with_fault(f"This model has no θ{absent} for the link's axes.")
+        if self.opened_link is not None and (fault := axes_fault(self.view, shown)):
+            after = after.with_fault(fault)
         return replace(after, view=shown.view)
 
 

@@ -84,8 +84,26 @@ def test_homework_holds_no_answer_even_in_its_choice_of_alphas():
     ):
         assert answer in told
         assert answer not in text
-    _, other = saved(cars(["hp"], scale=False, alpha=0.01, iterations=50), answers=False)
-    assert other.keys() == scenes.keys()
+    heavier = CARS.assign(wt=1.2 * CARS["wt"])  # whose limit is 0.12, and not 0.16
+    run = gdcore.fit(heavier, "mpg", ["wt"], scale=False, alpha=0.01, iterations=50)
+    assert saved(run, answers=False)[1].keys() == scenes.keys()
+
+
+@pytest.mark.parametrize("answers", [True, False])
+@pytest.mark.parametrize("feature", ["wt", "hp", "qsec"])
+def test_its_alphas_find_each_limit_to_two_digits(feature, answers):
+    _, scenes = saved(cars([feature], scale=False, alpha=0.01, iterations=200), answers=answers)
+    for scale in (True, False):
+        x, _ = arrays(CARS, "mpg", [feature], scale)
+        limit = 2 / np.linalg.eigvalsh(x.T @ x / len(x))[-1]
+        unit = 10 ** (np.floor(np.log10(limit)) - 1)
+        for alpha in (np.ceil(limit / unit - 1e-9) + np.array([-1, 0])) * unit:
+            assert (scale, float(f"{alpha:.2g}")) in scenes
+
+
+def test_it_keeps_the_question_as_text():
+    text = standalone_html([cars(iterations=5)], "", (0, 1), False, False, "Is <b>J</b> low?")
+    assert "Is &lt;b&gt;J&lt;/b&gt; low? Answers are hidden." in text
 
 
 def test_a_race_changes_only_its_first_run():

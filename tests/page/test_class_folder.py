@@ -16,6 +16,7 @@ from gdcore.page.evaluate import evaluate
 from gdcore.page.lessons import LESSONS, Lesson
 from gdcore.page.sources import SOURCES
 from gdcore.page.view import View
+from gdcore.visit.file import File
 from tests.support import AWKWARD, ROOT
 
 # Teachers keep files like this for years. It may gain lines, but none may change.
@@ -70,13 +71,7 @@ DATA = '[data.a]\nfile = "passes.csv"\n'
 LESSON = '[lessons.b]\ntitle = "T"\nquestion = "Q"\n'
 
 
-@pytest.fixture(autouse=True)
-def only_the_built_ins_remain():
-    before = [(known, dict(known)) for known in (LESSONS, catalog.NAMED)]
-    yield
-    for known, was in before:
-        known.clear()
-        known.update(was)
+pytestmark = pytest.mark.usefixtures("only_the_built_ins_remain")
 
 
 @pytest.fixture
@@ -106,7 +101,7 @@ def test_a_stored_class_opens_whole(folder, encoding):
     assert class_folder.open_class(folder(STORED, encoding)) == []
     assert {name: answer(name) for name in STORED_ANSWERS} == STORED_ANSWERS
     assert LESSONS["line"].question == "What is {cost}?"
-    assert links.lesson_view("own_file").answers_hidden
+    assert links.lesson_view("own_file").is_homework
     assert list(LESSONS)[:5] == ["line", "held", "scaling", "own_file", "one-parameter"]
     assert list(links.sources()) == ["mtcars", "line", "passes", *SOURCES]
 
@@ -212,6 +207,11 @@ def test_a_file_outside_the_folder_is_refused(folder, tmp_path, file):
         (LESSON + 'link = "?"\nanswer = "{exact:hp}"', "no term “hp”. Use “.Intercept.” and “wt”"),
         (LESSON + 'link = "?"\nanswer = "{accuracy}"', "no such number"),
         (LESSON + 'link = "?data=upload"\nanswer = "{cost}"', "no such run"),
+        (LESSON + 'link = "?data=upload&target=y&features=x"', "no data.*add a .data.NAME. entry"),
+        (LESSON + 'link = "http://localhost:8501/target=hp&features=wt"', "has no “\\?”"),
+        (LESSON + 'link = "https://class.example/gd/"', "has no “\\?”"),
+        (LESSON + 'link = "?axes=1,2"', "no θ₂ for the link's axes"),
+        (LESSON + 'link = "?function=x^2&axes=1,2"', "no θ₂ for the link's axes"),
     ],
     ids=lambda text: text[-30:],
 )
@@ -259,10 +259,12 @@ TYPED = st.lists(
 @given(TYPED, TYPED, TYPED)
 def test_typed_text_comes_back_as_typed_from_a_link_and_from_an_entry(title, question, said):
     view = actions.adopt(links.lesson_view("scaling"), alpha=0.05)
-    back, faults = links.from_text(sharing.link(view, False, title, question, said))
+    back, faults = links.from_text(sharing.link(view, "shown", title, question, said))
     assert (back, faults) == (replace(view, title=title, question=question, answer=said), [])
 
-    (entry,) = tomllib.loads(sharing.entry(view, False, title, question, said))["lessons"].values()
+    (entry,) = tomllib.loads(sharing.entry(view, None, "shown", title, question, said))[
+        "lessons"
+    ].values()
     lesson = Lesson.of(entry)
     shown = opened(lesson.link)
     assert (shown.view.experiment, shown.view.pins) == (view.experiment, view.pins)
@@ -270,11 +272,34 @@ def test_typed_text_comes_back_as_typed_from_a_link_and_from_an_entry(title, que
     assert placeholders.fill(lesson.answer, shown) == said
 
 
+@pytest.mark.parametrize("name", ["Shop days.csv", "mtcars.csv", "ü.txt"])
+def test_an_entry_made_from_an_upload_serves_its_files_as_they_were_read(folder, name):
+    texts = "été;y\n1,5;2\n2,5;-99\n4;9\n6;7\n", "été;y\n3;4\n5;8\n"
+    file, second = (
+        File(n, t.encode("cp1252"), "de") for n, t in zip((name, "b.csv"), texts, strict=True)
+    )
+    view, _ = links.from_text(
+        "data=upload&missing=-99&rename=été:x&target=y&features=x&holdout=file&pin1.alpha=0.01"
+    )
+    shown = evaluate(view, file.with_second(second).paired(view.experiment.data))
+    place = folder(sharing.entry(shown.view, shown.dataset, "hidden", "T", "Q", ""))
+    for each in (file, second):
+        (place / each.name).write_bytes(each.content)
+    class_folder.open_class(place)
+    served = opened("lesson=t")
+    assert (served.view.question, served.view.answers) == ("Q", "hidden")
+    assert [run.cost for run in served.runs] == [run.cost for run in shown.runs]
+    assert served.run.held_out_costs[-1] == shown.run.held_out_costs[-1]
+    assert served.run.rows_used == 3
+
+
 def test_homeworks_link_does_not_carry_the_answer():
-    assert "secret" not in sharing.link(View(), True, "T", "Q", "secret")
-    assert "secret" not in sharing.link(View(question="Q", answer="secret", revealed=True), True)
+    assert "secret" not in sharing.link(View(), "check", "T", "Q", "secret")
+    assert "secret" not in sharing.link(
+        View(question="Q", answer="secret", revealed=True), "hidden"
+    )
     revealed = replace(links.lesson_view("units"), revealed=True)
-    assert sharing.link(revealed, True) == "lesson=units&answers=hidden"
+    assert sharing.link(revealed, "hidden") == "lesson=units&answers=hidden"
 
 
 def test_a_lesson_set_as_homework_keeps_its_question_through_changes_and_a_reload():

@@ -6,7 +6,7 @@ from gdcore.data.datasets import Simulation
 from gdcore.data.reading import Reading
 from gdcore.page import links
 from gdcore.page.lessons import LESSONS
-from gdcore.page.view import OPENING, TABS, Experiment, View
+from gdcore.page.view import ANSWERS, OPENING, TABS, Experiment, View
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import SCALINGS
@@ -54,7 +54,7 @@ RELEASED = {
                 intercept=False,
             ),
         ),
-        title="T", question="Why?", answer="So", answers_hidden=True,
+        title="T", question="Why?", answer="So", answers="hidden",
     ),
     "lesson=scaling&revealed=true": View(
         OPENING.but(scale=True), (OPENING,), lesson="scaling", revealed=True,
@@ -107,7 +107,15 @@ experiments = st.builds(
 @settings(max_examples=150)
 @given(experiments, st.lists(experiments, max_size=5), st.booleans(), st.sampled_from(TABS), names)
 def test_any_page_survives_its_link(experiment, pins, flag, tab, text):
-    view = View(experiment, tuple(pins), (1, 0), flag, tab, question=text, answers_hidden=flag)
+    view = View(
+        experiment,
+        tuple(pins),
+        (1, 0),
+        flag,
+        tab,
+        question=text,
+        answers=ANSWERS[flag + len(pins) % 2],
+    )
     assert read(links.to_text(view)) == (view, [])
 
 

@@ -70,10 +70,14 @@ def test_the_address_at_which_a_request_arrived_is_the_computers_own(host, allow
         ("0.0.0.0", "http://localhost:8501/gd", "http://192.0.2.7:8501/gd"),
         ("0.0.0.0", "http://0.0.0.0:8501", "http://192.0.2.7:8501"),
         ("192.0.2.9", "http://127.0.0.1:8600", "http://192.0.2.9:8600"),
+        ("127.0.0.1", "http://laptop.local:8501", None),
+        ("0.0.0.0", "http://laptop.local:8501", "http://laptop.local:8501"),
         ("127.0.0.1", "https://class.example/gd", "https://class.example/gd"),
     ],
 )
 def test_the_address_for_the_room(monkeypatch, listening, opened, for_the_room):
     monkeypatch.setattr(net_util, "get_internal_ip", lambda: "192.0.2.7")
-    monkeypatch.setattr(address.st, "get_option", {"server.address": listening}.get)
+    monkeypatch.setattr(
+        address.st, "get_option", {"server.address": listening, "server.port": 8501}.get
+    )
     assert address.for_the_room(opened) == for_the_room

@@ -59,7 +59,11 @@ def test_every_tab_and_download_works_for_every_choice(
     panels.clear()
     page, text = page(), ""
     for tab in TABS:
-        page.act(lambda _, tab=tab: View(experiment, pins, tab=tab, answers_hidden=hidden, step=5))
+        page.act(
+            lambda _, tab=tab: View(
+                experiment, pins, tab=tab, answers="hidden" if hidden else "shown", step=5
+            )
+        )
         text += page.text
     run = page.shown.run
     assert number(run.coefficients.iloc[-1], 6) in text

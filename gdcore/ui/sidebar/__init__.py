@@ -19,16 +19,17 @@ def show() -> Shown:
     with st.sidebar:
         state.watch(_lesson_and_data)
         lesson.picker()
-        sources.data_controls()
+        is_set = state.view().answers == "check"  # any other run would be another task
+        (sources.files if is_set else sources.data_controls)()
         shown = state.shown()
         state.watch(_outline)
-        if shown.dataset is not None:
+        if shown.dataset is not None and not is_set:
             # A fragment's rerun is cheaper, but cannot interrupt a long one of the whole page.
             quick = shown.view.tab == TABS[0] and shown.dataset.frame.size <= catalog.SMALL
             part = st.fragment(_part) if quick else _boxed_part
             part(sources.column_controls, _columns, shown.dataset)
             part(controls.descent_controls, _all_but_the_players_own, shown.dataset)
-        elif isinstance(shown.view.experiment.data, TypedFunction):
+        elif isinstance(shown.view.experiment.data, TypedFunction) and not is_set:
             _boxed_part(controls.method_controls, _all_but_the_players_own, None)
         share.controls(shown)
     return shown
@@ -49,13 +50,13 @@ def _boxed_part[T](draw: Callable[[T], None], aspect: Aspect, dataset: T) -> Non
 
 
 def _lesson_and_data(now: Snapshot) -> object:
-    return now.view.lesson, now.view.experiment.data
+    return now.view.lesson, now.view.experiment.data, now.view.answers
 
 
 def _outline(now: Snapshot) -> object:
     """Returns what decides which parts the page has."""
     view = now.view
-    lesson = view.title, view.question, view.answer, view.revealed, view.answers_hidden
+    lesson = view.title, view.question, view.answer, view.revealed, view.answers
     return bool(now.shown.runs), view.tab, lesson
 
 

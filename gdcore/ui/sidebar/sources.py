@@ -7,10 +7,11 @@ import streamlit as st
 from gdcore.data.datasets import SIMULATION_LIMITS, Simulation
 from gdcore.data.reading import Reading
 from gdcore.data.typed_points import TypedPoints
-from gdcore.page import actions, function_runs, links
+from gdcore.page import actions, function_runs, homework, links
 from gdcore.page.catalog import Dataset
 from gdcore.page.functions import CLASSICS, TypedFunction
 from gdcore.page.view import Experiment, View
+from gdcore.solver.holdout import SECOND_FILE
 from gdcore.solver.losses import LOSSES
 from gdcore.solver.settings import Settings
 from gdcore.ui import components, state
@@ -46,6 +47,15 @@ def data_controls() -> None:
             function.controls(experiment.data)
 
 
+def files() -> None:
+    """Draws only the boxes for any files that the run needs."""
+    experiment = state.experiment()
+    if isinstance(experiment.data, Reading):
+        uploader.show()
+        if experiment.settings.holdout == SECOND_FILE:
+            uploader.second()
+
+
 def _switch(source: str) -> None:
     """Shows this source as it was left."""
 
@@ -54,9 +64,9 @@ def _switch(source: str) -> None:
         opening = links.change_experiment(Experiment(), "data", [source])
         if isinstance(opening.data, TypedFunction):
             opening = function_runs.with_classic(View(opening), next(iter(CLASSICS))).experiment
-        experiment = now.earlier.get(source, opening)
+        kept = now.earlier.get(source, View(opening))
         pins = () if now.view.lesson else None  # a lesson's pins are not the visitor's own
-        return now.with_view(now.view.showing(experiment, pins))
+        return now.with_view(homework.return_to(now.view, kept, pins))
 
     state.apply(switch)
 

@@ -21,6 +21,7 @@ from gdcore.ui.tabs import (
     function,
     learning_rate,
     surface,
+    task,
 )
 from gdcore.ui.widgets import control
 
@@ -58,6 +59,9 @@ def show(shown: Shown[Any]) -> None:
             data.show(shown)  # how the file was read may be why it cannot be fitted
         return
     if view.asking:
+        return
+    if view.answers == "check":
+        task.show(shown)
         return
     offered = _FOR_FUNCTIONS if shown.model is None else _FOR_ROWS
     names = [name for name in offered if not (view.withheld and name in _GIVE_ANSWERS)]

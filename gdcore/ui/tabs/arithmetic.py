@@ -93,8 +93,8 @@ def _update_after(run: BaseRun, step: int) -> WorkedStep:
     return update
 
 
-def _lines(lines: list[str]) -> None:
-    st.latex(r"\begin{aligned}" + r"\\[3pt]".join(lines) + r"\end{aligned}", width="content")
+def lines(tex: list[str]) -> None:
+    st.latex(r"\begin{aligned}" + r"\\[3pt]".join(tex) + r"\end{aligned}", width="content")
 
 
 def _wrapping_lines(lines: list[str]) -> None:
@@ -126,7 +126,7 @@ def worked_update(
     whose = "Run 1, from" if len(shown.runs) > 1 else "From"
     st.markdown(f"**{whose} step {step:,} to step {step + 1:,}**")
     with st.container(horizontal=True, gap="medium", key="formulas"):
-        _lines(general)
+        lines(general)
         _wrapping_lines(worked)
 
     before, after = update.before["theta"], update.after["theta"]
@@ -204,7 +204,7 @@ def _unscaling(run: BaseRun, update: WorkedStep) -> None:
     else:
         del columns[shift_name]
     st.markdown("**From θ back to the data's own units**")
-    _lines(formulas.unscaling_lines(run))
+    lines(formulas.unscaling_lines(run))
     st.html(
         html_tables.table("Undoing the scaling", list(columns), zip(*columns.values(), strict=True))
     )

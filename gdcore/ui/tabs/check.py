@@ -46,6 +46,7 @@ def depends_on(shown: Shown) -> object:
 
 def show(shown: Shown[Any]) -> None:
     sheet: _Sheet = st.session_state.setdefault("check", _Sheet())
+    numbers = not shown.withheld
     asking, answering = st.columns([2, 3], gap="medium")
     with asking:
         for name, (label, example) in BOXES.items():
@@ -58,22 +59,22 @@ def show(shown: Shown[Any]) -> None:
         st.button("Check my numbers")  # pressing it leaves the box, which sends the text
     with answering:
         try:
-            _find(sheet, shown.run)
+            _find(sheet, shown.run, numbers)
         except InputError as error:
             sheet.rivals = ()
             st.error(plain(str(error)))
         else:
-            _answer(sheet.finding)
+            _answer(sheet.finding, numbers)
     if state.view().rivals != sheet.rivals:
         state.act(_racing, shown.view.experiment, sheet.rivals)
-    marking.show(shown.run, numbers=not shown.withheld)
+    marking.show(shown.run, numbers)
     if sheet.question is None and shown.model:
         warm_up(shown.run)  # while the student is still pasting
 
 
-def _find(sheet: _Sheet, run: AnyRun) -> None:
+def _find(sheet: _Sheet, run: AnyRun, numbers: bool) -> None:
     given = {name: text for name, text in sheet.texts.items() if text.strip()}
-    question = (weakref.ref(run), given) if given else None
+    question = (weakref.ref(run), given, numbers) if given else None
     if question == sheet.question:
         return
     finding, student_run = None, None
@@ -81,20 +82,19 @@ def _find(sheet: _Sheet, run: AnyRun) -> None:
         needs = (seconds(run), bytes_needed(run)) if isinstance(run, BaseRun) else (MOST_SECONDS, 0)
         with busy("Trying mistakes…"), limits.turn(*needs):
             finding = run.check(given.get("theta"), given.get("costs"))
+            finding = finding if numbers else finding.without_numbers()
             student_run = finding.student_run()
     sheet.question = question
-    sheet.finding = finding and replace(
-        finding, student_run=lambda: None
-    )  # which lets go of the table
+    sheet.finding = finding and replace(finding, student_run=lambda: None)  # it holds the table
     sheet.rivals = (Rival("Your run", *student_run),) if student_run else ()
 
 
-def _answer(finding: Finding | None) -> None:
+def _answer(finding: Finding | None, numbers: bool) -> None:
     if finding is None:
+        lead = "Wrote gradient descent yourself? Set up the run that you were asked for, and paste"
         st.caption(
-            "Wrote gradient descent yourself? Set up the run that you were asked for, and paste "
-            "your numbers as Python, R, Octave or a spreadsheet printed them. If they differ, "
-            "this looks for the mistake that gives exactly yours."
+            f"{lead if numbers else 'Paste'} your numbers as Python, R, Octave or a spreadsheet "
+            "printed them. If they differ, this looks for the mistake that gives exactly yours."
         )
         return
     harmless = finding.convention or finding.unclear

@@ -9,7 +9,7 @@ import streamlit as st
 from gdcore.charts.figure import sentences
 from gdcore.export import html_tables
 from gdcore.function_run import AnyRun, BaseFunctionRun
-from gdcore.page import actions, race
+from gdcore.page import actions, homework, race
 from gdcore.page.evaluate import Shown
 from gdcore.page.functions import TypedFunction
 from gdcore.page.measure import Measure, shared_measure
@@ -132,11 +132,11 @@ def _race(preset: race.Preset, run: AnyRun, now: Snapshot) -> Snapshot:
     view = now.view
     if view.pins and not view.lesson and not all(pin.auto for pin in view.pins):
         now = replace(now, replaced_race=view)
-    first, *others = preset(view.experiment, run)
+    first, *others = race.racers(preset, view, run)
     # On a linear axis they would all hug the floor.
     return now.with_view(replace(view.showing(first, tuple(others[:MAX_PINS])), log_cost=True))
 
 
 def _bring_back(own: View, now: Snapshot) -> Snapshot:
-    view = replace(now.view.showing(own.experiment, own.pins), log_cost=own.log_cost)
+    view = replace(homework.return_to(now.view, own, own.pins), log_cost=own.log_cost)
     return replace(now.with_view(view), replaced_race=None)

@@ -48,8 +48,9 @@ def page_and_choice(shown: Shown[Any], data_name: str) -> int:
     components.slides()
     with st.container(horizontal=True, gap="xsmall"):
         page = partial(
-            standalone_html, runs, data_name, shown.axes, shown.view.log_cost, not shown.withheld
-        )
+            standalone_html, runs, data_name, shown.axes, shown.view.log_cost, not shown.withheld,
+            shown.view.question,
+        )  # fmt: skip
         offer("Player (HTML)", "gdcore-run.html", page)
     st.caption(
         plain(f"The player works offline. {abilities(runs)} {contents(shown.run, data_name)}")

@@ -173,7 +173,7 @@ def _show(file: File, setup: Setup | None, reading: Reading, notice: Notice | No
     setup = Setup(Experiment(reading)) if setup is None else setup.on(reading)
     # A link's iterations go with its α, so the first table changes them only along with that.
     as_linked = not held.had_file and "alpha" not in setup.experiment.auto
-    experiment = setup.experiment if as_linked else setup.experiment.reopened()
+    experiment = setup.experiment if as_linked else state.view().reopened(setup.experiment)
     state.apply(partial(_with_table, file, experiment, setup.pins))
     held.had_file, held.notice, held.suggested = True, notice, None
     _drop_unfit_start()  # from here on it may be interrupted
@@ -187,7 +187,12 @@ def _with_table(
 ) -> Snapshot:
     """Changes the file and the View together, so that no evaluation mixes old and new."""
     others = (pin for pin in now.view.pins if pin.source != "upload")
-    return replace(now.with_view(now.view.showing(experiment, (*pins, *others))), file=file)
+    pins = (*pins, *others)
+    if now.file is None:  # any question was waiting for this file
+        return replace(
+            now.with_view(replace(now.view, experiment=experiment, pins=pins)), file=file
+        )
+    return replace(now.with_view(now.view.showing(experiment, pins)), file=file)
 
 
 def _drop_unfit_start() -> None:
