@@ -1,5 +1,7 @@
 """A run as a task to program: every setting that decides it, and none of its results."""
 
+import re
+
 from gdcore.explain import formulas, stops
 from gdcore.explain.summary import loss_name
 from gdcore.solver.formula.record import FormulaRecord
@@ -30,6 +32,20 @@ def settings_of(run: Record | FormulaRecord) -> dict[str, str]:
     if settings.stop:
         words["Stop"] = f"after the first {run.pass_name} in which {stops.condition(settings)}"
     return words
+
+
+def symbols_of(run: Record | FormulaRecord) -> str:
+    """Returns sentences on the symbols in the lines of the schedule and the rule."""
+    formula = RULES[run.settings.rule].formula
+    said = ["g is the gradient of J" + ", found on the batch's rows" * run.stochastic + "."]
+    if memories := [name for name in formula if name != "theta"]:
+        said.append(f"At first {' = '.join(memories)} = 0.")
+    if any(re.search(r"\bt\b", line) for line in formula.values()):
+        said.append("t counts the updates from 1.")
+    if run.settings.schedule != "constant":
+        shares = ", and rises with each update" * run.stochastic
+        said.append(f"“passes” counts the {run.pass_name}s made so far{shares}.")
+    return " ".join(said)
 
 
 def _of_rows(run: Record) -> dict[str, str]:

@@ -19,14 +19,14 @@ from gdcore.wording import count, quoted
 def show(shown: Shown[Any]) -> None:
     run, model = shown.run, shown.model
     state.watch(lambda now: now.view)
-    settings, maths = st.columns(2, gap="medium")
+    settings, maths = st.container(key="task").columns([2, 3], gap="medium")
     with settings:
         rows = task.settings_of(run).items()
-        st.html(html_tables.table("The settings", ["Setting", run.title], rows))
+        st.html(html_tables.table("The settings", ["Run", run.title], rows))
     with maths:
         cost = formulas.cost_lines(run) if model else formula_step.model_lines(run)[:1]
         arithmetic.lines(cost + formulas.rule_lines(run))
-        st.caption("g is the gradient of J.")
+        st.caption(task.symbols_of(run))
         if model:
             _data(model)
     check.show(shown)
