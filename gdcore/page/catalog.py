@@ -44,8 +44,12 @@ class Dataset:
         """The columns that can be predicted: numbers, and anything with two values."""
         return [name for name in self.columns if self.is_numeric(name) or self.two_valued(name)]
 
+    @cached_property
+    def _kinds(self) -> dict[str, str]:
+        return {str(name): dtype.kind for name, dtype in self.frame.dtypes.items()}
+
     def is_numeric(self, name: str) -> bool:
-        return self.frame[name].dtype.kind in "fiub"
+        return self._kinds[name] in "fiub"
 
     def two_valued(self, name: str) -> bool:
         column = self.frame[name]

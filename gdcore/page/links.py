@@ -111,7 +111,23 @@ def _keys(experiment: Experiment) -> Query:
         query["target"] = [experiment.target or ""]
         query["features"] = list(experiment.features or [""])
     values = vars(experiment.settings)
-    return query | {name: [(SETTINGS[name].to_link or spelt)(values[name])] for name in names}
+    return query | {
+        name: [
+            _DEFAULTS[name]
+            if values[name] is SETTINGS[name].default
+            else _spelt_setting(name, values[name])
+        ]
+        for name in names
+    }
+
+
+def _spelt_setting(name: str, value: object) -> str:
+    return (SETTINGS[name].to_link or spelt)(value)
+
+
+_DEFAULTS = frozendict(
+    {name: _spelt_setting(name, each.default) for name, each in SETTINGS.items()}
+)
 
 
 def _data_key(experiment: Experiment) -> str:

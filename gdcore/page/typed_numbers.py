@@ -19,12 +19,15 @@ UNAMBIGUOUS = (
     rf"^[-+]?(?:{formats.plain_pattern('.')}"
     rf"|(?!{formats.grouped_pattern('.')}$){formats.plain_pattern(',')})$"
 )
+_AS_A_SLIDER_SENDS = re.compile(r"-?[0-9]+(\.[0-9]+)?(e-?[0-9]{1,2})?")
 _WITHOUT_UNIT = re.compile(r"[-+]?[\d.,' ]+(?:[eE][-+]?\d+)?")
 
 
 def read_number(text: str, whole: bool = False) -> float | None:
     """Returns the number, or None for any other text. If `whole`, 1,000 and 1.000 are 1000."""
     text = text.strip()
+    if _AS_A_SLIDER_SENDS.fullmatch(text) and not (whole and "." in text):
+        return float(text)  # Arrow takes a tenth of a drag's time to say the same
     if not _WITHOUT_UNIT.fullmatch(text.translate(formats.TO_ASCII)):
         return None
     if whole:

@@ -38,3 +38,8 @@ def test_a_whole_number_takes_any_thousands_mark(value, mark):
 @given(st.from_regex(re.compile(UNAMBIGUOUS, re.ASCII), fullmatch=True))
 def test_what_the_saved_player_accepts_has_one_reading(text):
     assert read_number(text) == float(text.replace(",", "."))
+
+
+@given(st.from_regex(r"-?[0-9]{1,9}(\.[0-9]{1,9})?(e-?[0-9]{1,2})?", fullmatch=True), st.booleans())
+def test_a_sliders_text_is_read_as_any_other(text, whole):
+    assert read_number(text, whole) == read_number(f"+{text}".replace("+-", "−"), whole)
