@@ -46,7 +46,7 @@ def _dialog(shown: Shown[Any]) -> None:
     with above_form:
         st.code(link, language=None, wrap_lines=len(link) <= MOST_IN_A_CODE)
         if isinstance(view.experiment.data, Reading):
-            st.caption("A link holds no file. To serve yours, make it a lesson for a class folder.")
+            st.caption("A link holds no file. To serve yours, put it in a class folder.")
         if not room:
             st.caption(
                 "Only this computer can open it. For an address and a QR code that the room can "
