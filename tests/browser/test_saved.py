@@ -59,6 +59,15 @@ def test_dragging_toggling_and_undoing(opened):
     assert shows_the_run(page, False) < 0.05
 
 
+def test_each_key_press_reaches_the_next_alpha_and_so_the_limit(opened):
+    page = opened(cars(scale=False, alpha=0.1, iterations=8), answers=False)
+    reached = []
+    for _ in range(7):
+        page.get_by_role("slider", name="Learning rate").press("ArrowRight")
+        reached.append(box(page, "alpha").input_value())
+    assert reached == ["0.11", "0.12", "0.13", "0.14", "0.15", "0.16", "0.17"]
+
+
 def test_a_remedy_leads_to_its_run(opened):
     run = cars(alpha=2.5, iterations=100)
     page, remedy = opened(run), run.verdict.remedies[0]

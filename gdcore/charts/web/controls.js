@@ -118,6 +118,7 @@ export class Slider {
     this.root.hidden = !spec;
     if (!spec || (this.spec && (this.held || pending))) return;
     this.spec = spec;
+    setChanged(this.range, "step", String(spec.step ?? "any"));
     setText(this.label, spec.label);
     setChanged(this.range, "aria-label", spec.name);
     setChanged(this.range, "aria-valuetext", spec.limit ? `${spec.text}, ${spec.limit.text}` : spec.text);

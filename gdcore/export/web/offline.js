@@ -69,7 +69,10 @@ class Saved {
     const racing = scene.labels.length > 1;
     const isSaved = ({ set }) => this.runs.some(({ scale, alpha }) => scale === set.scale && alpha === set.alpha);
     const verdict = scene.verdict && { ...scene.verdict, remedies: scene.verdict.remedies.filter(isSaved) };
-    const alpha = { ...scene.alpha, stops, label: racing ? "Run 1’s α" : scene.alpha.label };
+    // Each stop gets as much of the slider as any other, so that a hand can find the close ones.
+    const gap = 100 / (stops.length - 1);
+    const even = stops.length > 1 && { knots: stops.toSorted((a, b) => a - b).map((stop, index) => [gap * index, stop]), step: gap - 1e-6 };
+    const alpha = { ...scene.alpha, ...even, stops, label: racing ? "Run 1’s α" : scene.alpha.label };
     this.player.show({ ...scene, verdict, alpha, ...more }, this.theme);
     this.scaling.checked = this.scale;
     setText(this.scalingName, racing ? "Scale run 1’s features" : "Scale the features");
