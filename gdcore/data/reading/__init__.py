@@ -3,6 +3,8 @@
 `read.py` has the steps in order. A file becomes text cells (`delimited`, `workbook`). Both kinds
 then share the rest: find the header (`header`), keep the rows of data (`data_lines`) and give each
 column a type (`columns`). The steps and their libraries load when the first file is read.
+
+`responses/` reads a class's answers with the same first steps, and leaves every cell as it is.
 """
 
 from typing import Any

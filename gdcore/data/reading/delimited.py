@@ -33,7 +33,7 @@ class TextFile:
 
     def __init__(self, data: bytes, separator: str | None, first_line: int, report: Report) -> None:
         self.report = report
-        if declared := re.match(rb'"?sep=([\t !#-~])"?[,;\t]*[\r\n]', data):  # Excel's hint
+        if declared := separators.DECLARED.match(data):
             separator, first_line = separator or declared[1].decode(), max(first_line, 2)
         data = _typed_lists(data.decode(), report).encode() if len(data) < TYPED_BYTES else data
         sample = _sample(data, first_line)

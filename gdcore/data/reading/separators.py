@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ OPEN_QUOTE = (
     "A quotation mark opens a cell and is never closed, or a cell is too long: "
     "the file may be cut short, so save it again or remove the stray mark."
 )
+DECLARED = re.compile(rb'"?sep=([\t !#-~])"?[,;\t]*(?:\r\n?|\n)')  # Excel's hint, on line 1
 _QUOTED = rb'"((?:[^"]|"")*)"', rb"""'((?:\\'|\b'\b|[^'"\r\n])*)'"""
 _MEGABYTE = re.compile(rb"(?s).{1,1000000}[^\r\n]*")  # at a time, as `sub` keeps every piece
 _SPACED_NUMBERS = re.compile(r"\d +[-+.]?\d+(\.\d*)?(?!\S)")
@@ -98,10 +100,11 @@ def _single_spaces(data: bytes) -> bytes:
     return single.replace(b" \n", b"\n").replace(b" \r", b"\r").rstrip(b" ")
 
 
-def find_separator(sample: bytes, report: Report) -> str:
+def find_separator(sample: bytes, report: Report, among: Collection[str] = SEPARATORS) -> str:
     """Returns the separator that gives the most regular table, with the cleanest cells."""
     text = sample.decode()
-    scores = {mark: _score(sample, mark) if mark in text else _Score() for mark in SEPARATORS}
+    tried = [mark for mark in among if mark in text]
+    scores = {mark: _score(sample, mark) if mark in tried else _Score() for mark in SEPARATORS}
     # Spaces cut at tabs too, so they rival tabs only by lining up more rows or parting numbers.
     if scores["\t"].regularity >= scores[" "].regularity > 0 and not _SPACED_NUMBERS.search(text):
         del scores[" "]

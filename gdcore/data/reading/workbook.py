@@ -4,6 +4,8 @@ import io
 import re
 import zipfile
 from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import batched
 
 import numpy as np
@@ -21,6 +23,7 @@ from gdcore.wording import listed, quoted
 MAX_UNPACKED_BYTES = 400 * 2**20
 MAX_SHEET_CELLS = 20_000_000
 DAMAGED = f"The file is no workbook, or is locked, damaged or cut short: {SAVE_AS}."
+TOO_LARGE = "The workbook holds too much text: save the sheet that you need by itself."
 ODS_CELLS = "content.xml"
 BATCH_CELLS = 100_000
 _FILLED_CELL = re.compile(rb' r="([A-Z]+)([0-9]+)"[^>/]*>')
@@ -32,22 +35,11 @@ class Sheet(Grid):
     """One sheet of a workbook."""
 
     def __init__(self, raw: bytes, name: str | None, first_line: int, report: Report) -> None:
-        try:
-            members = _checked_members(raw) if raw.startswith(b"PK") else []
-            merges = ODS_CELLS not in members  # calamine cannot tell those of an .ods file
-            book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-            sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-            self.names = [sheet.name for sheet in sheets]
-            if name is not None and name not in self.names:
-                raise InputError(f"There is no sheet {quoted(name)}, only {listed(self.names)}.")
-            visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
-            sheet = _likeliest_sheet(book, [name] if name else visible or self.names, merges)
+        with _opened(raw) as (book, merges):
+            self.names, searched = _sheet_names(book, name)
+            sheet = _likeliest_sheet(book, searched, merges)
             merged = sheet.merged_cell_ranges if merges else []
             cells = _fill_merged(_read_cells(sheet), merged)
-        except InputError, KeyboardInterrupt, SystemExit:
-            raise
-        except BaseException as error:  # a panic in calamine's Rust is not an Exception
-            raise InputError(DAMAGED) from error
         self.name = sheet.name
         super().__init__(cells, max(first_line, (sheet.start or (0, 0))[0] + 1))
         others = [other for other in self.names if other != self.name]
@@ -55,7 +47,47 @@ class Sheet(Grid):
         report.note(f"Read the sheet {quoted(self.name)}{passed_over}.")
 
 
-def _checked_members(raw: bytes) -> list[str]:
+def read_sheets(
+    raw: bytes, name: str | None, max_cells: int, max_characters: int
+) -> tuple[list[str], dict[str, list[list[str]]]]:
+    """Returns all the sheets' names, and the cells as typed of this sheet or of each visible one."""
+    with _opened(raw, max_cells) as (book, _):
+        names, searched = _sheet_names(book, name)
+        sheets: dict[str, list[list[str]]] = {each: [] for each in searched}
+        for each, rows in sheets.items():
+            for row in _rows(book.get_sheet_by_name(each, load_merged_cells=False), _as_typed):
+                rows.append(row)
+                # One stored text can fill any number of cells.
+                if (max_characters := max_characters - len(row) - sum(map(len, row))) < 0:
+                    raise InputError(TOO_LARGE)
+        return names, sheets
+
+
+@contextmanager
+def _opened(
+    raw: bytes, max_cells: int = MAX_SHEET_CELLS
+) -> Iterator[tuple[CalamineWorkbook, bool]]:
+    """Gives the workbook, and whether calamine can tell its merged cells: not in an .ods file."""
+    try:
+        members = _checked_members(raw, max_cells) if raw.startswith(b"PK") else []
+        yield CalamineWorkbook.from_filelike(io.BytesIO(raw)), ODS_CELLS not in members
+    except InputError, KeyboardInterrupt, SystemExit:
+        raise
+    except BaseException as error:  # a panic in calamine's Rust is not an Exception
+        raise InputError(DAMAGED) from error
+
+
+def _sheet_names(book: CalamineWorkbook, name: str | None) -> tuple[list[str], list[str]]:
+    """Returns the names of all the sheets, and of those in which to look for the table."""
+    sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    if name is not None and name not in names:
+        raise InputError(f"There is no sheet {quoted(name)}, only {listed(names)}.")
+    visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
+    return names, [name] if name else visible or names
+
+
+def _checked_members(raw: bytes, max_cells: int) -> list[str]:
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         if not {"xl/workbook.xml", ODS_CELLS} & set(archive.namelist()):
             raise InputError(f"The file is a zip archive but not a workbook: {SAVE_AS}.")
@@ -67,10 +99,10 @@ def _checked_members(raw: bytes) -> list[str]:
         # calamine sets aside memory for every cell up to the farthest, however few are filled.
         for member in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+", member):
-                check_shape(*_extent(archive.read(member)), MAX_SHEET_CELLS)
+                check_shape(*_extent(archive.read(member)), max_cells)
             elif member == ODS_CELLS:
                 for table in archive.read(member).split(b"</table:table>"):
-                    check_shape(*_ods_extent(table), MAX_SHEET_CELLS)
+                    check_shape(*_ods_extent(table), max_cells)
         return archive.namelist()
 
 
@@ -106,12 +138,16 @@ def _likeliest_sheet(book: CalamineWorkbook, names: list[str], merges: bool) -> 
     return max(sheets, key=lambda sheet: sheet.height)
 
 
-def _read_cells(sheet: CalamineSheet) -> pa.Table:
-    """Returns the cells from A1 on. It reads in batches, since calamine holds the GIL."""
+def _rows(sheet: CalamineSheet, as_text: Callable[[object], str]) -> Iterator[list[str]]:
+    """Returns the cells from A1 on."""
     margin = [""] * (sheet.start or (0, 0))[1]  # its rows start at the first column in use
-    width = len(margin) + sheet.width
-    rows = ([*margin, *map(_as_text, row)] for row in sheet.iter_rows(preserve_errors=True))
-    batches = batched(rows, BATCH_CELLS // (width + 1), strict=False)
+    return ([*margin, *map(as_text, row)] for row in sheet.iter_rows(preserve_errors=True))
+
+
+def _read_cells(sheet: CalamineSheet) -> pa.Table:
+    """Returns a sheet as a table. It reads in batches, since calamine holds the GIL."""
+    width = (sheet.start or (0, 0))[1] + sheet.width
+    batches = batched(_rows(sheet, _as_text), BATCH_CELLS // (width + 1), strict=False)
     return pa.concat_tables([to_columns([], width), *(to_columns(b, width) for b in batches)])
 
 
@@ -125,9 +161,17 @@ def _fill_merged(cells: pa.Table, ranges: list[tuple[Corner, Corner]]) -> pa.Tab
     return pa.table(columns, names=cells.column_names)
 
 
+def _as_typed(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, bool):
+        return str(value).upper()
+    return value.value if isinstance(value, CellError) else str(value)
+
+
 def _as_text(value: object) -> str:
     if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
+        text = _as_typed(value)
         # A stored 25.461 is beyond doubt, and a fourth decimal keeps it so.
         return text + "0" if text[-4:-3] == "." else text
     return value.value if isinstance(value, CellError) else str(value).strip()
