@@ -12,7 +12,7 @@ from gdcore.run import BaseRun
 _SIGN = "[-=+@＝＋－＠]"  # starts a formula, unless it is the sign of a number
 _NUMBER = r"[-+][0-9]*+[.,]?[0-9]++(?:[eE][-+]?[0-9]++)?"
 _IGNORED = r'[\s\x00-\x1f\u200b-\u200f\ufeff"]'  # before a sign, a spreadsheet may drop these
-_FORMULA = re.compile(rf"{_IGNORED}*+(?!{_NUMBER}\s*+\Z){_SIGN}")
+_FORMULA = re.compile(rf"{_IGNORED}*+{_SIGN}")
 
 
 def _inner_formula(cuts: str) -> re.Pattern[str]:
@@ -38,7 +38,11 @@ def inert(name: str) -> str:
 
 def text_csv(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
     """Returns rows of untrusted text as a file, with a comma or a semicolon between cells."""
-    return _csv(([guarded(cell, separator) for cell in row] for row in rows), separator)
+
+    def safe(cell: str) -> str:
+        return cell if re.fullmatch(_NUMBER, cell) else guarded(cell, separator)
+
+    return _csv((map(safe, row) for row in rows), separator)
 
 
 def _csv(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:

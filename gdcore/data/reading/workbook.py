@@ -50,7 +50,7 @@ class Sheet(Grid):
 def read_sheets(
     raw: bytes, name: str | None, max_cells: int, max_characters: int
 ) -> tuple[list[str], dict[str, list[list[str]]]]:
-    """Returns all the sheets' names, and the cells as typed of this sheet or of each visible one."""
+    """Returns the sheets' names, and the cells as typed of this sheet or of each visible one."""
     with _opened(raw, max_cells) as (book, _):
         names, searched = _sheet_names(book, name)
         sheets: dict[str, list[list[str]]] = {each: [] for each in searched}

@@ -26,7 +26,7 @@ WHERE = "in the sidebar (under Settings, on a phone)"
 def show() -> None:
     """Draws the box for a file, which only receives, and below it the file that is in use."""
     held = uploads()
-    control(_empty_box, "CSV, text or spreadsheet file", "file", None, _receive)
+    control(empty_box, "CSV, text or spreadsheet file", "file", None, _receive)
     held.fault = ""
     if held.incoming is not None:
         try:
@@ -46,9 +46,9 @@ def show() -> None:
         held.fault = str(error)
 
 
-def _empty_box(label: str, key: str, value: None) -> None:
+def empty_box(label: str, key: str, value: None, **options: Any) -> None:
     """Draws an uploader whose value as a `control` is always None, so each file empties it."""
-    st.file_uploader(label, key=key)
+    st.file_uploader(label, key=key, **options)
 
 
 def _received(uploaded: UploadedFile) -> File | None:
@@ -78,7 +78,7 @@ def _remove() -> None:
 
 def second() -> None:
     """Draws the box for a file to hold out, and below it the one that is in use."""
-    control(_empty_box, "File with the same columns", "second file", None, _receive_second)
+    control(empty_box, "File with the same columns", "second file", None, _receive_second)
     if (file := state.snapshot().file) and file.second:
         with row("second-in-use"):
             st.text(file.second.name, width="stretch")

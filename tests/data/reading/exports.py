@@ -60,7 +60,7 @@ def moodle(answers=ANSWERS):
 
 def canvas(answers=ANSWERS):
     return _table(
-        ["name", "id", "submitted", "81: Which language?", "1.0", f"82: {QUESTION}", "1.0", "score"],
+        ["name", "id", "submitted", "81: Language?", "1.0", f"82: {QUESTION}", "1.0", "score"],
         lambda n, answer: [
             f"student {n}", f"10{n}", "2026-10-05 14:03:11 UTC", "Python 3.15", "1.0", answer,
             "0.0", "1.0",
@@ -71,7 +71,7 @@ def canvas(answers=ANSWERS):
 
 def blackboard(answers=ANSWERS):
     return _table(
-        ["Username", "Question ID 1", "Question 1", "Answer 1", "Possible Points 1", "Auto Score 1"],
+        ["Username", "Question ID 1", "Question 1", "Answer 1", "Possible Points", "Auto Score"],
         lambda n, answer: [f"s{n}", "Question ID 1", f"<p>{QUESTION}</p>", answer, "10", ""],
         answers,
     )  # fmt: skip

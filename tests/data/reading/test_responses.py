@@ -83,7 +83,7 @@ def test_a_lone_column_keeps_its_blanks_and_lines(form):
         "00123,25.8 -2.05\n00124,1.5 2.5\n",
         "id, answer\n1,25.8 -2.05\n2,1.5 2.5\n",
         'name, answer\nstudent 1, "25.8 -2.05"\nstudent 2, "1.5 2.5"\n',
-        "sep=;\nname;answer\nstudent 1;25.8 -2.05\n;\nstudent 2;1.5 2.5\n\n\n",
+        "sep=;\nname;answer\nstudent 1;25.8 -2.05\n;\n  \nstudent 2;1.5 2.5\n\n\n",
         "theta,cost\n25.8 -2.05,9.754\n1.5 2.5,10.25",
     ],
 )
@@ -94,7 +94,7 @@ def test_a_typed_table_is_split(text):
 @pytest.mark.parametrize(
     ("text", "expected", "doubt"),
     [
-        ("name,answer\ns1,25.8, -2.05\ns2,1.5, 2.5\n", ["25.8, -2.05", "1.5, 2.5"], "lines 2–3"),
+        ("name,answer\ns1,25.8, -2.05\ns2,1.5, 2.5\n", ["25.8, -2.05", "1.5, 2.5"], "rows 2–3"),
         ('name,answer\ns1,"25.8\ns2,1.5\ns3,"3, 4"\n', ['"25.8', "1.5", "3, 4"], "never closed"),
         ("name,answer,score\ns1,25.8 -2.05,1\ns2,25.", ["25.8 -2.05", "25."], "cut short"),
         ("no idea\n25.8 -2.05\n", ["25.8 -2.05"], "Row 1 was taken for the header"),

@@ -73,7 +73,7 @@ def answer_column(rows: Rows, names: Sequence[str]) -> int:
 
     scores = _column_scores(rows)
     names = [_text(name) for name in names] or [""] * len(scores)
-    totals = list(map(weighted, scores, names))
+    totals = list(map(weighted, scores, names, strict=True))
     return totals.index(max(totals)) if len(set(totals)) > 1 else len(totals) - 1
 
 

@@ -15,7 +15,7 @@ def read_responses(
     separator: str | None = None,
     header: int | None = None,
 ) -> Responses:
-    """Reads text or a workbook. `language` is as for `read_table`, and the rest override guesses."""
+    """Reads text or a workbook. `language` is as for `read_table`, and the rest are overrides."""
     if len(content) > MAX_BYTES:
         raise InputError(f"The file is over {MAX_BYTES // 10**6} MB: keep fewer rows or columns.")
     raw, names, doubts = load(content), list[str](), list[str]()

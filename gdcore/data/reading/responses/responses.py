@@ -28,7 +28,7 @@ class Responses:
         return sum(row.__sizeof__() + sum(map(str.__sizeof__, row)) for row in self.rows)
 
     def answers(self, column: int) -> dict[int, str]:
-        """Returns a column's cells by row number. Beside other columns, an empty row is nobody's."""
+        """Returns a column's cells by row number. In a wider table, an empty row is nobody's."""
         below = enumerate(self.rows[self.header :], self.header + 1)
         alone = sum(map(any, zip(*self.rows, strict=True))) == 1
         return {number: row[column] for number, row in below if alone or "".join(row).strip()}

@@ -7,13 +7,13 @@ from itertools import islice
 from gdcore.data.reading.cells import Row, usual_width
 from gdcore.data.reading.responses.layout import MOST_TITLES, is_answer, is_label, is_named
 from gdcore.data.reading.responses.responses import MAX_CELLS
-from gdcore.data.reading.separators import DECLARED, NO_SEPARATOR, find_separator
+from gdcore.data.reading.separators import DECLARED, find_separator
 from gdcore.data.reading.source import HEAD_ROWS
 from gdcore.data.reading.table import Report
 from gdcore.errors import InputError
 from gdcore.wording import name_lines
 
-SEPARATORS = "\t;|,"  # never a space, which most answers hold
+CHOICES = "\t;|,"  # never a space between cells, since most answers hold one
 
 
 def read_rows(data: bytes, separator: str | None) -> tuple[list[list[str]], str, list[str]]:
@@ -26,13 +26,13 @@ def read_rows(data: bytes, separator: str | None) -> tuple[list[list[str]], str,
     doubts = []
     if unclosed:
         doubts.append(
-            f"A quotation mark is never closed, on {name_lines(unclosed)}: the file may be cut "
+            f"A quotation mark is never closed, in {_name_rows(unclosed)}: the file may be cut "
             "short, or one answer spread over several rows."
         )
     width = _width(rows)
     if long := [number for number, row in enumerate(rows, 1) if any(row[width:])]:
         doubts.append(
-            f"There are more cells than columns on {name_lines(long)}. The rest were kept in the "
+            f"There are more cells than columns in {_name_rows(long)}. The rest were kept in the "
             "last column, so an answer in any other may be cut."
         )
         for number in long:
@@ -40,6 +40,10 @@ def read_rows(data: bytes, separator: str | None) -> tuple[list[list[str]], str,
     if len(rows) > 1 and len(rows[-1]) < width and not text.endswith(("\n", "\r")):
         doubts.append("The last row stops part-way: the file may be cut short.")
     return rows, separator, doubts
+
+
+def _name_rows(numbers: list[int]) -> str:
+    return name_lines(numbers).replace("line", "row")  # a cell may take several lines
 
 
 def split(text: str, separator: str) -> tuple[list[list[str]], list[int]]:
@@ -78,7 +82,7 @@ def _width(rows: list[list[str]]) -> int:
 def _separator(text: str) -> str:
     """Returns what separates the columns. What only separates an answer's numbers does not."""
     sample = text[: csv.field_size_limit() - 1]
-    heads = {mark: split(sample, mark)[0][:HEAD_ROWS] for mark in SEPARATORS}
+    heads = {mark: split(sample, mark)[0][:HEAD_ROWS] for mark in CHOICES}
     tables = [mark for mark, rows in heads.items() if _is_table(rows, mark)]
     named = [mark for mark in tables if _named_row(heads[mark])]
     if len(named) == 1:
