@@ -31,5 +31,5 @@ def test_a_teacher_marks_a_class_changes_the_run_and_downloads(visit):
     marks = [row[5] for row in from_csv(started.value.path().read_bytes())]
     assert marks == ["mark", "right", "wrong", "blank", "right", "unclear", "wrong", "right"]
 
-    page.get_by_role("button", name="Remove").click()
+    page.get_by_role("button", name="Remove", exact=True).click()
     expect(counts).to_have_count(0)

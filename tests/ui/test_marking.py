@@ -10,11 +10,11 @@ from gdcore.page import limits
 from gdcore.run import BaseRun
 from gdcore.ui.tabs import marking
 from tests.data.reading.exports import as_csv, as_xlsx, from_csv, google, plain
-from tests.support import AWKWARD
+from tests.support import AWKWARD, CARS
 from tests.ui.test_check import LINK, pasted
 
 RIGHT, SLIP = pasted(), pasted("sequential-update")
-CLASS = [RIGHT, SLIP, "", RIGHT, "=no idea", SLIP, RIGHT]
+CLASS = [RIGHT, SLIP, "", RIGHT, "@no idea", SLIP, RIGHT]
 COUNTS = {"Right": 3, "Wrong": 2, "Unclear": 1, "Blank": 1}
 
 
@@ -59,7 +59,7 @@ def test_a_class_is_counted_and_handed_back_and_nobody_is_shown(teacher, offered
     assert names == [*google()[0], "mark", "causes", "feedback"]
     assert rows[1][:7] == [*google(CLASS)[2], "wrong", "sequential-update"]
     assert "θ₁ is updated with the new θ₀" in rows[1][7]
-    assert [rows[4][3], rows[4][5]] == ["'=no idea", "unclear"]
+    assert [rows[4][3], rows[4][5]] == ["'@no idea", "unclear"]
 
 
 def test_a_marked_file_is_marked_alike_beside_its_old_marks(teacher, offered):
@@ -81,7 +81,7 @@ def test_marks_follow_the_run_and_are_not_made_again_without_need(teacher, monke
     assert (counts(page), len(calls)) == (COUNTS, 1)
     assert counts(page.set("alpha", 0.003))["Right"] == 0
     assert counts(page.set("alpha", 0.01)) == COUNTS
-    assert counts(page.set("data", "faithful").open_tab("check"))["Right"] == 0
+    assert counts(page.go_to(LINK.replace("target=mpg", "target=qsec")))["Right"] == 0
 
 
 def test_a_chosen_column_holds_for_a_newer_export(teacher):
@@ -138,11 +138,12 @@ def test_a_full_server_says_so(teacher, monkeypatch):
 
 
 def test_homework_keeps_the_right_numbers_out_of_the_feedback(teacher, offered):
-    content, intercept = as_csv(plain(["1.234 5.678 9.1011"])), RIGHT.strip("[ ")[:4].encode()
+    content = as_csv(plain(["1.234 5.678 9.1011"]))
+    first_step = f"{0.01 * CARS['mpg'].mean():.4f}".encode()  # of θ₀
     teacher(content)
-    assert intercept in offered()
+    assert first_step in offered()
     assert counts(teacher(content, f"{LINK}&answers=check"))["Wrong"] == 1
-    assert intercept not in offered()
+    assert first_step not in offered()
 
 
 def test_a_function_is_marked(teacher):

@@ -61,6 +61,7 @@ LINES = {
     "tabs": ["25.8221\t-2.0523", "25.9\t-2.1"],
     "whole": ["2, 3", "2, 3", "1, 4"],
     "one number": ["0,0242", "0,024", "4"],
+    "junk": ["25.8221, -2.0523", "no,idea", "25.9,-2.1", "24.0, -1.5"],
     "one student": ["25.8221, -2.0523"],
     "prose": ["I got 25.8221, and then -2.0523", "well, 25.9, -2.1", "25.9, -2.1"],
 }
@@ -81,6 +82,7 @@ def test_a_lone_column_keeps_its_blanks_and_lines(form):
     "text",
     [
         "00123,25.8 -2.05\n00124,1.5 2.5\n",
+        "00123;25.8 -2.05\n00124;1.5 2.5\n",
         "id, answer\n1,25.8 -2.05\n2,1.5 2.5\n",
         'name, answer\nstudent 1, "25.8 -2.05"\nstudent 2, "1.5 2.5"\n',
         "sep=;\nname;answer\nstudent 1;25.8 -2.05\n;\n  \nstudent 2;1.5 2.5\n\n\n",
@@ -97,6 +99,7 @@ def test_a_typed_table_is_split(text):
         ("name,answer\ns1,25.8, -2.05\ns2,1.5, 2.5\n", ["25.8, -2.05", "1.5, 2.5"], "rows 2–3"),
         ('name,answer\ns1,"25.8\ns2,1.5\ns3,"3, 4"\n', ['"25.8', "1.5", "3, 4"], "never closed"),
         ("name,answer,score\ns1,25.8 -2.05,1\ns2,25.", ["25.8 -2.05", "25."], "cut short"),
+        ("Wynik\nno,idea\n25.8,-2.05\n1.5 2.5\n1.5,2.5", ["25.8", "1.5 2.5", "1.5"], "one answer"),
         ("no idea\n25.8 -2.05\n", ["25.8 -2.05"], "Row 1 was taken for the header"),
     ],
 )

@@ -54,7 +54,7 @@ def _column_scores(rows: Rows) -> list[float]:
     """Returns each column's score, in which a few clear answers outweigh many grades."""
 
     def score(cells: Sequence[str]) -> float:
-        alike = len(set(cells)) == 1  # as a question is, or its key
+        alike = len({*cells} - {""}) == 1  # as a question is, or its key
         return sum(_likeness(cell) ** 2 for cell in cells) / (2 if alike else 1)
 
     return list(map(score, zip_longest(*rows[:HEAD_ROWS], fillvalue="")))

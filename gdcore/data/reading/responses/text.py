@@ -2,7 +2,7 @@
 
 import csv
 import re
-from itertools import islice
+from itertools import dropwhile, islice
 
 from gdcore.data.reading.cells import Row, usual_width
 from gdcore.data.reading.responses.layout import MOST_TITLES, is_answer, is_label, is_named
@@ -37,8 +37,12 @@ def read_rows(data: bytes, separator: str | None) -> tuple[list[list[str]], str,
         )
         for number in long:
             rows[number - 1][width - 1 :] = [separator.join(rows[number - 1][width - 1 :])]
-    if len(rows) > 1 and len(rows[-1]) < width and not text.endswith(("\n", "\r")):
-        doubts.append("The last row stops part-way: the file may be cut short.")
+    table = dropwhile(lambda each: len(each[1]) < width, enumerate(rows, 1))  # below any titles
+    if short := [number for number, row in table if len(row) < width and "".join(row).strip()]:
+        doubts.append(
+            f"There are fewer cells than columns in {_name_rows(short)}: the file may be cut "
+            "short, or each line may be one answer, with no separator."
+        )
     return rows, separator, doubts
 
 
@@ -95,10 +99,16 @@ def _is_table(rows: list[list[str]], separator: str) -> bool:
     cut = [row for row in rows if len(row) > 1]
     if not cut:
         return False
-    top, body = cut[0], cut[1:] or cut
-    spaced = any(cell.startswith(" ") for cell in top[1:])  # as a sentence is, and no export
+    top, body, lines = cut[0], cut[1:] or cut, sum(map(any, rows))
+    spaced = all(cell.startswith(" ") for cell in top[1:])  # as a sentence is, and no export
+    if is_named(top) and not spaced:
+        return True
+    if any(map(is_named, rows[: rows.index(top)][-1:])):  # a header of one cell
+        return False
     if not spaced and not is_answer(separator.join(top)):
-        return is_named(top) or 2 * len(cut) > sum(map(any, rows)) or len(cut) > 2
-    ids = [row[0] for row in body if row[0].isdecimal() and "." in "".join(row)]
+        return len(cut) > min(2, lines / 2)
+    # With no header to go by, a table has a column that says whose each row is.
+    has_fractions = any(re.search(r"\d[.,]\d", cell) for row in body for cell in row)
+    ids = {row[0] for row in body if row[0].isdecimal() and has_fractions}
     labelled = sum(any(is_label(cell) or separator in cell for cell in row) for row in body)
-    return max(len(set(ids)), labelled) > 0.75 * len(body) and 2 * len(cut) >= sum(map(any, rows))
+    return max(len(ids), labelled) > 0.75 * len(body) and 2 * len(cut) >= lines
