@@ -100,6 +100,7 @@ def test_a_typed_table_is_split(text):
         ('name,answer\ns1,"25.8\ns2,1.5\ns3,"3, 4"\n', ['"25.8', "1.5", "3, 4"], "never closed"),
         ("name,answer,score\ns1,25.8 -2.05,1\ns2,25.", ["25.8 -2.05", "25."], "cut short"),
         ("Wynik\nno,idea\n25.8,-2.05\n1.5 2.5\n1.5,2.5", ["25.8", "1.5 2.5", "1.5"], "one answer"),
+        ("s1,25.8 -2.05\n", ["25.8 -2.05"], "No header"),
         ("no idea\n25.8 -2.05\n", ["25.8 -2.05"], "Row 1 was taken for the header"),
     ],
 )

@@ -33,6 +33,8 @@ def read_responses(
     if header is None:
         header, unsure = layout.find_header(rows)
         doubts += [f"Row {header} was taken for the header, so it is not marked."] * unsure
+        if separator and width > 1 and not header:
+            doubts.append("No header shows where the columns part: check that no answer is cut.")
     if header >= len(rows):
         raise InputError(f"Nothing is below the header, in row {header}: there are no answers.")
     column = layout.answer_column(rows[header:], rows[header - 1] if header else [])
