@@ -1,16 +1,17 @@
 """The dashboard. Start it with `streamlit run app.py`.
 
-Streamlit's controls rerun `page`. The player's go by gdcore/server/channel.py, which is quicker.
+Streamlit's controls rerun `page`. The player's go by gdcore/server/channel.py, which is quicker,
+or by relay.py where a host blocks that.
 """
 
 import streamlit as st
 
-from gdcore.server import routes, startup
-from gdcore.ui import components, notices, sidebar, state, styles, tabs, widgets
+from gdcore.server import relay, routes, startup
+from gdcore.ui import components, notices, sidebar, styles, tabs, widgets
 
 
 def page() -> None:
-    with state.rerun():
+    with relay.rerun() as outbox:
         widgets.apply_controls()
         styles.set_up()
 
@@ -19,6 +20,7 @@ def page() -> None:
         shown = sidebar.show()
         with above_player:
             notices.show(shown)
+        outbox.send_replies()  # so that the charts need not wait for a tab
         tabs.show(shown)
 
 

@@ -15,6 +15,7 @@ from benchmarks.visitor import Visitor, visiting
 
 VISITORS = 300
 DRAGGERS = 30
+RELAYED = 100  # visitors on a host that passes only Streamlit's WebSocket
 ARRIVING, SECONDS = 7, 10
 
 Guest = Callable[[str, float], Awaitable[int]]  # takes the address and the start; counts errors
@@ -30,10 +31,12 @@ async def change_something(visitor: Visitor, dice: random.Random) -> float:
     return await visitor.set(**dice.choice(changes))
 
 
-async def student(url: str, seed: int, start: float, times: list[float], drags: bool) -> int:
+async def student(
+    url: str, seed: int, start: float, times: list[float], drags: bool, relayed: bool = False
+) -> int:
     dice = random.Random(seed)
     await asyncio.sleep(dice.uniform(0, ARRIVING - 3))
-    async with visiting(url) as visitor:
+    async with visiting(url, relayed=relayed) as visitor:
         await asyncio.sleep(max(0, start - 1 - time.monotonic()) + dice.uniform(0, 2))
         while time.monotonic() < start + SECONDS:
             if drags:  # at most as often as a screen is redrawn
@@ -80,11 +83,18 @@ def csv_of(megabytes: float) -> bytes:
 
 
 async def lecture(
-    server: Server, draggers: int = 0, guests: Sequence[Guest] = (), visitors: int = VISITORS
+    server: Server,
+    draggers: int = 0,
+    guests: Sequence[Guest] = (),
+    visitors: int = VISITORS,
+    relayed: bool = False,
 ) -> list[object]:
     start, times, drags = time.monotonic() + ARRIVING, [], []
     people = asyncio.gather(
-        *(student(server.url, seed, start, times, False) for seed in range(draggers, visitors)),
+        *(
+            student(server.url, seed, start, times, False, relayed)
+            for seed in range(draggers, visitors)
+        ),
         *(student(server.url, seed, start, drags, True) for seed in range(draggers)),
         *(guest(server.url, start) for guest in guests),
     )
@@ -97,7 +107,7 @@ async def lecture(
     return [len(times), *np.percentile(times, [50, 95, 100]).tolist(), rate, errors, load]
 
 
-async def cpu_for_controls(server: Server) -> list[float]:
+async def cpu_for_controls(server: Server, relayed: bool = False) -> list[float]:
     """The server's milliseconds for a control, with the picture that follows."""
     targets = ["hp\u2003\u2002gross horsepower", "cyl\u2003\u2002cylinders"]
     controls: list[Callable[[Visitor, int], Awaitable[object]]] = [
@@ -107,7 +117,7 @@ async def cpu_for_controls(server: Server) -> list[float]:
     ]
     process, taken, goes = psutil.Process(server.pid), [], 60
     for control in controls:
-        async with visiting(server.url) as visitor:
+        async with visiting(server.url, relayed=relayed) as visitor:
             before = sum(process.cpu_times()[:2])
             for go in range(goes):
                 await control(visitor, go)
@@ -123,6 +133,8 @@ def lectures(server: Server) -> Iterator[Sequence[object]]:
     yield "beside a 100 MB upload", *asyncio.run(lecture(server, guests=[uploader(csv_of(100))]))
     yield "beside a long run", *asyncio.run(lecture(server, guests=[long_run]))
     yield "beside a wide model", *asyncio.run(lecture(server, guests=[wide_model]))
+    relayed = lecture(server, visitors=RELAYED, relayed=True)
+    yield f"only {RELAYED}, over the single WebSocket", *asyncio.run(relayed)
 
 
 def main() -> None:
@@ -130,8 +142,8 @@ def main() -> None:
         server.wait_until_idle()
         print_table(
             "Server CPU for one change on mtcars (ms)",
-            ["α", "Scaling", "Target"],
-            [asyncio.run(cpu_for_controls(server))],
+            ["WebSockets", "α", "Scaling", "Target"],
+            ([count, *asyncio.run(cpu_for_controls(server, count == 1))] for count in (2, 1)),
         )
         print_table(
             f"{VISITORS} visitors, each changing α, the iterations or the start every 1–3 s "

@@ -5,13 +5,23 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from urllib.parse import urlsplit
+
+from websockets.server import ServerProtocol
 
 _REQUEST = re.compile(rb"(GET|PUT|POST|DELETE) (/\S*) HTTP/1")
 
+NOT_STREAMLITS = r"^/(?!$|\?|_stcore/|static/|media/|favicon\.png)"  # paths, to block
+REFUSALS = ("404", "drop", "hang", "accept and close")
+_NOT_FOUND = b"HTTP/1.1 404 Not Found\r\nContent-Type: text/html\r\nContent-Length: 0\r\n\r\n"
+
 
 class Proxy:
-    """Adds `delay` seconds each way, and strips `prefix` from paths, refusing those without it."""
+    """Adds `delay` seconds each way, and strips `prefix` from paths, refusing those without it.
+
+    A request whose path matches `blocked` gets `refusal`: one of REFUSALS.
+    """
 
     def __init__(self, url: str, delay: float, prefix: str) -> None:
         self.port, self.delay, self.prefix = urlsplit(url).port, delay, prefix.encode()
@@ -20,6 +30,8 @@ class Proxy:
         self.url = f"http://127.0.0.1:{self.listener.sockets[0].getsockname()[1]}{prefix}"
         self.downloaded = 0  # bytes
         self.down = False
+        self.blocked: str | None = None
+        self.refusal = "404"
         self._ends: set[asyncio.StreamWriter] = set()
 
     def cut(self) -> None:
@@ -35,7 +47,7 @@ class Proxy:
                 answers, server = await asyncio.open_connection("127.0.0.1", self.port)
                 self._ends |= (ends := {writer, server})
                 await asyncio.gather(
-                    self._carry(reader, server, self._stripped),
+                    self._carry(reader, server, partial(self._passed, writer)),
                     self._carry(answers, writer, self._counted),
                 )
         self._ends -= ends
@@ -63,13 +75,27 @@ class Proxy:
             await last
         writer.close()
 
-    def _stripped(self, data: bytes) -> bytes:
-        request = _REQUEST.match(data)
-        if request is None or not self.prefix:
+    def _passed(self, browser: asyncio.StreamWriter, data: bytes) -> bytes:
+        """Returns what the server gets of the browser's data."""
+        if (request := _REQUEST.match(data)) is None:
             return data
         if not request[2].startswith(self.prefix + b"/"):
             raise ConnectionRefusedError
+        if self.blocked and re.search(self.blocked, request[2].removeprefix(self.prefix).decode()):
+            self._refuse(browser, data)
+            return b""
         return data.replace(self.prefix, b"", 1)
+
+    def _refuse(self, browser: asyncio.StreamWriter, request: bytes) -> None:
+        if self.refusal == "404":
+            browser.write(_NOT_FOUND)
+        elif self.refusal == "accept and close":
+            socket = ServerProtocol()
+            socket.receive_data(request)
+            socket.send_response(socket.accept(socket.events_received()[0]))
+            browser.writelines(socket.data_to_send())
+        if self.refusal != "hang":
+            raise ConnectionRefusedError
 
     def _counted(self, data: bytes) -> bytes:
         self.downloaded += len(data)

@@ -4,8 +4,8 @@ import asyncio
 import json
 import time
 import uuid
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 import requests
@@ -15,6 +15,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
 TIMEOUT = 300
+GAVE_WAY = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 class _Parts:
@@ -31,7 +32,7 @@ class _Parts:
 
 
 class Visitor:
-    """Speaks Streamlit's protocol and the channel's."""
+    """Speaks Streamlit's protocol and the channel's or, without that, the relay's."""
 
     def __init__(self, url: str, socket: ClientConnection, link: str) -> None:
         self.url, self.socket, self.link = url, socket, link
@@ -41,7 +42,9 @@ class Visitor:
         self.cached: set[str] = set()  # the large messages that a browser would not be sent again
         self.session = self.token = ""
         self.channel: ClientConnection | None = None
-        self.sent = self.answered = self.reruns = self.errors = 0
+        self.sent = self.seen = self.reruns = self.errors = 0
+        self.unanswered: list[dict[str, Any]] = []
+        self.tasks: set[asyncio.Task[None]] = set()
         self.alerts: list[str] = []
         self.drawn = False
         self._heard, self._rerunning = asyncio.Condition(), asyncio.Lock()
@@ -57,10 +60,10 @@ class Visitor:
             request.rerun_script.cached_message_hashes.extend(self.cached)
             await self.socket.send(request.SerializeToString())
             self.reruns, self.alerts = self.reruns + 1, []
-            while self._read(await asyncio.wait_for(self.socket.recv(decode=False), TIMEOUT)):
+            while await self._read(await asyncio.wait_for(self.socket.recv(decode=False), TIMEOUT)):
                 pass
 
-    def _read(self, data: bytes) -> bool:
+    async def _read(self, data: bytes) -> bool:
         """Whether the rerun goes on."""
         message = ForwardMsg.FromString(data)
         kind, element = message.WhichOneof("type"), message.delta.new_element
@@ -77,33 +80,63 @@ class Visitor:
             self.errors += shown == "exception"
             if shown == "alert":
                 self.alerts.append(element.alert.body)
-            elif shown == "bidi_component" and b'"token"' in element.bidi_component.bytes:
-                self.token = json.loads(element.bidi_component.bytes)["token"]
-        return kind != "script_finished"
+            elif shown == "bidi_component":
+                await self._mount(json.loads(element.bidi_component.bytes))
+        return kind != "script_finished" or message.script_finished == GAVE_WAY
+
+    async def _mount(self, content: dict[str, Any]) -> None:
+        self.token = content.get("token", self.token)
+        if "replies" in content:
+            for text in content["replies"][self.seen - content["first"] :]:
+                self.seen += 1
+                await self._hear(text)
+            if content["acknowledge"]:
+                self._in_background(self.relay())
+
+    def hello(self) -> dict[str, Any]:
+        return {"token": self.token, "link": self.link, "actions": self.unanswered}
+
+    async def relay(self) -> None:
+        """Sends what ui/web/relay.js would."""
+        message = json.dumps(self.hello() | {"relay": 1, "seen": self.seen})
+        await self.change("inbox", json_value=json.dumps({"message": message}))
 
     async def listen(self, channel: ClientConnection) -> None:
         async for text in channel:
-            # The scene comes last, and reading it would take this process's share of the cores.
-            head, scene, _ = str(text).partition(', "scene": ')
-            message = json.loads(head + "}" if scene else head)
-            if "n" not in message:
-                continue
-            self.errors += "failed" in message
-            self.answered, self.drawn = message["n"], message.get("hasCharts", False)
-            self.link = message.get("link") or self.link
-            if message.get("stale") and (self._asked is None or self._asked.done()):
-                self._asked = asyncio.create_task(self.rerun())
-            async with self._heard:
-                self._heard.notify_all()
+            await self._hear(str(text))
+
+    async def _hear(self, text: str) -> None:
+        # The scene comes last, and reading it would take this process's share of the cores.
+        head, scene, _ = text.partition(', "scene": ')
+        message = json.loads(head + "}" if scene else head)
+        if "n" not in message:
+            return
+        self.errors += "failed" in message
+        self.unanswered = [action for action in self.unanswered if action["n"] > message["n"]]
+        self.drawn = message.get("hasCharts", False)
+        self.link = message.get("link") or self.link
+        if message.get("stale") and (self._asked is None or self._asked.done()):
+            self._asked = self._in_background(self.rerun())
+        async with self._heard:
+            self._heard.notify_all()
+
+    def _in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        self.tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self.tasks.discard)
+        return task
 
     async def set(self, dragging: bool = False, **keys: Any) -> float:
         """The milliseconds from an action in the player to its picture."""
         start = time.perf_counter()
-        self.sent = number = self.sent + 1
-        action = {"n": number, "set": {key: str(keys[key]) for key in keys}}
-        await self.channel.send(json.dumps(action | {"dragging": dragging}))
+        self.sent += 1
+        action = {"n": self.sent, "set": {key: str(keys[key]) for key in keys}}
+        self.unanswered.append(action := action | {"dragging": dragging})
+        if self.channel:
+            await self.channel.send(json.dumps(action))
+        else:
+            self._in_background(self.relay())
         async with self._heard:
-            await asyncio.wait_for(self._heard.wait_for(lambda: self.answered >= number), TIMEOUT)
+            await asyncio.wait_for(self._heard.wait_for(lambda: not self.unanswered), TIMEOUT)
         self.errors += not self.drawn
         return 1000 * (time.perf_counter() - start)
 
@@ -150,17 +183,22 @@ def _connect(url: str, path: str, cookie: str) -> connect:
 
 
 @asynccontextmanager
-async def visiting(url: str, link: str = "") -> AsyncIterator[Visitor]:
+async def visiting(url: str, link: str = "", relayed: bool = False) -> AsyncIterator[Visitor]:
     cookie = f"gdcore={uuid.uuid4().hex}"  # by which a proxy keeps a browser to one server
-    async with _connect(url, "_stcore/stream", cookie) as socket:
+    async with AsyncExitStack() as sockets:
+        socket = await sockets.enter_async_context(_connect(url, "_stcore/stream", cookie))
         visitor = Visitor(url, socket, link)
         await visitor.rerun()
-        async with _connect(url, "gdcore-channel", cookie) as visitor.channel:
-            hello = {"token": visitor.token, "link": link, "actions": []}
-            await visitor.channel.send(json.dumps(hello))
-            listening = asyncio.create_task(visitor.listen(visitor.channel))
-            try:
-                yield visitor
-            finally:
-                async with visitor._rerunning:
-                    listening.cancel()
+        if relayed:
+            await visitor.relay()
+        else:
+            channel = await sockets.enter_async_context(_connect(url, "gdcore-channel", cookie))
+            await channel.send(json.dumps(visitor.hello()))
+            visitor.channel = channel
+            visitor._in_background(visitor.listen(channel))
+        try:
+            yield visitor
+        finally:
+            async with visitor._rerunning:
+                for task in visitor.tasks:
+                    task.cancel()

@@ -1,12 +1,11 @@
 """The player's own WebSocket: actions come in, and scenes go out, with no rerun between.
 
 messages.py reads what comes in, replies.py writes what goes out, and ui/web/channel.js is the
-other end.
+other end. relay.py carries the same messages where this is blocked.
 """
 
 import asyncio
 import json
-import logging
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -16,9 +15,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from gdcore.server import messages, patches
 from gdcore.server.replies import Replies
 from gdcore.server.reply_queue import ReplyQueue
-from gdcore.visit.store import VISITS, Visit
+from gdcore.visit.store import VISITS, Visit, Working
 
-MAX_MESSAGE = 100_000  # characters
 HELLO_SECONDS = 20
 REFUSED, NO_SUCH_VISIT = 1008, 4404  # codes for closing
 
@@ -45,11 +43,7 @@ async def _receive(socket: WebSocket) -> Any:
     message = await socket.receive()
     if message["type"] == "websocket.disconnect":
         raise WebSocketDisconnect
-    text = message.get("text") or ""
-    try:
-        return json.loads(text) if len(text) <= MAX_MESSAGE else None
-    except ValueError, RecursionError:
-        return None
+    return messages.parse(message.get("text"))
 
 
 class Channel:
@@ -90,14 +84,11 @@ class Channel:
             self.changed.clear()
             if not replies.is_due():
                 continue
-            action = self.visit.snapshot.player_action
+            dragging = bool(self.visit.snapshot.player_action.dragged)
             try:
-                work = partial(replies.next, self._check_open)
-                text = await self.queue.run(work, dragging=bool(action.dragged))
+                text = await self.queue.run(partial(replies.next, self._check_open), dragging)
             except Exception:  # closing would only bring the browser back to the same fault
-                logging.getLogger(__name__).exception("A reply could not be made")
-                replies = Replies(self.visit, least_rerun)
-                text = json.dumps({"n": action.number, "failed": True})
+                text = replies.failure()
             if text:
                 await self._send(text)
 
@@ -112,5 +103,5 @@ class Channel:
     def notify(self) -> None:
         self.loop.call_soon_threadsafe(self.changed.set)
 
-    def send_progress(self, working: dict[str, object] | None) -> None:
+    def send_progress(self, working: Working) -> None:
         asyncio.run_coroutine_threadsafe(self._send(json.dumps({"working": working})), self.loop)

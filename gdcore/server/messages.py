@@ -5,6 +5,7 @@ First comes `{token, link, resumed, actions}`, and then numbered actions, each o
 `{n, point, at, dragging}` from the chart, and `{n, cells}` and `{n, pasted}` from their table.
 """
 
+import json
 from dataclasses import replace
 from typing import Any
 
@@ -14,9 +15,20 @@ from gdcore.page import actions, links, point_edits
 from gdcore.page.view import View
 from gdcore.visit.snapshot import PlayerAction, Snapshot
 
+MAX_MESSAGE = 100_000  # characters
+
 
 class Garbled(Exception):
     """A message that the page's own script would not send."""
+
+
+def parse(text: object) -> Any:
+    if not isinstance(text, str) or len(text) > MAX_MESSAGE:
+        raise Garbled
+    try:
+        return json.loads(text)
+    except ValueError, RecursionError:
+        raise Garbled from None
 
 
 def field(message: Any, name: str, kind: type) -> Any:

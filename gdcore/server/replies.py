@@ -10,10 +10,11 @@ table      the typed points' cells, and why an edit was refused; null during a d
 scene      the parts of the player's scene that are new
 live       new HTML for the places that ui/components.py has made
 
-channel.py also sends `{n, failed}` if a reply could not be made, and `{working}` for progress.
+`{n, failed}` stands for a reply that could not be made, and `{working}` tells of progress.
 """
 
 import json
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -38,6 +39,10 @@ class Replies:
     def __init__(self, visit: Visit, least_rerun: int = 0) -> None:
         self.visit = visit
         self.least_rerun = least_rerun  # an earlier one is stale, whatever it drew
+        self.tried = 0  # the last action for which a reply was begun
+        self._forget_all()
+
+    def _forget_all(self) -> None:
         self.status: dict[str, Any] = {}
         self.screen: Screen | None = None
         self._forget_scene()
@@ -55,6 +60,7 @@ class Replies:
 
     def next(self, check: Callable[[], object]) -> str | None:
         """Returns the next reply as JSON, or None if it would say nothing new."""
+        self.tried = self.visit.snapshot.player_action.number
         now = self.visit.evaluated(check)
         dragging = bool(now.player_action.dragged)
         scene = self.scene_changes(now)
@@ -76,6 +82,12 @@ class Replies:
             return None
         self.status = status
         return json.dumps(status | {"scene": scene, "live": live}, allow_nan=False)
+
+    def failure(self) -> str:
+        """Logs the error that `next` has just raised, and returns the reply that tells of it."""
+        logging.getLogger(__name__).exception("A reply could not be made")
+        self._forget_all()
+        return json.dumps({"n": self.tried, "failed": True})
 
     def scene_changes(self, now: Snapshot) -> dict[str, Any] | None:
         """Returns the parts of the player's scene that are new, or None if there is no scene."""

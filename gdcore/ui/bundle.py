@@ -8,6 +8,8 @@ import plotly
 from gdcore.charts import assets
 from gdcore.charts.figure import identity
 
+COMPONENTS = "_stcore/bidi-components"  # Streamlit's path for such files, which any host must pass
+
 
 @cache
 def _files() -> dict[str, str]:
@@ -17,7 +19,7 @@ def _files() -> dict[str, str]:
 @cache
 def folder() -> str:
     """Returns the files' folder, named after its contents so that browsers may keep them."""
-    return f"gdcore-{identity(_files(), plotly.__version__):08x}"
+    return f"{COMPONENTS}/gdcore-{identity(_files(), plotly.__version__):08x}"
 
 
 @cache

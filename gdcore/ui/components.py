@@ -14,12 +14,12 @@ from gdcore.ui import bundle, state
 _MOUNT = (Path(__file__).parent / "web" / "mount.js").read_text()
 
 
-def _mount(kind: str, key: str, content: Spec, **callbacks: Any) -> None:
+def _mount(kind: str, key: str, content: Spec, **callbacks: Any) -> Any:
     # Registered at each use, since a registration lasts only as long as one Streamlit runtime.
     component = st.components.v2.component("gdcore", js=_MOUNT, isolate_styles=False)
     # As one string, which Streamlit and React pass along without looking through it.
     data = json.dumps({"kind": kind, "key": key, "folder": bundle.folder(), **content})
-    component(key=key, data=data.encode(), **callbacks)
+    return component(key=key, data=data.encode(), **callbacks)
 
 
 def player() -> None:
@@ -27,6 +27,16 @@ def player() -> None:
     session = state.session()
     content = {"token": session.visit.token, "revealing": session.revealing}
     _mount("player", "player", content, on_rerun_change=lambda: None)
+
+
+def relay() -> object:
+    """Places the means by which the browser speaks without the channel, and returns its message."""
+    return _mount("relay", "inbox", {}, on_message_change=lambda: None).get("message")
+
+
+def relayed(key: str, content: Spec) -> None:
+    """Places what the server says without the channel."""
+    _mount("relayed", key, content)
 
 
 def chart(key: str, panel: Spec) -> None:

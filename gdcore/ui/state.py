@@ -14,6 +14,7 @@ from gdcore.errors import InputError
 from gdcore.page import actions
 from gdcore.page.evaluate import Shown
 from gdcore.page.view import Experiment, View
+from gdcore.ui import private
 from gdcore.ui.upload_state import Uploads
 from gdcore.visit.screen import Aspect
 from gdcore.visit.snapshot import Action, Snapshot
@@ -28,6 +29,7 @@ class Session:
     uploads: Uploads = field(default_factory=Uploads)
     scaling: bool | str = True  # the kind that the toggle turns on
     in_rerun: bool = False
+    relayed: bool = False  # whether reruns carry the player's messages: see server/relay.py
     actions: int = 0  # how many there have been
     revealing: int = 0  # the last of them whose notices the browser is to bring into view
 
@@ -65,6 +67,8 @@ def rerun(whole: bool = True) -> Iterator[None]:
         current.in_rerun = False
         record(phase="finished")
         current.visit.notify()
+    if current.relayed and not whole:
+        st.rerun()  # there is no channel to see to whatever else has changed
 
 
 def begin_action(current: Session) -> None:
@@ -89,7 +93,8 @@ def watch(aspect: Aspect) -> None:
 
 def yield_to_newer() -> None:
     """Ends this rerun here if a newer one is waiting."""
-    st.session_state.get("session")
+    if st.session_state["session"].relayed and private.rerun_is_waiting():
+        st.rerun()  # the relay's fragment would wait its turn, so it is made part of a whole rerun
 
 
 def shown() -> Shown[Any]:

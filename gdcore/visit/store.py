@@ -4,7 +4,8 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Protocol
 from weakref import WeakValueDictionary
@@ -26,11 +27,20 @@ CHECK_EVERY = 0.05  # seconds between looks at whether the work is still wanted
 VISITS: WeakValueDictionary[str, Visit] = WeakValueDictionary()  # by token
 
 
+type Working = dict[str, object] | None  # some work's progress, or None at its end
+_also_told: ContextVar[Callable[[Working], None]] = ContextVar("also_told", default=lambda _: None)
+
+
+def progress_to(send: Callable[[Working], None]) -> AbstractContextManager[object]:
+    """Has `send` told of this thread's progress, as a visit's listener is of any thread's."""
+    return _also_told.set(send)
+
+
 class Listener(Protocol):
     """The visit's open channel. Both methods may be called from any thread."""
 
     def notify(self) -> None: ...
-    def send_progress(self, working: dict[str, object] | None) -> None: ...
+    def send_progress(self, working: Working) -> None: ...
 
 
 class _Superseded(Exception):
@@ -97,9 +107,10 @@ class Visit:
         def show(fraction: float | None) -> None:
             nonlocal visible
             visible = True
+            working = None if fraction is None else {"text": text, "done": min(fraction, 1.0)}
             if listener := self.listener:
-                working = None if fraction is None else {"text": text, "done": min(fraction, 1.0)}
                 listener.send_progress(working)
+            _also_told.get()(working)
 
         def listen(fraction: float) -> None:
             nonlocal checked

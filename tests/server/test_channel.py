@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 
 from benchmarks.harness import wait_until
 from gdcore.page import actions
-from gdcore.server import channel, routes
+from gdcore.server import channel, messages, routes
 from gdcore.visit.file import File
 from gdcore.visit.screen import Screen
 from gdcore.visit.store import Visit
@@ -183,7 +183,7 @@ def test_another_sites_page_is_refused(tab):
     "text",
     [
         "", "[]", "{", '{"n": "1"}', '{"n": 1}', '{"n": 1, "set": {"alpha": 1}}',
-        '{"n": 1, "step": null}', '{"n": 1, "open": "' + "a" * channel.MAX_MESSAGE + '"}', b"\0",
+        '{"n": 1, "step": null}', '{"n": 1, "open": "' + "a" * messages.MAX_MESSAGE + '"}', b"\0",
     ],
     ids=lambda text: str(text)[:30],
 )  # fmt: skip

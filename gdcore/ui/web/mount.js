@@ -1,6 +1,8 @@
 // Streamlit calls this for each place that ui/components.py makes. It fetches the modules that fill it.
-export default function ({ data, parentElement, setTriggerValue }) {
-  const content = JSON.parse(new TextDecoder().decode(data));
+export default function (component) {
+  const content = JSON.parse(new TextDecoder().decode(component.data));
+  // The player's place says why they are late, since others may be hidden.
+  const say = (...words) => document.querySelector(".st-key-player [data-testid=stBidiComponentRegular]")?.replaceChildren(...words);
   const load = async (attempt) => {
     // Relative to the page, as Streamlit's own files are, so that it works behind any proxy.
     // A browser never asks again for a module that has failed, so each attempt has its own address.
@@ -9,14 +11,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const styled = new Promise((onload, onerror) => document.head.append(Object.assign(link, { onload, onerror })));
     try {
       await Promise.all([styled, import(`${folder}ui/web/page.js`)]);
-      if (attempt) parentElement.replaceChildren();
+      if (attempt) say();
     } catch {
       link.remove();
-      parentElement.textContent = "The charts could not be loaded. Trying again…";
-      if (attempt >= 8) parentElement.textContent += " If the server was updated, reload the page.";
+      say("The charts could not be loaded. Trying again…", attempt >= 8 ? " If the server was updated, reload the page." : "");
       await new Promise((waited) => setTimeout(waited, 250 * 2 ** Math.min(attempt, 4)));
       await load(attempt + 1);
     }
   };
-  (window.gdcoreLoaded ??= load(0)).then(() => gdcorePage.mount(content, parentElement, setTriggerValue));
+  (window.gdcoreLoaded ??= load(0)).then(() => gdcorePage.mount(content, component));
 }

@@ -4,12 +4,14 @@ import "../../charts/web/plotly.js"; // the largest, so it is asked for at once
 import { Player } from "../../charts/web/player.js";
 import { Single } from "../../charts/web/single.js";
 import { savePicture, Slides } from "../../export/web/slides.js";
+import { Address } from "./address.js";
 import { Channel } from "./channel.js";
 import { PointsTable } from "./points_table.js";
 
 const WAIT_SHOWN_AFTER = 400; // ms
 const RERUN_AGAIN = 700; // ms before a rerun that has not begun is asked for again
 const FAILED = "These charts could not be drawn. Go back, or change a setting.";
+const NOT_PASSED = "Its frames did not reach the server, or its answer did not come back. The pictures need no server.";
 
 function closePhoneSidebar() {
   const button = "[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
@@ -18,6 +20,7 @@ function closePhoneSidebar() {
 
 class Page {
   constructor() {
+    this.address = new Address();
     this.channel = new Channel(this);
     this.send = (action) => {
       this.channel.send(action);
@@ -37,20 +40,23 @@ class Page {
     this.wantsTab = new URLSearchParams(location.search).has("tab");
     closePhoneSidebar(); // Streamlit remembers an open one, which would cover what a link came to show
 
-    addEventListener("popstate", () => this.send({ open: location.search.slice(1) }));
+    addEventListener("popstate", () => this.send({ open: this.address.link }));
     // By a double click's second half, a rerun may have put another button under the pointer.
     const second = (event) => event.detail > 1 && event.target.closest?.(".stButton");
     addEventListener("click", (event) => second(event) && event.stopPropagation(), true);
   }
 
-  mount({ kind, key, token, panel, revealing }, parent, trigger) {
+  mount(content, { parentElement: parent, setTriggerValue, setStateValue }) {
+    const { kind, key, token, panel, revealing } = content;
+    if (kind === "relay") return this.channel.relay.use(setStateValue);
+    if (kind === "relayed") return this.channel.relay.deliver(content);
     this.theme = getComputedStyle(parent).colorScheme === "dark" ? "dark" : "light";
     document.body.dataset.gdTheme = this.theme;
     const root = kind === "player" ? this.place : this.part(kind, key).root;
     if (root.parentElement !== parent) parent.append(root);
     if (kind === "chart") this.part(kind, key).show(panel, this.theme);
     if (kind !== "player") return;
-    this.trigger = trigger;
+    this.trigger = setTriggerValue;
     if (revealing && revealing !== this.revealed) {
       closePhoneSidebar();
       parent.closest("[data-testid=stMain]")?.scrollTo(0, 0);
@@ -75,9 +81,12 @@ class Page {
   // server/gif.py has the other end.
   async intoGif(frames) {
     const headers = { "Gdcore-Token": this.channel.token, "Gdcore-Frames": frames.map(([png, time]) => `${png.size}:${time}`).join() };
-    const response = await fetch("gdcore-animation", { method: "PUT", headers, body: new Blob(frames.map(([png]) => png)) });
-    if (!response.ok) throw new Error(await response.text());
-    return response.blob();
+    const request = { method: "PUT", headers, body: new Blob(frames.map(([png]) => png)) };
+    const response = await fetch(new URL("../../../../gdcore-animation", import.meta.url), request).catch(() => null);
+    const type = response?.headers.get("Content-Type") ?? "";
+    if (type === "image/gif") return response.blob();
+    const explained = [400, 403].includes(response?.status) && !type.includes("html");
+    throw new Error((explained && (await response.text())) || NOT_PASSED);
   }
 
   // server/replies.py says what a reply holds.
@@ -88,7 +97,7 @@ class Page {
     this.reply = reply;
     this.place.hidden = !hasCharts;
     for (const [key, html] of Object.entries(live)) this.part("live", key).root.innerHTML = html;
-    if (link !== null && !channel.pending.length) this.writeAddress(link);
+    if (link !== null && !channel.pending.length) this.address.write(link);
     this.askForRerun(stale);
     if (!stale) this.setCut(false);
     this.showWait();
@@ -106,27 +115,15 @@ class Page {
   // The same number, once Streamlit's widgets, the tab's chart and the address bar agree with it too.
   get drawn() {
     const finished = `[data-test-script-state=notRunning] [data-gd-rerun="${this.reply?.rerun}"]`;
-    const busy = this.writing || this.parts.values().some((part) => part.chart?.busy);
+    const busy = this.address.writing || this.parts.values().some((part) => part.chart?.busy);
     return !busy && document.querySelector(finished) ? this.drawnInPlayer : null;
-  }
-
-  writeAddress(link) {
-    clearTimeout(this.writing);
-    this.writing = null;
-    const same = (query) => String(new URLSearchParams(query));
-    if (same(link) === same(location.search)) return;
-    try {
-      history.pushState(null, "", link ? `?${link}` : location.pathname);
-    } catch {
-      this.writing = setTimeout(() => this.writeAddress(link), 1000); // Safari rations these
-    }
   }
 
   // Streamlit drops a request while its own connection is down, so it is repeated until heard.
   askForRerun(wanted) {
     if (wanted && !this.asking) {
       const ask = () => this.trigger("rerun", Date.now());
-      this.asking = setInterval(ask, RERUN_AGAIN);
+      this.asking = setInterval(() => this.channel.relay.isAnswering || ask(), RERUN_AGAIN);
       ask();
     } else if (!wanted) {
       clearInterval(this.asking);
