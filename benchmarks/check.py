@@ -1,13 +1,17 @@
-"""How long "Check my numbers" takes, and how often it names a cause for made-up numbers."""
+"""How long "Check my numbers" and marking take, and how often made-up numbers get a cause."""
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 import gdcore
 from benchmarks.timing import print_table
+from gdcore.check import seconds_to_mark
+from tests.check.classroom import TASKS, classroom, run_for
 
+CLASS = 300  # answers
 TRIES = 100  # of made-up numbers, for each cell
 
 
@@ -65,7 +69,28 @@ def false_causes() -> Iterator[list[object]]:
         yield [f"{spread:.0%}", *(f"{each} of {TRIES}" for each in named.values())]
 
 
+def marking() -> Iterator[list[object]]:
+    for task in [*TASKS, "function"]:
+        run, students = run_for(task), classroom(task, CLASS)
+        run.check(1.2345 * run.theta)  # compiles
+        texts, start = [student.text for student in students], time.process_time()
+        marks = run.mark(texts)["mark"]
+        together = time.process_time() - start
+        for text in texts:
+            with suppress(gdcore.InputError):
+                run.check(text)
+        in_turn = time.process_time() - start - together
+        right = marks[[student.truth == "right" for student in students]]
+        yield [
+            task, len(set(texts)), together, seconds_to_mark(run, CLASS), in_turn,
+            *(int((right == mark).sum()) for mark in ("right", "unclear", "wrong")),
+        ]  # fmt: skip
+
+
 if __name__ == "__main__":
+    header = ["Run", "Distinct", "mark", "Its estimate", "check, in turn"]
+    header += [f"Right, marked {mark}" for mark in ("right", "unclear", "wrong")]
+    print_table(f"Marking {CLASS} answers (s of CPU)", header, marking())
     header = ["Run", "Right", "One mistake", "Two mistakes", "Not explained"]
     print_table("Checking θ (ms)", header, times())
     header = ["Spread around the right answer", "θ", "The last cost"]

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from gdcore.check import Finding, check_minimum, mark
+from gdcore.check import Finding, FormulaChecker, check, mark
 from gdcore.errors import InputError
 from gdcore.explain import formula_verdict, stops
 from gdcore.explain.verdict import Verdict
@@ -84,14 +84,14 @@ class BaseFunctionRun(FormulaRecord):
         cost: Any = None,
     ) -> Finding:
         """Whether your own numbers, or your functions of the variables, are right."""
-        return check_minimum(self, theta, costs, gradient, cost)
+        return check(FormulaChecker(self), theta, costs, gradient, cost)
 
     def mark(self, answers: Any, *, numbers: bool = True) -> pd.DataFrame:
         """A `mark`, `causes` and `feedback` for each of a list, dict or Series of pasted texts.
 
         With `numbers=False` the feedback gives away none of this run's numbers.
         """
-        return mark(self.check, answers, numbers)
+        return mark(FormulaChecker(self), answers, numbers)
 
     @property
     def title(self) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gdcore.arrays import Floats
-from gdcore.check import Finding, Function, check, mark
+from gdcore.check import Finding, Function, RowsChecker, check, mark
 from gdcore.data.model import Model
 from gdcore.explain import summary
 from gdcore.explain.verdict import Verdict, verdict_of
@@ -166,14 +166,14 @@ class BaseRun(Record):
         cost: Function | None = None,
     ) -> Finding:
         """Whether your own numbers, or functions of (X, y, theta), are right, and if not, why."""
-        return check(self.model, self, theta, costs, gradient, cost)
+        return check(RowsChecker(self.model, self), theta, costs, gradient, cost)
 
     def mark(self, answers: Any, *, numbers: bool = True) -> pd.DataFrame:
         """A `mark`, `causes` and `feedback` for each of a list, dict or Series of pasted texts.
 
         With `numbers=False` the feedback gives away none of this run's numbers.
         """
-        return mark(self.check, answers, numbers)
+        return mark(RowsChecker(self.model, self), answers, numbers)
 
     @property
     def method(self) -> str:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from gdcore.check.answer import PLACING_SECONDS, Answer, Comparison
+from gdcore.cache import cached
+from gdcore.check.answer import Answer, Comparison
+from gdcore.check.ending import length
 from gdcore.check.finding import (
     Part,
     conditions,
@@ -14,6 +16,7 @@ from gdcore.check.finding import (
     vector,
 )
 from gdcore.check.mistake import Mistake, Mistakes, made
+from gdcore.check.places import PLACING_SECONDS
 from gdcore.check.search import Match, Tried
 from gdcore.data.model import Model
 from gdcore.explain.worked_step import worked_step
@@ -90,8 +93,8 @@ def _would_show(answer: Answer, match: Match) -> bool:
     """Some mistakes make no difference to a run, however closely one looks."""
     simulator = answer.simulator
     if match.causes == ["iterations"]:
-        length = simulator.length(made(simulator.asked, match.mistakes))
-        return answer.theta is not None and length != simulator.run.passes_made
+        passes = length(simulator, made(simulator.asked, match.mistakes))
+        return answer.theta is not None and passes != simulator.run.passes_made
     early = np.array([min(3.0, simulator.run.passes_made)])
     programs = made(simulator.asked, match.mistakes), simulator.asked
     given, right = (simulator.thetas(program, early) for program in programs)
@@ -155,7 +158,8 @@ def _magnifies_rounding(answer: Answer, right: Comparison) -> bool:
     """Whether a change in α's 14th digit moves the numbers a tenth as far as they are off."""
     simulator, given = answer.simulator, np.concatenate([each.values for each in answer.targets])
     nudged = simulator.asked._replace(alpha=simulator.asked.alpha * (1 + 1e-14))
-    if simulator.seconds(nudged, answer.passes(nudged), bool(answer.costs)) > PLACING_SECONDS:
+    passes = answer.layout.passes(nudged)
+    if simulator.seconds(nudged, passes, bool(answer.costs)) > PLACING_SECONDS:
         return False
     moved = abs(answer.compare(nudged).printed - right.printed).max()
     return bool(np.inf > moved > abs(given - right.printed).max() / 10)
@@ -181,7 +185,7 @@ def _in_another_order(answer: Answer, right: Comparison) -> bool:
         return False
     simulator, ranks = answer.simulator, answer.theta.values.argsort().argsort()
     last = simulator.thetas(simulator.asked, np.array([float(simulator.run.passes_made)]))
-    reordered = np.sort(answer.readings(simulator.asked, last)[:, 0])[:, ranks]
+    reordered = np.sort(answer.layout.readings(simulator.asked, last)[:, 0])[:, ranks]
     return bool((abs(answer.theta.gaps(reordered)) <= 1).all(axis=1).any())
 
 
@@ -226,6 +230,7 @@ def _questions(answer: Answer) -> list[str]:
     return []
 
 
+@cached()
 def first_step(run: Record) -> Part:
     update = worked_step(run, 0)
     gradient = "first batch's gradient" if run.stochastic else "gradient"

@@ -64,6 +64,7 @@ class Finding:
     candidates: list[list[str]] = field(
         default_factory=list
     )  # the causes of each reading that fits
+    ends_early: bool = False  # whether they are right, but for only the first part of the run
     student_run: Callable[[], StudentRun | None] = field(default=lambda: None, compare=False)
 
     @property

@@ -95,8 +95,14 @@ def by_matrix_powers(
         move_plainly(alpha, flaws, turn, state[0], state[1:])
     matrix[:-1] = state.reshape(-1, size)[: size - 1]
 
-    points = np.zeros((size, len(stops)))
-    points[:n], points[-1] = start[:, None], 1
+    first = np.zeros((size, 1))
+    first[:n, 0], first[-1] = start, 1
+    if stops[-1] < 4 * len(stops):  # then it is quicker to find θ after every step
+        points = first
+        while points.shape[1] <= stops[-1]:
+            points, matrix = np.concatenate([points, matrix.dot(points)], 1), matrix.dot(matrix)
+        return points[:n, stops].T
+    points = first.repeat(len(stops), axis=1)
     bits = stops >> np.arange(int(stops[-1]).bit_length())[:, None] & 1 == 1
     for wanted in bits:
         np.copyto(points, matrix.dot(points), where=wanted)

@@ -1,68 +1,65 @@
 """Chooses among the readings of what was pasted: a right one if there is one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from gdcore.arrays import Floats
 from gdcore.check.answer import SEARCHED_COSTS, Answer
-from gdcore.check.pasted import Numbers, Reading, read_costs, read_theta
-from gdcore.check.simulator import Simulator
+from gdcore.check.layout import Layouts
+from gdcore.check.pasted import Given, Numbers, read_costs, read_theta
 from gdcore.data.model import Model
 from gdcore.solver.record import Record
 
 
-class Given(NamedTuple):
-    theta: Numbers | None
-    costs: Numbers | None
-
-    def each(self, change: Callable[[Numbers], Numbers]) -> Given:
-        return Given(*(numbers and change(numbers) for numbers in self))
-
-    def fit(self, simulator: Simulator) -> bool:
-        """Whether these are the right numbers."""
-        limits: list[int | None] = [None]
-        if self.costs and len(self.costs) > SEARCHED_COSTS:
-            limits.insert(0, SEARCHED_COSTS)  # a few of a long list are quicker to rule out
-        return all(Answer(simulator, *self, most).compare(simulator.asked).fits for most in limits)
+def are_right(layouts: Layouts, given: Given) -> bool:
+    limits: list[int | None] = [None]
+    if given.costs and len(given.costs) > SEARCHED_COSTS:
+        limits.insert(0, SEARCHED_COSTS)  # a few of a long list are quicker to rule out
+    asked = layouts.simulator.asked
+    return all(Answer(layouts, given, most).compare(asked).fits for most in limits)
 
 
-def read(model: Model, simulator: Simulator, theta: Any, costs: Any) -> Given:
+def read(model: Model, layouts: Layouts, theta: Any, costs: Any) -> Given:
     """The θ and the costs that were most likely meant."""
-    run = simulator.run
+    problem, guessed = layouts.simulator.problem, False
     if theta is not None:
-        reading = _theta(simulator, read_theta(theta, model, run.problem.intercept))
-        theta = _as_right(simulator, Given(reading.theta, None)).theta or reading.theta
+        theta, beside, guessed = _theta(layouts, read_theta(theta, model, problem.intercept))
+        theta = _as_right(layouts, Given(theta, None)).theta or theta
         if not np.isfinite(theta.values).any():  # one NaN may stand for them all
-            theta = Numbers(np.resize(theta.values, run.problem.n), np.ones(run.problem.n))
+            theta = Numbers(np.resize(theta.values, problem.n), np.ones(problem.n))
         if costs is None:
-            return Given(theta, reading.cost and _costs(simulator, [reading.cost]))
-    return Given(theta, None if costs is None else _costs(simulator, read_costs(costs)))
+            return Given(theta, beside and _costs(layouts, [beside]), guessed)
+    return Given(theta, None if costs is None else _costs(layouts, read_costs(costs)), guessed)
 
 
-def _as_right(simulator: Simulator, given: Given) -> Given:
+def _as_right(layouts: Layouts, given: Given) -> Given:
     """The numbers, rounded or cut off as they must be to be right. None if neither will do."""
-    forms = given, given.each(Numbers.shortened)
-    return next((form for form in forms if form.fit(simulator)), Given(None, None))
+    if are_right(layouts, given) or are_right(layouts, given := given.each(Numbers.shortened)):
+        return given
+    return Given(None, None)
 
 
-def _theta(simulator: Simulator, readings: list[Reading]) -> Reading:
+def _theta(layouts: Layouts, readings: list[Given]) -> Given:
     if len(readings) == 1:
         return readings[0]
-    run, likely = simulator.run, []
+    run, likely = layouts.simulator.run, []
     for reading in readings:
-        stray = reading.guessed and reading.cost and not _is_its_cost(run, reading)
-        if Given(reading.theta.in_single_precision().shortened(), None).fit(simulator):
-            return reading._replace(cost=None) if stray else reading
+        stray = reading.guessed and reading.costs and not _is_its_cost(run, reading)
+        loosely = Given(reading.theta, None).each(Numbers.loosened)
+        if are_right(layouts, loosely):
+            return reading._replace(costs=None) if stray else reading
         likely += [] if stray else [reading]
-    return min(likely, key=partial(_unlike_theta, run))
+    return min(likely or readings, key=partial(_unlike_theta, run))
 
 
-def _is_its_cost(run: Record, reading: Reading) -> bool:
+def _is_its_cost(run: Record, reading: Given) -> bool:
     """Whether the number after θ is about J at that θ, or MSE's 2J."""
-    assert reading.cost
-    theta, cost = reading.theta.values, reading.cost
+    assert reading.theta
+    assert reading.costs
+    theta, cost = reading.theta.values, reading.costs
     if len(theta) != run.problem.n:
         return False
     costs = run.problem.costs(np.array([theta, run.problem.scaling.theta(theta)]))
@@ -70,17 +67,23 @@ def _is_its_cost(run: Record, reading: Reading) -> bool:
     return bool((off <= 0.01 * abs(cost.values[0]) + cost.halves[0]).any())
 
 
-def _unlike_theta(run: Record, reading: Reading) -> tuple[bool, bool, int, float]:
+def _unlike_theta(run: Record, reading: Given) -> tuple[bool, bool, int, float]:
+    assert reading.theta
     theta, n = reading.theta.values, run.problem.n
-    right = np.array([run.theta, run.problem.scaling.coefficients(run.theta)])[:, -len(theta) :]
+    right = right_thetas(run)[:, -len(theta) :]
     off = abs(right - theta[-n:]) / (abs(right) + abs(theta[-n:]))
     usable = len(theta) in (n, n - 1 if run.problem.intercept else n + 1)
     return not usable, reading.guessed, abs(len(theta) - n), float(np.nansum(off, axis=1).min())
 
 
-def _costs(simulator: Simulator, readings: Iterable[Numbers]) -> Numbers:
-    ranked = sorted(readings, key=partial(_unlike_costs, simulator.run))
-    right = (_as_right(simulator, Given(None, costs)).costs for costs in ranked)
+def right_thetas(run: Record) -> Floats:
+    """The last θ, as it was descended and in the data's own units."""
+    return np.array([run.theta, run.problem.scaling.coefficients(run.theta)])
+
+
+def _costs(layouts: Layouts, readings: Iterable[Numbers]) -> Numbers:
+    ranked = sorted(readings, key=partial(_unlike_costs, layouts.simulator.run))
+    right = (_as_right(layouts, Given(None, costs)).costs for costs in ranked)
     return next(filter(None, right), ranked[0])
 
 

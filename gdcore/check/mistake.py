@@ -96,6 +96,10 @@ def other_alpha(alpha: float, asked: float) -> Mistake:
     )
 
 
+def with_alpha(these: Mistakes, alpha: float, asked: float) -> Mistakes:
+    return these if alpha == asked else (*these, other_alpha(alpha, asked))
+
+
 def other_iterations(iterations: int, run: Record) -> Mistake:
     """A loop of this length, whatever any stopping rule says."""
     off, noun = iterations - run.passes_made, run.pass_name

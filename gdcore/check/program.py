@@ -88,6 +88,11 @@ class Program(NamedTuple):
         return self.iterations, self.stop and (self.stop, self.tolerance, self.overrun)
 
     @property
+    def watches_cost(self) -> bool:
+        """Whether its cost decides where it stops."""
+        return self.stop in ("cost", "improvement")
+
+    @property
     def costing(self) -> tuple[object, ...]:
         """The fields that are equal for programs that find a cost in the same way."""
         return self[_COSTING:]

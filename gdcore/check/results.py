@@ -7,29 +7,35 @@ from typing import Any
 import numpy as np
 
 from gdcore.check import advice, student_run
-from gdcore.check.answer import NEAREST, SEARCHED_COSTS, Answer, Comparison
+from gdcore.check.answer import (
+    ENOUGH_DIGITS,
+    FEW_DIGITS,
+    NEAREST,
+    SEARCHED_COSTS,
+    Answer,
+    Comparison,
+)
+from gdcore.check.budget import LIKELY
 from gdcore.check.finding import Finding, Part, either, named
-from gdcore.check.given import read
+from gdcore.check.given import are_right
+from gdcore.check.layout import Layouts
 from gdcore.check.mistake import LESS_USUAL, USUAL, Mistakes, made
-from gdcore.check.pasted import SINGLE_ROUNDING, Numbers
+from gdcore.check.pasted import SINGLE_ROUNDING, Given, Numbers
+from gdcore.check.places import reaches_end
+from gdcore.check.plan import ALPHAS, EVERYTHING, EXACT_FITS, OBVIOUS, SINGLES, Scope
 from gdcore.check.program import Program, squared_loss
-from gdcore.check.search import LIKELY, QUICK, Match, Search
-from gdcore.check.simulator import Simulator
+from gdcore.check.search import Match, Search
 from gdcore.data.model import Model
-from gdcore.solver.record import Record
 from gdcore.solver.rules import RULES
 
 # An explanation's odds times the chance of hitting it by luck must be below these.
 TO_NAME, TO_MENTION = 0.005, 0.2
-ENOUGH_DIGITS = 8  # NumPy prints this many, so more are not asked for
-FEW_DIGITS = 2
 SOLVER_ERROR = 1e-3  # how far short of the optimum a library's iterative solver may stop
 
 
-def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
-    simulator = Simulator(run)
-    given = read(model, simulator, theta, costs)
-    whole, brief = Answer(simulator, *given), Answer(simulator, *given, SEARCHED_COSTS)
+def judge(model: Model, layouts: Layouts, given: Given) -> Finding:
+    simulator = layouts.simulator
+    whole, brief = _answers(layouts, given)
     right = whole.compare(simulator.asked)
     if right.fits:
         return _right(whole, right, brief)
@@ -38,25 +44,41 @@ def check_numbers(model: Model, run: Record, theta: Any, costs: Any) -> Finding:
 
     # Numbers that are right to five digits may be right in single precision.
     single = given.each(Numbers.in_single_precision)
-    nearly = single.fit(simulator)
+    nearly = are_right(layouts, single)
     inquiry = _Inquiry(whole, brief, SINGLE_ROUNDING if nearly else NEAREST)
     if nearly and not inquiry.sure:
-        whole, brief = Answer(simulator, *single), Answer(simulator, *single, SEARCHED_COSTS)
+        if usual := [match for match in inquiry.matches if match.odds <= USUAL]:
+            return _may_be_right(usual)
+        whole, brief = _answers(layouts, single)
         return _right(whole, whole.compare(simulator.asked), brief)
-    if not (inquiry.matches or run.problem.quadratic):
+    if not (inquiry.matches or simulator.problem.quadratic):
         loose = given.each(lambda numbers: replace(numbers, rounding=SOLVER_ERROR))
-        answers = Answer(simulator, *loose), Answer(simulator, *loose, SEARCHED_COSTS)
-        solved = _Inquiry(*answers, NEAREST, only_exact=True)
+        solved = _Inquiry(*_answers(layouts, loose), NEAREST, EXACT_FITS)
         inquiry = solved if solved.sure else inquiry
     return inquiry.finding(right)
 
 
+def _answers(layouts: Layouts, given: Given) -> tuple[Answer, Answer]:
+    """The answer in whole, and in brief for a search."""
+    whole, long = Answer(layouts, given), len(given.costs or ()) > SEARCHED_COSTS
+    return whole, Answer(layouts, given, SEARCHED_COSTS) if long else whole
+
+
 def _right(whole: Answer, right: Comparison, brief: Answer) -> Finding:
-    hidden = advice.hidden(brief, Search(brief, QUICK / 2).alone(USUAL))
+    hidden = advice.hidden(brief, Search(brief, OBVIOUS).every(USUAL))
     if hidden and _too_few_digits(whole, right):
-        parts = advice.too_few_digits(hidden[0].mistakes)
-        return Finding(False, [], parts, unclear=True, candidates=_causes(hidden))
-    return Finding(True, [], advice.right(whole, right, hidden), candidates=_causes(hidden))
+        return _may_be_right(hidden)
+    last, parts = whole.simulator.run.passes_made, advice.right(whole, right, hidden)
+    if whole.theta:
+        ends = reaches_end(right.theta_passes, whole.theta.numbers.labels, last)
+    else:
+        ends = reaches_end(right.passes.max(), right.passes, last)
+    return Finding(True, [], parts, candidates=_causes(hidden), ends_early=not ends)
+
+
+def _may_be_right(hidden: list[Match]) -> Finding:
+    parts = advice.too_few_digits(hidden[0].mistakes)
+    return Finding(False, [], parts, unclear=True, candidates=_causes(hidden))
 
 
 def _too_few_digits(answer: Answer, right: Comparison) -> bool:
@@ -76,11 +98,11 @@ def _causes(matches: list[Match]) -> list[list[str]]:
 class _Inquiry:
     """The mistakes that give some wrong numbers, and whether the digits can carry the likeliest."""
 
-    def __init__(self, whole: Answer, brief: Answer, spread: float, only_exact: bool = False):
+    def __init__(self, whole: Answer, brief: Answer, spread: float, scope: Scope = EVERYTHING):
         self.answer, asked = whole, whole.simulator.asked
         self.chances = brief.chances(brief.compare(asked), spread)
         self.longest_odds = TO_MENTION / max(self.chances.prod(), 1e-300)
-        self.search = Search(brief, QUICK / 6, only_exact=True) if only_exact else Search(brief)
+        self.search = Search(brief, scope)
         self.matches = self.search.likeliest(max(self.longest_odds, LESS_USUAL))
         if whole.costs and len(whole.costs.values) > SEARCHED_COSTS:
             self.matches = [
@@ -95,7 +117,12 @@ class _Inquiry:
             return False
         # Any slip in the step's length moves all the numbers together, along the same path. On
         # that path they count as one.
-        return match.exact or not (match.tuned or self.search.some_alpha_may_fit())
+        return match.exact or not (match.tuned or self._some_alpha_may_fit())
+
+    def _some_alpha_may_fit(self) -> bool:
+        """Whether the numbers lie on the right run's own path: so if some α, however odd, fits."""
+        search = Search(self.search.answer, ALPHAS)
+        return bool(search.every(LIKELY)) or search.tried == "cut short"
 
     def _worth_a_mention(self, match: Match) -> bool:
         chance = self.chances.min(initial=1) if match.tuned else self.chances.prod()
@@ -178,7 +205,7 @@ def _adopting(answer: Answer, these: Mistakes, program: Program) -> dict[str, An
 def _overflow(model: Model, answer: Answer) -> Finding:
     """The finding for NaN, which has no digits to tell one cause from another."""
     first: dict[str, Match] = {}
-    for match in Search(answer).alone(2 * LESS_USUAL):
+    for match in Search(answer, SINGLES).every(2 * LESS_USUAL):
         first.setdefault(match.causes[0], match)
     matches = list(first.values())
     parts = advice.overflow(answer, model, [match.mistakes[0] for match in matches])

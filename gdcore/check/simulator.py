@@ -1,13 +1,14 @@
-"""Runs any Program on one run's data, and keeps count of the work."""
+"""Runs any Program on one run's data, and estimates the work.
+
+It remembers what it has run, but no result or estimate depends on that. So a class can share one.
+"""
 
 from dataclasses import replace
-from functools import partial
-from types import SimpleNamespace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdcore import progress
 from gdcore.arrays import Floats
 from gdcore.cache import cached
 from gdcore.check.flaws import Flaws, by_matrix_powers, flawed_update, move_plainly
@@ -25,17 +26,18 @@ from gdcore.solver.rows import Rows
 from gdcore.solver.rules import RULES
 from gdcore.solver.scalings import Scaling
 from gdcore.solver.settings import MAX_RIDGE, Settings
-from gdcore.solver.stopping import STOPS
 
-KEPT_BYTES = 20_000_000  # of problems, beyond the latest
+KEPT_BYTES = 20_000_000  # of paths, and of problems beyond the latest
+KEY_BYTES = 500  # what it takes to remember anything
 MOST_TO_SQUARE = 64  # terms, above which squaring a matrix is the slower way
 TRIAL_SECONDS = 2e-4  # what any trial costs in Python
 NEWTON_SECONDS = 2e-3  # and what finding an optimum does
 STEP_SECONDS = 4e-8
 MOST_KEPT = 20_000  # numbers in a path that is remembered
-MOST_WATCHED = 1_000_000  # passes in which a stopping rule is looked for
-WATCHING_SECONDS = 0.02  # for that, beyond twice the length of the right run
 SATURATED = 36.74  # above this z, 1 − sigmoid(z) is exactly 0
+
+# Estimated seconds, by what they are for. Each job need be done only once, but for that of None.
+type Jobs = dict[object, float]
 
 
 def _problem(rows: Rows, settings: Settings, program: Program) -> Problem:
@@ -50,11 +52,15 @@ def _problem(rows: Rows, settings: Settings, program: Program) -> Problem:
     return problem_of(rows, settings.but(loss=program.loss), scaling)
 
 
+def _scaling_matters(program: Program) -> bool:
+    """Whether it moves the optimum, in the data's own units."""
+    return bool(program.ridge) or not program.intercept or program.target_scale is None
+
+
 def _optimum_key(program: Program) -> tuple[object, ...]:
     """Equal for programs whose optimum is the same in the data's own units."""
-    scaled = program.ridge or not program.intercept or program.target_scale is None
     model = program.loss, program.ridge, program.intercept, program.lost_rows, program.target_scale
-    return *model, scaled and (program.scale, program.shifts)
+    return *model, _scaling_matters(program) and (program.scale, program.shifts)
 
 
 def bytes_needed(run: Record) -> int:
@@ -67,7 +73,6 @@ class Simulator:
         self.run, self.problem, self.settings = run, run.problem, run.settings
         self.asked = Program.asked_for(run)
         self.n, self._asked_descent = len(self.asked.start), self.asked.descent
-        self.spent = 0.0  # in estimated seconds, so that an answer is the same on any machine
         self._pass_seconds = work.seconds_per_pass(self.problem, self.settings)
         if not (run.stochastic or run.problem.quadratic):  # rows go 16 at a time, in this loop too
             self._pass_seconds = 0.6 * self._pass_seconds + STEP_SECONDS
@@ -76,9 +81,9 @@ class Simulator:
         self._plain = method == ("plain", "constant", False)
         self._adaptive = RULES[self.settings.rule].adaptive
         self._rows = {0: self.problem.rows}
-        self._first_look = min(run.iterations, 2 * run.passes_made + 50)  # for a stopping rule
-        self._paths: dict[object, tuple[Floats, Floats]] = {}  # some passes, and θ after each
-        self._optima: dict[object, Floats] = {}
+        self.first_look = min(run.iterations, 2 * run.passes_made + 50)  # for a stopping rule
+        self._paths: dict[object, Floats] = {}
+        self._kept_bytes = 0
         self._settings = run.settings.but(ridge=0, intercept=True, start=None, stop=None)
 
     @cached(
@@ -94,7 +99,7 @@ class Simulator:
     def _optimizer(self, problem: Problem) -> Optimizer:
         return Optimizer(problem, self._settings, flawed_update)
 
-    @property
+    @cached_property
     def descent_seconds(self) -> float:
         """An estimate for one whole descent that is not on record."""
         other = self.asked._replace(lost_rows=1)
@@ -135,66 +140,81 @@ class Simulator:
         found: NDArray[np.bool_] = steps.take(steps.searchsorted(stops), mode="clip") == stops
         return found
 
-    def _path_key(self, program: Program, leap: int) -> object:
-        """Equal for programs that take the same path, as with 2α or a doubled gradient."""
+    def _on_record(self, program: Program, passes: Floats) -> bool:
+        return program.descent == self._asked_descent and bool(self.recorded(passes).all())
+
+    def _standard(self, program: Program) -> Program:
+        """One program for all that take the same path, as with 2α or a doubled gradient."""
         if program.weight != 1 and program.penalty_alike and not self._adaptive:
-            program = program._replace(alpha=program.alpha * program.weight, weight=1.0)
-        return program.descent, leap
+            return program._replace(alpha=program.alpha * program.weight, weight=1.0)
+        return program
 
-    def known(self, program: Program, passes: Floats, leap: int = 1) -> Floats | None:
-        """θ after each of `passes`, if that takes no new descent."""
-        if program.descent == self._asked_descent and self.recorded(passes).all():
-            kept = self.run.steps.searchsorted(np.rint(passes * self.run.steps_per_pass))
-            thetas = np.zeros((len(passes), self.n))
-            thetas[:, self.n - self.problem.n :] = self.run.thetas[kept]
-            return thetas
-        if path := self._paths.get(self._path_key(program, leap)):
-            kept = path[0].searchsorted(passes)
-            if np.array_equal(path[0].take(kept, mode="clip"), passes):
-                return path[1][kept]
-        return None
+    def _path_key(self, program: Program, passes: Floats, leap: int) -> object:
+        stops = self._with_shared(passes, self._is_linear(program))[1]
+        return self._standard(program).descent, leap, stops
 
-    def seconds(self, program: Program, passes: Floats, costs: bool, leap: int = 1) -> float:
-        """An estimate of the time to find θ after each of `passes`, and perhaps the cost."""
-        seconds = TRIAL_SECONDS / 2 + (len(passes) * self.cost_seconds if costs else 0)
-        if self.known(program, passes, leap) is not None:
-            return seconds
+    def jobs(self, program: Program, passes: Floats, costs: bool, leap: int = 1) -> Jobs:
+        """The work of finding θ after each of `passes`, and perhaps the cost."""
+        jobs: Jobs = {None: TRIAL_SECONDS / 2 + (len(passes) * self.cost_seconds if costs else 0)}
+        if self._on_record(program, passes):
+            return jobs
         turns, m, n = max(program.turns, default=0) + 1, self.problem.m, self.n
-        seconds += TRIAL_SECONDS / 2 + len(passes) * n * 1e-7
+        seconds = TRIAL_SECONDS / 2 + len(passes) * n * 1e-7
         if program.exact:
-            solved = LOSSES[program.loss].quadratic or _optimum_key(program) in self._optima
-            seconds += 0 if solved else NEWTON_SECONDS + 2e-8 * m * n * (4 + n / 10)
+            if not LOSSES[program.loss].quadratic:
+                jobs[_optimum_key(program)] = NEWTON_SECONDS + 2e-8 * m * n * (4 + n / 10)
         elif self._is_linear(program):
             seconds += 1e-5 * n + 1e-8 * n**3
         else:
             steps = passes[-1] if leap == 1 else leaps_needed(leap, passes[-1])
             seconds += self._pass_seconds * steps * turns
-        if bytes_needed(self.run) or program.lost_rows not in self._rows:
+        if bytes_needed(self.run):
             seconds += 1e-8 * m * n
-        return float(seconds)
+        elif program.lost_rows:
+            jobs["the rows without their first"] = 1e-8 * m * n
+        jobs[self._path_key(program, passes, leap)] = float(seconds)
+        return jobs
+
+    def seconds(self, program: Program, passes: Floats, costs: bool) -> float:
+        """An estimate for all of those jobs."""
+        return sum(self.jobs(program, passes, costs).values())
 
     def thetas(self, program: Program, passes: Floats, leap: int = 1) -> Floats:
         """θ after each of `passes`, which rise. From where it overflows it is not finite."""
-        if (thetas := self.known(program, passes, leap)) is not None:
-            self.spent += TRIAL_SECONDS / 2
+        if self._on_record(program, passes):
+            kept = self.run.steps.searchsorted(np.rint(passes * self.run.steps_per_pass))
+            thetas = np.zeros((len(passes), self.n))
+            thetas[:, self.n - self.problem.n :] = self.run.thetas[kept]
             return thetas
-        self.spent += self.seconds(program, passes, False, leap)
         if program.exact:
             return np.tile(self._optimum(program), (len(passes), 1))
-        stops = self._with_shared(passes, self._is_linear(program))
-        thetas = self.descend(program, stops, leap)
-        if thetas.size <= MOST_KEPT:
-            self._paths.setdefault(self._path_key(program, leap), (stops, thetas))
-        return thetas[stops.searchsorted(passes)]
+        stops = self._with_shared(passes, self._is_linear(program))[0]
+        key = self._path_key(program, passes, leap)
+        if (path := self._paths.get(key)) is None:
+            path = self.descend(self._standard(program), stops, leap)
+            if path.size <= MOST_KEPT and self._kept_bytes < KEPT_BYTES:  # the likeliest come first
+                self._paths[key] = path
+                self._kept_bytes += path.nbytes + KEY_BYTES
+        return path[stops.searchsorted(passes)]
 
-    @cached(most=8, key=lambda passes, linear: (passes.tobytes(), linear))
-    def _with_shared(self, passes: Floats, linear: bool) -> Floats:
-        """These passes, and those of programs that only stop elsewhere: one descent serves all."""
+    @cached(
+        most=lambda shared: 1 + KEPT_BYTES // (30 * len(shared[1]) + KEY_BYTES),
+        key=lambda passes, linear: (passes.tobytes(), linear),
+    )
+    def _with_shared(self, passes: Floats, linear: bool) -> tuple[Floats, bytes]:
+        """These passes and those that other trials want, so that one descent serves them all.
+
+        They come as an array, and as a key.
+        """
         last = self.run.passes_made
-        if passes[-1] < last - 1:
-            return passes
-        counts = np.r_[last + 1 - np.arange(20), [] if linear else round_counts(last)]
-        return np.union1d(passes, counts[(counts >= 0) & (counts <= last + 1)])
+        if self.asked.stop and self.first_look * self.n < MOST_KEPT:
+            watched = np.arange(self.first_look + 1.0)
+            among = passes[-1] <= self.first_look and not (passes % 1).any()
+            passes = watched if among else np.union1d(passes, watched)
+        elif passes[-1] >= last - 1:
+            counts = np.r_[0:3, last - 18 : last + 2, [] if linear else round_counts(last)]
+            passes = np.union1d(passes, counts[(counts >= 0) & (counts <= last + 1)])
+        return passes, passes.tobytes()
 
     def descend(self, program: Program, passes: Floats, leap: int = 1) -> Floats:
         """`thetas`, from a new descent."""
@@ -207,26 +227,28 @@ class Simulator:
         optimizer.theta = start
         optimizer.memories = tuple(flaws), np.zeros((2, self.n)), optimizer.memories
         optimizer.plan = optimizer.plan._replace(shuffled=program.shuffle, overflow=np.inf)
-        with progress.held_at(self.spent / (self.spent + 1)):
-            reached = optimizer.advance(stops) if leap == 1 else in_leaps(optimizer, leap, passes)
+        reached = optimizer.advance(stops) if leap == 1 else in_leaps(optimizer, leap, passes)
         return np.vstack([reached, np.full((len(stops) - len(reached), self.n), np.nan)])
 
     def _optimum(self, program: Program) -> Floats:
         """The θ at which the program's J is least, or NaN if there is none."""
-        unpenalised, key = self.problem_of(program), _optimum_key(program)
         if not 0 <= program.ridge <= MAX_RIDGE:
             return np.full(self.n, np.nan)
-        if key not in self._optima:
-            problem = self.problem
-            if key != _optimum_key(self.asked):
-                changes = {name: getattr(program, name) for name in ("loss", "ridge", "intercept")}
-                scaling = replace(unpenalised.scaling, intercept=program.intercept)
-                problem = problem_of(unpenalised.rows, self._settings.but(**changes), scaling)
-            theta = np.zeros(self.n)
-            with progress.held_at(self.spent / (self.spent + 1)):
-                theta[-problem.n :] = problem.optimum if problem.has_optimum else np.nan
-            self._optima[key] = replace(problem.scaling, intercept=True).coefficients(theta)
-        return unpenalised.scaling.theta(self._optima[key])
+        return self.problem_of(program).scaling.theta(self._best_coefficients(program))
+
+    @cached(most=1000, key=_optimum_key)
+    def _best_coefficients(self, program: Program) -> Floats:
+        problem = self.problem
+        if _optimum_key(program) != _optimum_key(self.asked):
+            if not _scaling_matters(program):  # then any program with its key gets the same
+                program = program._replace(scale=self.asked.scale, shifts=True)
+            unpenalised = self.problem_of(program)
+            changes = {name: getattr(program, name) for name in ("loss", "ridge", "intercept")}
+            scaling = replace(unpenalised.scaling, intercept=program.intercept)
+            problem = problem_of(unpenalised.rows, self._settings.but(**changes), scaling)
+        theta = np.zeros(self.n)
+        theta[-problem.n :] = problem.optimum if problem.has_optimum else np.nan
+        return replace(problem.scaling, intercept=True).coefficients(theta)
 
     def _flaws(self, program: Program, batch_size: int) -> Flaws:
         weight, mini = program.sign * program.weight, batch_size < self.m(program)
@@ -256,7 +278,6 @@ class Simulator:
 
     def costs(self, program: Program, thetas: Floats) -> Floats:
         """The cost at each θ, as the program would print it."""
-        self.spent += len(thetas) * self.cost_seconds
         if self.problem.loss.classifies:  # a missing sigmoid leaves the cost as it is
             program = program._replace(loss=self.asked.loss)
         problem = self.problem_of(program)
@@ -278,47 +299,9 @@ class Simulator:
     def gradients(self, program: Program, thetas: Floats) -> Floats:
         """The gradient over all the rows at each θ, as the program would find it."""
         problem, state = self.problem_of(program), np.zeros((2, self.n, len(thetas)))
-        self.spent += len(thetas) * self.cost_seconds
         state[1] = problem.gradients(thetas).T
         move_plainly(0, self._flaws(program, problem.m), 0, thetas.T.copy(), state)
         return np.array(state[0].T)
-
-    def length(self, program: Program) -> int:
-        """The passes that the program makes, before its stopping rule or its cap ends it."""
-        if program.stop is None or program.exact or not program.iterations:
-            return program.iterations
-        met = self._meets_rule(program._replace(overrun=0, intercept_last=False))
-        if met is None:
-            return program.iterations
-        return min(met + program.overrun, program.iterations)
-
-    @cached(most=10_000)
-    def _meets_rule(self, program: Program) -> int | None:
-        """The first pass that meets the rule. It is None if none does that is soon enough found."""
-        assert program.stop
-        if program == self.asked:
-            return self.run.passes_made if self.run.stopped else None
-        seen = SimpleNamespace(
-            costs=partial(self.costs, program), gradients=partial(self.gradients, program)
-        )
-        last = self._first_look
-        while last <= MOST_WATCHED:
-            thetas = self.thetas(program, np.arange(last + 1.0))
-            (met,) = np.nonzero(STOPS[program.stop].measure(seen, thetas) < program.tolerance)
-            if len(met):
-                return int(met[0]) + 1
-            if last == program.iterations or not np.isfinite(thetas[-1]).all():
-                break
-            last = min(program.iterations, 8 * last)
-            if self.seconds(program, np.arange(last + 1.0), costs=True) > WATCHING_SECONDS:
-                break
-        return None
-
-    def seconds_to_end(self, program: Program) -> float:
-        """An estimate of the least time that `length` takes."""
-        if program.stop is None or program.exact or program._replace(overrun=0) == self.asked:
-            return 0.0
-        return self.seconds(program, np.arange(min(self._first_look, MOST_WATCHED) + 1.0), True)
 
     def warm_up(self) -> None:
         """Compiles what a check will need, if that was never done on this machine."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.check.answer import Answer, Comparison
+from gdcore.check.ending import length
 from gdcore.check.finding import StudentRun
 from gdcore.check.program import Program
 from gdcore.check.simulator import Simulator
@@ -19,9 +20,9 @@ def _in_right_theta(simulator: Simulator, coefficients: Floats) -> Floats:
 @np.errstate(all="ignore")
 def of_program(simulator: Simulator, program: Program) -> StudentRun:
     """The run that this program makes. An exact fit has only its end."""
-    per_pass, length = simulator.run.steps_per_pass, simulator.length(program)
-    most = min(MOST_FRAMES, work.most_costs(simulator.problem, length))
-    steps = work.kept_steps(length * per_pass, most)[-1 if program.exact else 0 :]
+    per_pass, passes = simulator.run.steps_per_pass, length(simulator, program)
+    most = min(MOST_FRAMES, work.most_costs(simulator.problem, passes))
+    steps = work.kept_steps(passes * per_pass, most)[-1 if program.exact else 0 :]
     thetas = simulator.thetas(program, steps / per_pass)
     lines = _in_right_theta(simulator, simulator.problem_of(program).scaling.coefficients(thetas))
     true_costs = program.costing == simulator.asked.costing

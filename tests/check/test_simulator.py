@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 import gdcore
 from gdcore.check.answer import Answer
 from gdcore.check.catalogue import possible
+from gdcore.check.layout import Layouts
 from gdcore.check.mistake import made
-from gdcore.check.pasted import Numbers, read_costs
+from gdcore.check.pasted import Given, Numbers, read_costs
 from gdcore.check.simulator import Simulator
 from tests.check.student import data
 from tests.support import cars
@@ -72,6 +73,7 @@ def test_leaps_never_rule_out_the_program_that_made_the_numbers(seed, loss, **me
             thetas = simulator.descend(program, passes)
             log = dict(zip(passes.astype(int), simulator.costs(program, thetas), strict=True))
             theta = Numbers(thetas[-1], np.full(3, 1e-12))
-            assert Answer(simulator, theta, read_costs(log)[0]).compare(program, leap).fits
+            answer = Answer(Layouts(simulator), Given(theta, read_costs(log)[0]))
+            assert answer.compare(program, leap).fits
             leaps.append(leap)
     assert leaps

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
+from gdcore.cache import cached
 from gdcore.check.mistake import Mistake
 from gdcore.solver import work
 from gdcore.solver.formula.optimizer import FormulaOptimizer
@@ -14,6 +15,7 @@ from gdcore.wording import count, number
 
 MOST_SECONDS = 0.3  # of estimated work, for each other program that is tried
 MOST_IN_TURN = 5000  # steps of the one that runs as plain Python
+MOST_KEPT, TAIL = 2000, 20  # steps that a path has in any case: from its start, and before its end
 
 
 class Path(NamedTuple):
@@ -21,29 +23,44 @@ class Path(NamedTuple):
 
     steps: Ints
     thetas: Floats
+    costs: Floats
     last: int
 
+    @property
+    def theta(self) -> Floats:
+        theta: Floats = self.thetas[self.steps.searchsorted(self.last)]
+        return theta
 
-def path_of(run: FormulaRecord, wanted: Ints, factor: float = 1) -> Path:
-    """The run with α multiplied by `factor`, at the `wanted` steps and around its last."""
+
+class Wanted(NamedTuple):
+    """The steps that an answer needs, beyond those that any path has."""
+
+    steps: tuple[int, ...] = ()
+    tail: int = TAIL  # how many before the last
+
+
+def path_of(run: FormulaRecord, wanted: Wanted, factor: float = 1) -> Path:
+    """The run with α multiplied by `factor`."""
     optimizer, last = FormulaOptimizer(run.problem, run.settings), run.iterations
     if run.settings.stop:
         optimizer.begin(factor * run.alpha, last).advance(np.array([last]))
         last = optimizer.stopped_at or last
         optimizer = FormulaOptimizer(run.problem, run.settings.but(stop=None))
-    steps = _steps(wanted, last)
+    ending = np.arange(last - wanted.tail, last + 2)
+    steps = np.union1d(np.r_[usual_steps(run), ending], np.array(wanted.steps, np.int64))
+    steps = np.union1d(steps[(steps >= 0) & (steps <= last + 1)], work.kept_steps(last, MOST_KEPT))
     thetas = np.full((len(steps), run.problem.n), np.nan)
     reached = optimizer.begin(factor * run.alpha, run.iterations).advance(steps)
     thetas[: len(reached)] = reached
-    return Path(steps, thetas, last)
+    return Path(steps, thetas, run.problem.costs(thetas), last)
 
 
-def _steps(wanted: Ints, last: int) -> Ints:
-    ending = np.arange(max(last - len(wanted), 0), last + 2)
-    steps: Ints = np.unique(np.concatenate([work.kept_steps(last, 2000), wanted, ending]))
-    return steps[(steps >= 0) & (steps <= last + 1)]
+def usual_steps(run: FormulaRecord) -> Ints:
+    """The steps that any path has, if it goes so far."""
+    return np.union1d(np.arange(MOST_KEPT), run.last_step + np.arange(-TAIL, 2))
 
 
+@cached(most=2)
 def _in_turn(run: FormulaRecord, order: tuple[int, ...]) -> Path:
     """Plain descent in which each variable's slope is found after the one before has moved."""
     thetas = np.tile(run.thetas[0], (run.last_step + 2, 1))
@@ -51,10 +68,10 @@ def _in_turn(run: FormulaRecord, order: tuple[int, ...]) -> Path:
         thetas[step] = thetas[step - 1]
         for j in order:
             thetas[step, j] -= run.alpha * run.problem.gradients(thetas[step : step + 1])[0, j]
-    return Path(np.arange(len(thetas)), thetas, run.last_step)
+    return Path(np.arange(len(thetas)), thetas, run.problem.costs(thetas), run.last_step)
 
 
-def mistakes(run: FormulaRecord, right: Path, wanted: Ints) -> Iterator[tuple[Mistake, Path]]:
+def mistakes(run: FormulaRecord, right: Path, wanted: Wanted) -> Iterator[tuple[Mistake, Path]]:
     def mistake(cause: str, when: str, remedy: str, **adopt: Any) -> Mistake:
         return Mistake(cause, {}, when, remedy, convention=bool(adopt), adopt=adopt)
 

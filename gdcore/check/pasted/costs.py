@@ -23,7 +23,7 @@ from gdcore.check.pasted.text import (
 )
 
 _COST = r"(?:cost|loss|j|mse|error)"
-_NAMED = re.compile(rf"(?<![a-z]){_COST}\b[^\d\n]{{0,30}}?(?<![\w.])({NUMBER})", FLAGS)
+NAMED_COST = re.compile(rf"(?<![a-z]){_COST}\b[^\d\n]{{0,30}}?(?<![\w.])({NUMBER})", FLAGS)
 _ASSIGNED = re.compile(  # one cost, and not the first of a list
     rf"(?<![a-z]){_COST}\b[a-z ]{{0,20}}[:= ] ?({NUMBER})(?![ \t,;]*+{NUMBER})", FLAGS
 )
@@ -56,7 +56,7 @@ def _in_log(text: str) -> tuple[list[int], list[str]] | None:
         cuts = [label.start() for label in COUNTED.finditer(line)]
         for start, end in pairwise([0, *cuts[1:], len(line)]):
             label, rest = COUNTED.search(line[start:end]), COUNTED.sub(" ", line[start:end])
-            named = _NAMED.search(rest)
+            named = NAMED_COST.search(rest)
             costs = [named[1]] if named else [each for each in tokens_in(rest) if each != "..."]
             if label and costs:
                 labels.append(int(label[1] or label[2]))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from gdcore.cache import cached
 from gdcore.check.pasted.text import FLAGS, plainly_spelt
 from gdcore.data.model import Model
 
@@ -58,6 +59,25 @@ def marked(text: str, model: Model, own_first: bool) -> str:
 
     A column may have a name such as b or 2020. With `own_first`, the word then means the column.
     """
+    spellings, slots = _spellings(model)
+    text = _INDEXED.sub(r"\1\2\3 ", text)
+    lower = text.lower()
+    found = [each for each in spellings if each.strip() and each.lower() in lower]
+    for spelling in sorted(found, key=len, reverse=True):
+        if own_first or not (usual(spelling) or _is_number(spelling)):
+            text = re.sub(_pattern(spelling), spellings[spelling], text, flags=FLAGS)
+
+    def term(product: re.Match[str]) -> str:
+        powers = re.findall(_FACTOR, product[0])
+        factors = sorted(int(index) for index, power in powers for _ in range(int(power or 1)))
+        return f" _t{slots[tuple(factors)]}_ " if tuple(factors) in slots else " other "
+
+    return _PRODUCT.sub(term, _UNUSED.sub(" ", text))
+
+
+@cached()
+def _spellings(model: Model) -> tuple[dict[str, str], dict[tuple[int, ...], int]]:
+    """The mark for each spelling of a column, and the place in θ of each product of columns."""
     terms, spellings, slots = model.terms, dict[str, str](), dict[tuple[int, ...], int]()
     slot = 0
     for index, feature in enumerate(terms.features):
@@ -75,20 +95,7 @@ def marked(text: str, model: Model, own_first: bool) -> str:
             spellings |= dict.fromkeys(labels[:2], f"_f{index}_")
     slots |= {factors: k for k, factors in enumerate(terms.products, start=slot + 1)}
     spellings = {plainly_spelt(model.target): " y "} | spellings
-
-    text = _INDEXED.sub(r"\1\2\3 ", text)
-    lower = text.lower()
-    found = [each for each in spellings if each.strip() and each.lower() in lower]
-    for spelling in sorted(found, key=len, reverse=True):
-        if own_first or not (usual(spelling) or _is_number(spelling)):
-            text = re.sub(_pattern(spelling), spellings[spelling], text, flags=FLAGS)
-
-    def term(product: re.Match[str]) -> str:
-        powers = re.findall(_FACTOR, product[0])
-        factors = sorted(int(index) for index, power in powers for _ in range(int(power or 1)))
-        return f" _t{slots[tuple(factors)]}_ " if tuple(factors) in slots else " other "
-
-    return _PRODUCT.sub(term, _UNUSED.sub(" ", text))
+    return spellings, slots
 
 
 def _is_number(name: str) -> bool:

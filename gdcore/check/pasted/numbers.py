@@ -1,8 +1,9 @@
 """Numbers with the digits that they were given to."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class Numbers:
     values: Floats
     halves: Floats  # half a unit of each one's last digit
     rounding: float = ROUNDING
-    labels: Ints | None = None  # in a log: the iteration of each of the first costs, or of θ
+    labels: Ints | None = None  # in a log: the iteration of each of the first costs, or last θs
     gap: int | None = None  # how many stand before a "...", after which come a run's last
     cut: bool = False  # whether digits may have been cut off, and not rounded
 
@@ -46,6 +47,10 @@ class Numbers:
     def in_single_precision(self) -> Numbers:
         return replace(self, rounding=SINGLE_ROUNDING)
 
+    def loosened(self) -> Numbers:
+        """The numbers with every allowance that right ones get."""
+        return self.in_single_precision().shortened()
+
     def shortened(self) -> Numbers:
         """The numbers if digits were cut off, or replaced by zeros as in 1,234,570."""
         halves = self.halves.copy()
@@ -53,6 +58,18 @@ class Numbers:
             padded = (self.values % unit == 0) & (abs(self.values) >= 100 * unit)
             halves[padded & (self.halves == 0.5)] = unit / 2
         return replace(self, halves=halves, cut=True)
+
+
+class Given(NamedTuple):
+    """What a student gave, as it was read."""
+
+    theta: Numbers | None
+    costs: Numbers | None
+    guessed: bool = False  # whether the text allows this θ, but does not say so
+
+    def each(self, change: Callable[[Numbers], Numbers]) -> Given:
+        theta, costs = (numbers and change(numbers) for numbers in (self.theta, self.costs))
+        return Given(theta, costs, self.guessed)
 
 
 def from_tokens(tokens: list[str], given: str, text: str, what: str) -> Numbers:

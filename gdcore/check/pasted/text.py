@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from gdcore.check.pasted.code import without_code
+from gdcore.check.pasted.html import without_html
 from gdcore.errors import InputError
 
 MAX_CHARACTERS = 500_000
@@ -28,8 +30,10 @@ _NOISE = re.compile(
       | \[\d+,\] | \[,\d+\] | ^\[\[\d+\]\]$(?=\n\[)     # and in a matrix or a list
       | \bcolumns?[ ]\d+(?:[ ](?:through|and|to)[ ]\d+|(?=:?[ ]*$))   # Octave
       | ^name:.*$ | \blength:[ ]\d+ | \[\d+[ ]rows[ ]x[ ]\d+[ ]columns\]   # pandas
+      | (?<=[^\W\d])\^\(\d+\)                           # θ⁽¹⁵⁰⁰⁾
+      | \bc(?=\()                                       # R's c(1, 2)
       | ^\d+-element\b                                  # Julia
-      | \bshape=\([\d, ]*\) | <[^<>\n]{0,80}> | '\w+:\d+'   # NumPy, PyTorch and TensorFlow
+      | \bshape=\([\d, ]*\) | <[a-z][^<>\n.]{0,80}> | '\w+:\d+'   # NumPy, PyTorch and TensorFlow
       | \b(?:out|j\w{0,9}|costs?)[ ]?[\[(]-?\d+(?:,[ ]?\d+)?[\])](?=[ ]*[:=])
       | (?<=\bj)\([^()\n]{0,80}\)(?=[ ]*=)              # J(θ) =
       | ^[ \t]*+(?:q?\d{1,2}[a-z]?\)|\d\.(?=[ ][^.\n]{0,40}\.\d))(?=[ ])   # a numbered answer""",
@@ -40,22 +44,29 @@ _SPELLINGS = {
     "∞": "inf", r"\r\n?": "\n", r"(?<=\d)[\u00a0\u202f'’](?=\d{3}\b)": "",
     r"[$€£]": "", r"\bNA\b|#(?:NUM!|DIV/0!|VALUE!|N/A)": "nan",
     r"⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+": r"^\g<0>", "⁻": "-", r"\\(?:cdot|times)": "*",
-    r"(?<=[_^])\{(-?\w+)\}": r"\1",
+    r"(?<=[_^])\{(-?\w+)\}": r"\1", r"<-(?!-)|≈|\\approx": "=", r"\\n(?![a-z])|_x000D_\n?": "\n",
+    "[\u200b\ufeff]": "",
 }  # fmt: skip
+_RESPELLINGS = [(re.compile(spelling), plain) for spelling, plain in _SPELLINGS.items()]
 _POWER_OF_TEN = re.compile(r"(?<=\d) ?[×x*·] ?10(?:\^|\*\*)\(?([-+]?\d+)\)?")
 _GROUPED = r"[1-9]\d{{0,2}}(?:{0}\d{{3}})+(?:{1}\d*)?"
 
 
-def cleaned(text: str, what: str) -> str:
-    """The text with plain signs and digits, and without what programs print around numbers."""
+def as_shown(text: str, what: str) -> str:
+    """The text as a browser would show it, with plain signs and digits."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"That is over {MAX_CHARACTERS:,} characters. Paste less of {what}.")
-    return _NOISE.sub(" ", plainly_spelt(text))
+    return plainly_spelt(without_html(text))
+
+
+def cleaned(text: str, what: str) -> str:
+    """The text `as_shown`, without any code, or what programs print around numbers."""
+    return _NOISE.sub(" ", without_code(as_shown(text, what)))
 
 
 def plainly_spelt(text: str) -> str:
-    for spelling, plain in _SPELLINGS.items():
-        text = re.sub(spelling, plain, text)
+    for spelling, plain in _RESPELLINGS:
+        text = spelling.sub(plain, text)
     return _POWER_OF_TEN.sub(r"e\1", unicodedata.normalize("NFKC", text))
 
 

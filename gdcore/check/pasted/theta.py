@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gdcore.check.pasted import names
-from gdcore.check.pasted.numbers import Numbers, from_tokens, from_values
+from gdcore.check.pasted.numbers import Given, from_tokens, from_values
 from gdcore.check.pasted.pairing import Paired, pair
+from gdcore.check.pasted.prose import is_fraction, likely_vectors, read_log, without_asides
 from gdcore.check.pasted.text import (
     COUNTED,
     FLAGS,
@@ -24,12 +25,6 @@ from gdcore.check.pasted.text import (
 )
 from gdcore.data.model import Model
 
-_ASIDES = re.compile(
-    rf"""(?<![a-z])(?:alpha|α|lr|eta|rate|lambda|λ|r\^?2|r?mse|accuracy)\b
-         (?:[ ](?:of|is))?['"]?[ ]?[:=]?[ ]?{NUMBER}
-       | \bexpected\b[^\d\n]{{0,40}}(?:[\s\[\],;]*+{NUMBER})+   # a course prints its own answer""",
-    FLAGS | re.VERBOSE,
-)
 _FACTOR_FIRST = re.compile(rf"([-+=] *+)({WORD}) *+[*·×] *+({NUMBER})", FLAGS)  # + x*2
 _SIGNS = re.compile(rf"(?<!-)[-+](?=[ (-]) *+(?:\((?={NUMBER}\)))?+-?+(?=[\d.])", FLAGS)  # + (-2)
 _DASH = re.compile(rf"((?:^|[,;]) *+(?:{WORD} ++){{0,3}})(?:- ++)++", FLAGS)  # a dash, not a minus
@@ -37,14 +32,8 @@ _ASSIGNED = re.compile(rf"\b({WORD}) *+[:=] *+({NUMBER})", FLAGS)
 _SLOPES_FIRST = re.compile(r"[^\[]*+\[[^\]]++\]([^\d]*+[^\]]*+\]?)\s*+")  # scikit-learn's [w] b
 
 
-class Reading(NamedTuple):
-    theta: Numbers
-    cost: Numbers | None = None  # if one stands beside θ
-    guessed: bool = False  # whether the text allows it, but does not say so
-
-
-def read_theta(given: Any, model: Model, intercept: bool) -> list[Reading]:
-    """The possible readings of a θ, of which at least one is not guessed."""
+def read_theta(given: Any, model: Model, intercept: bool) -> list[Given]:
+    """The possible readings of a θ, each with any cost that stands beside it."""
     if isinstance(given, pd.DataFrame):
         given = given.to_csv(sep="\t")
     elif isinstance(given, Mapping | pd.Series):
@@ -56,35 +45,37 @@ def read_theta(given: Any, model: Model, intercept: bool) -> list[Reading]:
     readings, plain = [], cleaned(given, "θ")
     for marked in dict.fromkeys(names.marked(plain, model, own) for own in (True, False)):
         for text in styles(marked):
-            counts = [int(match[1] or match[2]) for match in COUNTED.finditer(text)]
-            in_log = len(counts) > 1 and counts[-1] > counts[0]
+            in_log, labels = read_log(text, len(model.rows.names) + intercept)
             for (tokens, cost), guessed in _readings(text, len(model.rows.names), intercept):
                 theta = from_tokens(tokens, given, text, "θ")
                 if in_log:
-                    theta, cost = replace(theta, labels=np.array(counts[-1:])), None
+                    theta, cost = replace(theta, labels=labels), None
                 beside = from_tokens([cost], given, "", "θ") if cost else None
-                readings.append(Reading(theta, beside, guessed))
+                readings.append(Given(theta, beside, guessed))
     return readings
 
 
-def _from_parts(given: Any, n: int) -> Reading:
+def _from_parts(given: Any, n: int) -> Given:
     """Reads an array, or what a function returns: (w, b), (b, w) or (θ, costs)."""
     whole = from_values(given, "theta")
     if not isinstance(given, tuple | list) or len(given) != 2 or not np.ndim(given[0]):
-        return Reading(whole)
+        return Given(whole, None)
     first, second = (from_values(part, "theta") for part in given)
     if len(first) == n:
-        return Reading(first, second)
-    return Reading(whole if np.ndim(given[1]) else from_values(given[::-1], "theta"))
+        return Given(first, second)
+    return Given(whole if np.ndim(given[1]) else from_values(given[::-1], "theta"), None)
 
 
 def _readings(whole: str, slopes: int, intercept: bool) -> Iterator[tuple[Paired, bool]]:
     n, counted = slopes + intercept, COUNTED.sub(" ", whole)
-    text = _ASIDES.sub(" aside ", counted)
+    text = without_asides(counted)
     signed = _with_signs(text)
     lettered = re.search(r"\ba\b", text, FLAGS)
     vocabularies = [names.usual, *(names.alphabetical(step) for step in (1, -1) if lettered)]
     named = [pair(signed, vocabulary, slopes, intercept) for vocabulary in vocabularies]
+    vectors = likely_vectors(signed, n)
+    if vectors:  # then whole numbers under θ's name are where it started
+        named = [each if each and any(map(is_fraction, each.theta)) else None for each in named]
     yield from ((each, False) for each in named if each)
     if (undashed := _DASH.sub(r"\1 ", text)) != text:
         yield from ((each, True) for each, _ in _readings(undashed, slopes, intercept))
@@ -96,16 +87,19 @@ def _readings(whole: str, slopes: int, intercept: bool) -> Iterator[tuple[Paired
         return
 
     lines = [[token for token in line if token != "..."] for line in lines_of(signed)]
-    tokens = _without_index(lines, n) or [each for each in tokens_in(whole) if each != "..."]
+    aside = not any(lines)
+    tokens = (
+        [each for each in tokens_in(whole) if each != "..."] if aside else _without_index(lines, n)
+    )
     slopes_first = _SLOPES_FIRST.fullmatch(text)
     if slopes_first and len(tokens) == n and len(tokens_in(slopes_first[1])) == 1:
         tokens = tokens[-1:] + tokens[:-1]
     if not any(named):
-        yield Paired(tokens, None), False
+        yield Paired(tokens, None), aside
     if len(tokens) == n + 1:
         yield Paired(tokens[:-1], tokens[-1]), True
-    if len(lines) > 1 and len(lines[-1]) == n < len(tokens):  # θ after each step
-        yield Paired(lines[-1], None), True
+    if len(tokens) > n:
+        yield from ((Paired(each, None), True) for each in vectors)
     if len(tokens) < n == len(everything := tokens_in(counted)) and "..." not in everything:
         yield Paired(everything, None), True  # α and β may be an intercept and a slope
 
