@@ -168,9 +168,9 @@ def _results(
         with st.container(horizontal=True):
             for mark in MARKS:
                 st.metric(mark.capitalize(), f"{(marks['mark'] == mark).sum():,}")
-        if wrong := marks.loc[marks["mark"] == "wrong", "causes"].tolist():
-            components.chart("mistakes", mistakes_panel(wrong))
         name = f"{PurePath(file.name).stem}-marked.csv"
         offer(
             "The table with marks and feedback (CSV)", name, partial(marked_csv, responses, marks)
         )
+        if wrong := marks.loc[marks["mark"] == "wrong", "causes"].tolist():
+            components.chart("mistakes", mistakes_panel(wrong))
