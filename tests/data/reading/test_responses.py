@@ -10,7 +10,16 @@ from hypothesis import strategies as st
 
 from gdcore.data.reading.responses import MAX_BYTES, read_responses
 from gdcore.errors import InputError
-from tests.data.reading.exports import ANSWERS, COLUMNS, as_csv, as_ods, as_xlsx, google, plain
+from tests.data.reading.exports import (
+    ANSWERS,
+    COLUMNS,
+    as_csv,
+    as_ods,
+    as_xlsx,
+    google,
+    in_german,
+    plain,
+)
 
 TEXT_FORMATS = {
     "csv": as_csv,
@@ -112,6 +121,10 @@ def test_what_may_lose_an_answer_is_said(text, expected, doubt):
 def test_the_guesses_can_be_overridden():
     assert answers(b"no idea\n25.8 -2.05\n", header=0) == ["no idea", "25.8 -2.05"]
     assert read_responses(b"1.5,2.5\n", separator=",").rows == [["1.5", "2.5"]]
+
+
+def test_an_answer_cannot_pass_for_the_header_of_another_table():
+    assert read_responses(as_csv(in_german([";name"]))).rows == in_german([";name"])
 
 
 def test_a_long_log_is_not_cut():

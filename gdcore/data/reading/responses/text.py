@@ -87,11 +87,24 @@ def _separator(text: str) -> str:
     """Returns what separates the columns. What only separates an answer's numbers does not."""
     sample = text[: csv.field_size_limit() - 1]
     heads = {mark: split(sample, mark)[0][:HEAD_ROWS] for mark in CHOICES}
-    tables = [mark for mark, rows in heads.items() if _is_table(rows, mark)]
-    named = [mark for mark in tables if _named_row(heads[mark])]
-    if len(named) == 1:
-        return named[0]
-    return find_separator(sample.encode(), Report(), named or tables)
+    # An export's rows are all alike, unless the sample ends in the last. Next, a header tells.
+    ranks = {
+        mark: (_regularity(rows if sample == text else rows[:-1]), bool(_named_row(rows)))
+        for mark, rows in heads.items()
+        if _is_table(rows, mark)
+    }
+    best = [mark for mark, rank in ranks.items() if rank == max(ranks.values())]
+    if len(best) == 1 and any(ranks[best[0]]):
+        return best[0]
+    return find_separator(sample.encode(), Report(), best)
+
+
+def _regularity(rows: list[list[str]]) -> float:
+    """Returns the share of rows below any titles, if that is most and all are as wide, or 0."""
+    widths = [len(row) for row in rows if any(row)]
+    table = list(dropwhile(lambda width: width != widths[-1], widths))
+    regular = len(set(table)) == 1 and table[0] > 1 and 2 * len(table) > len(widths)
+    return len(table) / len(widths) if regular else 0
 
 
 def _is_table(rows: list[list[str]], separator: str) -> bool:
