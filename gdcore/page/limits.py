@@ -1,6 +1,6 @@
 """Bounds on the server's memory, in bytes, and the queues in which heavy work waits."""
 
-import os
+import math
 import threading
 import time
 import weakref
@@ -11,14 +11,28 @@ from dataclasses import dataclass
 
 from gdcore import progress
 from gdcore.errors import InputError
+from gdcore.page import machine
 
-SERVER_BYTES = 2_800_000_000  # held and in use, by all visitors together
-WORKING_BYTES = 500_000_000  # of those, never held, so that what is held can still be worked on
-VISITOR_BYTES = 850_000_000  # for the runs on one page, or for one piece of work
+OWN_BYTES = 400_000_000  # the process's, with its libraries and compiled loops
+COUNTED = 0.8  # of the rest; the remainder is for what the estimates miss
+
+
+def bounds(memory: float) -> tuple[int, int, int]:
+    """Returns the next three bounds, for a machine or a container with this much memory."""
+    server = int(max(50e6, min(2.8e9, COUNTED * (memory - OWN_BYTES))))
+    return server, min(500_000_000, server // 5), min(850_000_000, server // 2)
+
+
+# SERVER_BYTES   held and in use, by all visitors together
+# WORKING_BYTES  of those, never held, so that what is held can still be worked on
+# VISITOR_BYTES  for the runs on one page, or for one piece of work
+SERVER_BYTES, WORKING_BYTES, VISITOR_BYTES = bounds(machine.memory())
+READING = 4  # times a file's size, to read it
+FILE_BYTES = VISITOR_BYTES // READING  # so no larger one could be read
 
 LIGHT_SECONDS, LIGHT_BYTES = 0.05, 5_000_000  # work below both never waits
 LONG_SECONDS = 2  # long work has its own queue, so that short work is never behind it
-AT_ONCE = max(1, (os.cpu_count() or 1) - 1)  # in each queue; a core is left for the light work
+AT_ONCE = max(1, machine.cores() - 1)  # in each queue; a core is left for the light work
 POLL_SECONDS = 0.02
 
 
@@ -90,16 +104,17 @@ def turn(seconds: float, nbytes: float = 0) -> Iterator[None]:
 def _start(job: _Job) -> bool:
     """Starts the job if it can run now, and returns whether it did."""
     with _lock:
-        if held() + job.nbytes > SERVER_BYTES:
+        room = math.inf if job.nbytes < LIGHT_BYTES else SERVER_BYTES - held()
+        if job.nbytes > room:
             raise _full()
         queue = [other for other in _jobs if other.long == job.long]
         in_use = sum(other.nbytes for other in _jobs if other.running)
-        job.running = job in queue[:AT_ONCE] and held() + in_use + job.nbytes <= SERVER_BYTES
+        job.running = job in queue[:AT_ONCE] and in_use + job.nbytes <= room
         return job.running
 
 
 def _full() -> NoRoom:
     return NoRoom(
-        "The server's memory is taken up by other large tables just now. Your settings are kept: "
+        "The server's memory is too full for this just now. Your settings are kept: "
         "try again in a few minutes, or use fewer rows."
     )

@@ -45,5 +45,10 @@ async def serve(request: Request) -> Response:
 
 def _gif(body: io.BytesIO, sizes: tuple[int, ...], times: tuple[int, ...]) -> bytes:
     frames = min(len(sizes), animation.MOST_FRAMES)
-    with limits.turn(frames * SECONDS_EACH, 2 * frames * animation.MOST_PIXELS):
-        return animation.gif([body.read(size) for size in sizes], times)
+    pictures = [body.read(size) for size in sizes]
+    width, height = (int.from_bytes(pictures[0][at : at + 4]) for at in (16, 20))  # a PNG's header
+    nbytes = 2 * frames * min(width * height, animation.MOST_PIXELS)
+    if nbytes > limits.VISITOR_BYTES:
+        raise InputError(f"This server has too little memory for its {frames} frames.")
+    with limits.turn(frames * SECONDS_EACH, nbytes):
+        return animation.gif(pictures, times)

@@ -5,9 +5,9 @@ import asyncio
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from gdcore.page.limits import LIGHT_BYTES
+from gdcore.page.limits import FILE_BYTES, LIGHT_BYTES
 
-MOST_BYTES = 200_000_000  # on their way, though one file always may be
+MOST_BYTES = min(200_000_000, FILE_BYTES)  # on their way, though one file always may be
 STALLED_SECONDS = 30  # after which an upload no longer keeps others waiting
 
 

@@ -1,3 +1,4 @@
+import math
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -67,3 +68,27 @@ def test_past_the_servers_bound_a_table_is_refused_until_another_has_gone():
 def test_past_a_visitors_bound_work_is_refused_at_once():
     with pytest.raises(InputError, match="needs 70 MB"), limits.turn(1, 70 * MB):
         pass
+
+
+def test_work_on_a_small_table_is_done_however_full_the_server_is():
+    tables = [Table() for _ in range(30)]
+    for table in tables:
+        limits.hold(table, 4 * MB)
+    assert not has_to_wait(0.5, MB)
+    with pytest.raises(limits.NoRoom), limits.turn(0.5, 10 * MB):
+        pass
+
+
+@pytest.mark.parametrize("memory", [4e9, 64e9, math.inf])
+def test_a_large_machine_has_the_full_bounds(memory):
+    assert limits.bounds(memory) == (2800 * MB, 500 * MB, 850 * MB)
+
+
+@pytest.mark.parametrize("memory", [2**29, 2**30, 2**31])
+def test_on_a_small_host_the_bounds_fit_and_the_largest_file_can_be_kept_and_read(memory):
+    server, working, visitor = limits.bounds(memory)
+    file = visitor // limits.READING
+    assert limits.OWN_BYTES + server < memory
+    assert file > 10 * MB
+    assert 2 * file <= server - working  # as File counts it
+    assert 2 * file + visitor <= server

@@ -67,3 +67,10 @@ def test_anything_else_is_refused_in_words(pictures, changed, words):
     assert answer.status_code in (400, 403)
     assert words in answer.body.decode()
     assert limits.held() <= held
+
+
+def test_a_small_server_goes_by_the_frames_own_size(monkeypatch):
+    monkeypatch.setattr(limits, "VISITOR_BYTES", 100_000)
+    frame = png(np.zeros((100, 100, 3)))
+    assert put([frame] * 4).status_code == 200
+    assert "too little memory for its 6 frames" in put([frame] * 6).body.decode()
