@@ -12,7 +12,6 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from gdcore.server import patches
 from gdcore.ui.address import is_loopback
 
 REFUSAL = (
@@ -28,9 +27,13 @@ class OwnNamesOnly:
         self.app = app
         computer = socket.gethostname()
         short = computer.partition(".")[0]
+        self.own_names = [computer, short, f"{short}.local"]
+
+    def _patterns(self) -> list[str]:
+        """Returns the allowed names as they are now, since Streamlit reloads its configuration."""
         given = [st.get_option("server.address"), st.get_option("browser.serverAddress")]
-        names = [computer, short, f"{short}.local", *given, *patches.take_allowed_hosts()]
-        self.patterns = [name.strip().lower().rstrip(".") for name in names if name]
+        names = [*self.own_names, *given, *st.get_option("server.allowedHosts")]
+        return [name.strip().lower().rstrip(".") for name in names if name]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or await self._allows(scope):
@@ -50,7 +53,7 @@ class OwnNamesOnly:
         return bool(name) and (
             name == arrived_at
             or is_loopback(name)
-            or any(fnmatchcase(name, pattern) for pattern in self.patterns)
+            or any(fnmatchcase(name, pattern) for pattern in self._patterns())
             or name == await asyncio.to_thread(_full_name)
         )
 

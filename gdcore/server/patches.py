@@ -26,11 +26,23 @@ def is_origin_allowed(origin: str | None, host: str | None) -> bool:
     return starlette_websocket._is_origin_allowed(origin, host)
 
 
-def take_allowed_hosts() -> list[str]:
-    """Returns `server.allowedHosts`, and empties it: Streamlit would shut out localhost by it."""
-    names = list(config.get_option("server.allowedHosts"))
-    config.set_option("server.allowedHosts", [])
-    return names
+def leave_hosts_to_middleware() -> None:
+    """Stops Streamlit's own check of `server.allowedHosts`, which would shut out localhost.
+
+    hosts.py has checked every request by then.
+    """
+    starlette_websocket.is_host_allowed = lambda host: True
+
+
+def cap_uploads(nbytes: int) -> None:
+    """Keeps `server.maxUploadSize` within this, also after Streamlit reloads its configuration."""
+
+    def cap() -> None:
+        if config.get_option("server.maxUploadSize") > (most := nbytes // 2**20):
+            config.set_option("server.maxUploadSize", most)
+
+    config.on_config_parsed(cap, force_connect=True)
+    cap()
 
 
 def drop_expired_sessions() -> bool:

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from gdcore.charts import assets
 from gdcore.errors import InputError
-from gdcore.page import class_folder, limits
+from gdcore.page import class_folder, limits, machine
 from gdcore.page.catalog import mtcars
 from gdcore.page.evaluate import evaluate
 from gdcore.page.functions import TypedFunction
@@ -28,7 +28,7 @@ from gdcore.solver.losses import LOSSES
 from gdcore.solver.rules import RULES
 
 TIDY_SECONDS = 10
-WORTH_COLLECTING = 500_000_000  # bytes held, of which some may be garbage that keeps others out
+WORTH_COLLECTING = limits.WORKING_BYTES  # held, of which some may be garbage that keeps others out
 FIRST_PAGE_SECONDS = 4  # for which the first visitor has all the cores
 
 
@@ -72,12 +72,15 @@ async def _tidy_up() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    patches.leave_hosts_to_middleware()
+    patches.cap_uploads(limits.FILE_BYTES)
     patches.keep_uploads_in_memory()
     patches.share_uploads_between_reruns()
     patches.keep_quick_clicks()
     patches.send_without_delay()
     patches.open_browser()
     threadpool_limits(1, "blas")  # or one visitor's wide model would take every core
+    pa.set_cpu_count(min(pa.cpu_count(), machine.cores()))  # it knows of no container's quota
     gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
     threading.Thread(target=_warm_up, daemon=True).start()
     tidying = asyncio.create_task(_tidy_up())

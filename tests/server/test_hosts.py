@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from streamlit import net_util
 
-from benchmarks.harness import serving
+from benchmarks.harness import ROOT, serving, wait_until
 from gdcore.server import hosts
 from gdcore.ui import address, bundle
 
@@ -55,6 +55,18 @@ def test_a_proxys_name_is_allowed_as_well_as_the_computers():
             assert statuses(server, host) == ANSWERED
         for host in ["other.example", "subclass.example", "myhub.example"]:
             assert statuses(server, host) == REFUSED
+
+
+def test_the_list_follows_a_reloaded_configuration_and_never_shuts_out_localhost(tmp_path):
+    file = tmp_path / ".streamlit" / "config.toml"
+    file.parent.mkdir()
+    file.write_text('[server]\nallowedHosts = ["old.example"]')
+    with serving(str(ROOT / "app.py"), folder=tmp_path) as server:
+        assert statuses(server, "old.example") == ANSWERED
+        file.write_text('[server]\nallowedHosts = ["newer.example"]')
+        wait_until(lambda: status(server, "newer.example", "/") == 200)
+        assert statuses(server, "newer.example") == statuses(server, "localhost") == ANSWERED
+        assert statuses(server, "old.example") == REFUSED
 
 
 @pytest.mark.parametrize(("host", "allowed"), [("192.0.2.7:8501", True), ("192.0.2.8", False)])

@@ -4,6 +4,8 @@ import ast
 import asyncio
 import copy
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -35,8 +37,21 @@ def test_the_origin_check_follows_streamlits_options(monkeypatch):
     assert not patches.is_origin_allowed("http://other.example", "room.example:8501")
     with patch_config_options({"server.corsAllowedOrigins": ["http://other.example"]}):
         assert patches.is_origin_allowed("http://other.example", "room.example:8501")
-    with patch_config_options({"server.allowedHosts": ["localhost"]}):
-        assert not patches.is_origin_allowed("http://room.example", "room.example")
+
+
+@pytest.mark.parametrize(("configured", "capped"), [(200, 64), (20, 20)])
+def test_the_cap_on_uploads_only_lowers_and_outlasts_a_reload(configured, capped):
+    code = f"""if True:
+        from streamlit import config
+        from gdcore.server import patches
+        flags = {{"server.maxUploadSize": {configured}}}
+        config.get_config_options(True, flags)
+        patches.cap_uploads(64 * 2**20)
+        print(config.get_option("server.maxUploadSize"))
+        print(config.get_config_options(True, flags)["server.maxUploadSize"].value)
+    """  # in a process of its own, since it changes the options for good
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
+    assert printed.split() == [str(capped)] * 2
 
 
 def test_connections_send_without_delay():
