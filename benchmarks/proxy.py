@@ -20,7 +20,8 @@ _NOT_FOUND = b"HTTP/1.1 404 Not Found\r\nContent-Type: text/html\r\nContent-Leng
 class Proxy:
     """Adds `delay` seconds each way, and strips `prefix` from paths, refusing those without it.
 
-    A request whose path matches `blocked` gets `refusal`: one of REFUSALS.
+    A request whose path matches `blocked` gets `refusal`: one of REFUSALS. With `host`, that
+    takes the place of the name that the browser asked for.
     """
 
     def __init__(self, url: str, delay: float, prefix: str) -> None:
@@ -32,6 +33,7 @@ class Proxy:
         self.down = False
         self.blocked: str | None = None
         self.refusal = "404"
+        self.host: str | None = None
         self._ends: set[asyncio.StreamWriter] = set()
 
     def cut(self) -> None:
@@ -84,6 +86,8 @@ class Proxy:
         if self.blocked and re.search(self.blocked, request[2].removeprefix(self.prefix).decode()):
             self._refuse(browser, data)
             return b""
+        if self.host:
+            data = re.sub(rb"(?im)^Host: [^\r]*", f"Host: {self.host}".encode(), data, count=1)
         return data.replace(self.prefix, b"", 1)
 
     def _refuse(self, browser: asyncio.StreamWriter, request: bytes) -> None:
