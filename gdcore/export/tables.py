@@ -40,7 +40,8 @@ def text_csv(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
     """Returns rows of untrusted text as a file, with a comma or a semicolon between cells."""
 
     def safe(cell: str) -> str:
-        return cell if re.fullmatch(_NUMBER, cell) else guarded(cell, separator)
+        harmless = cell == "-" or re.fullmatch(_NUMBER, cell)  # a lone dash is Moodle's blank
+        return cell if harmless else guarded(cell, separator)
 
     return _csv((map(safe, row) for row in rows), separator)
 

@@ -23,7 +23,8 @@ def could_be_computed(cell):
     """A sign starts a formula. None can go on from a number with a bracket or a text."""
     cell = cell.strip(" \t\r\n\u200b")
     number = re.match(r'[-+]\d*[.,]?\d+ *($|\]|[,;]?"|[,;]$)', cell)
-    return cell.startswith(tuple("=+-@＝")) and not number
+    dash = re.match(r'-($|[,;]")', cell)  # alone, or run into the next quoted cell
+    return cell.startswith(tuple("=+-@＝")) and not (number or dash)
 
 
 @given(TABLES, st.sampled_from(",;"), st.sampled_from(",;\t|"))
@@ -45,7 +46,7 @@ def test_only_apostrophes_are_added_and_only_once(rows, separator):
 
 @pytest.mark.parametrize(
     "cell",
-    ["-2.05", "-2,05", "[25.8, -2.05]", "[25.8; -2.05]", "[[25.8]\n [-2.05]]", "25.8\n-2.05"],
+    ["-", "-2.05", "-2,05", "[25.8, -2.05]", "[25.8; -2.05]", "[[25.8]\n [-2.05]]", "25.8\n-2.05"],
 )
 def test_usual_answers_are_left_alone(cell):
     assert from_csv(text_csv([[cell]])) == [[cell]]

@@ -65,7 +65,7 @@ def test_a_class_is_counted_and_handed_back_and_nobody_is_shown(teacher, offered
 def test_a_marked_file_is_marked_alike_beside_its_old_marks(teacher, offered):
     intercept, first, second = RIGHT.strip("[]").split()
     signed = [f"{first}*wt + {second}*hp + {intercept}", f"{intercept}\n{first}\n{second} "]
-    page = teacher(as_csv(plain([*CLASS, *signed, f"{intercept};{first};{second}."])))
+    page = teacher(as_csv(plain([*CLASS, "-", *signed, f"{intercept};{first};{second}."])))
     assert counts(page)["Right"] == 6
     once = from_csv(content := offered())
     upload(page, content)
