@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 
 from gdcore.export.html_tables import fits
 from gdcore.function_run import AnyRun
@@ -39,11 +40,12 @@ def inert(name: str) -> str:
 def text_csv(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
     """Returns rows of untrusted text as a file, with a comma or a semicolon between cells."""
 
-    def safe(cell: str) -> str:
-        harmless = cell == "-" or re.fullmatch(_NUMBER, cell)  # a lone dash is Moodle's blank
+    def safe(place: int, cell: str) -> str:
+        # A lone dash is Moodle's blank. First in a row, it could run on into the next cell.
+        harmless = (cell == "-" and place > 0) or re.fullmatch(_NUMBER, cell)
         return cell if harmless else guarded(cell, separator)
 
-    return _csv((map(safe, row) for row in rows), separator)
+    return _csv((starmap(safe, enumerate(row)) for row in rows), separator)
 
 
 def _csv(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:

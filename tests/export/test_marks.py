@@ -23,8 +23,7 @@ def could_be_computed(cell):
     """A sign starts a formula. None can go on from a number with a bracket or a text."""
     cell = cell.strip(" \t\r\n\u200b")
     number = re.match(r'[-+]\d*[.,]?\d+ *($|\]|[,;]?"|[,;]$)', cell)
-    dash = re.match(r'-($|[,;]")', cell)  # alone, or run into the next quoted cell
-    return cell.startswith(tuple("=+-@＝")) and not (number or dash)
+    return cell.startswith(tuple("=+-@＝")) and not number and cell != "-"
 
 
 @given(TABLES, st.sampled_from(",;"), st.sampled_from(",;\t|"))
@@ -49,7 +48,7 @@ def test_only_apostrophes_are_added_and_only_once(rows, separator):
     ["-", "-2.05", "-2,05", "[25.8, -2.05]", "[25.8; -2.05]", "[[25.8]\n [-2.05]]", "25.8\n-2.05"],
 )
 def test_usual_answers_are_left_alone(cell):
-    assert from_csv(text_csv([[cell]])) == [[cell]]
+    assert from_csv(text_csv([["s1", cell]])) == [["s1", cell]]
 
 
 @pytest.mark.parametrize("separator", ",;")
