@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
-from gdcore.check.layout import HUGE, Layouts, Printout, Rows
+from gdcore.check.layout import HUGE, Layouts, Printout, Ways
 from gdcore.check.pasted import Given, Numbers
 from gdcore.check.program import Program
 
@@ -66,7 +66,7 @@ class Target:
         """The widest gaps that these errors of leaps may make."""
         return 1 + errors / self.tolerances[which]
 
-    def near(self, rows: Rows) -> Ints:
+    def near(self, rows: Ways) -> Ints:
         """The rows that come within reach. A short one is held against the last numbers."""
         last, which = slice(-1, None), slice(-rows.values.shape[1], None)
         # One number rules out nearly all of them, and far sooner than a whole row does.

@@ -21,20 +21,20 @@ HUGE = 1e300  # what is this large may as well have overflowed
 MOST_LAYOUTS, KEPT_BYTES = 40, 3_000_000  # the bytes are of each one's printouts
 
 
-class Rows(NamedTuple):
-    """Each way in which some numbers may have been printed, by one owner or by several."""
+class Ways(NamedTuple):
+    """A row for each way in which some numbers may be printed, by one owner or by several."""
 
     values: Floats
     errors: Floats  # that leaps may have made in them
     owners: Ints
 
     @classmethod
-    def of(cls, values: Floats, errors: Floats | None = None) -> Rows:
+    def of(cls, values: Floats, errors: Floats | None = None) -> Ways:
         errors = np.zeros((len(values), 1)) if errors is None else errors
         return cls(values, errors, np.zeros(len(values), np.int64))
 
     @classmethod
-    def stacked(cls, each: Sequence[Rows]) -> Rows:
+    def stacked(cls, each: Sequence[Ways]) -> Ways:
         """The rows of all, with their place in `each` as their owner."""
         width = max(rows.errors.shape[1] for rows in each)
         return cls(
@@ -44,12 +44,12 @@ class Rows(NamedTuple):
         )
 
 
-NO_ROWS = Rows.of(np.empty((0, 1)))
+NO_WAYS = Ways.of(np.empty((0, 1)))
 
 
 class Printout(NamedTuple):
-    thetas: Rows = NO_ROWS
-    costs: Rows = NO_ROWS
+    thetas: Ways = NO_WAYS
+    costs: Ways = NO_WAYS
 
 
 class Placed(NamedTuple):
@@ -111,7 +111,7 @@ class Layout:
     def printout(self, program: Program, leap: int) -> Placed:
         schedule = self._schedule(length(self.simulator, program))
         path = self.simulator.thetas(program, schedule.passes, leap)
-        thetas = costs = NO_ROWS
+        thetas = costs = NO_WAYS
         if self.theta_size:
             thetas = self._thetas(program, path[schedule.of_moments], leap)
         if self.has_costs:
@@ -127,14 +127,14 @@ class Layout:
         costs = self._costs(program, path, np.arange(1, len(path))[:, None], leap)
         return Printout(costs=costs._replace(owners=np.arange(owners)))
 
-    def _thetas(self, program: Program, thetas: Floats, leap: int) -> Rows:
+    def _thetas(self, program: Program, thetas: Floats, leap: int) -> Ways:
         printed = self.readings(program, thetas).reshape(-1, self.theta_size)
-        return Rows.of(printed, leaps.theta_error(printed) if leap > 1 else None)
+        return Ways.of(printed, leaps.theta_error(printed) if leap > 1 else None)
 
-    def _costs(self, program: Program, path: Floats, places: Ints, leap: int) -> Rows:
+    def _costs(self, program: Program, path: Floats, places: Ints, leap: int) -> Ways:
         every = self.simulator.costs(program, path)
         printed = every[places]
-        return Rows.of(printed, leaps.cost_error(printed, every[0]) if leap > 1 else None)
+        return Ways.of(printed, leaps.cost_error(printed, every[0]) if leap > 1 else None)
 
     def readings(self, program: Program, thetas: Floats) -> Floats:
         """Each θ as it may have been given: as it was descended, and in the data's own units."""

@@ -40,10 +40,12 @@ def check_box(checker: Checker, box: Any) -> Finding:
         return _as_far_as_it_goes(finding)
     if prose is None or finding.causes == ["order"]:
         return finding
-    if theta_right and given.costs and not finding.causes:  # that may be some other number
-        return replace(finding, unclear=True)
-    if not theta_right and (doubt := _doubt(checker, prose, given, finding)):
-        return _unclear(doubt)
+    if not theta_right:
+        doubt = _doubt(checker, prose, given, finding)
+        return _unclear(doubt) if doubt else finding
+    # The number beside a right θ may not be meant as J.
+    if given.costs and (given.guessed or prose.mentions_score or not finding.causes):
+        return replace(finding, unclear=True, causes=[], changes={})
     return finding
 
 
@@ -96,9 +98,8 @@ def _doubt(checker: Checker, prose: Prose, given: Given, finding: Finding) -> st
     if finding.causes or finding.unclear:
         return ""
     last_cost, stepless = checker.right_costs[-1:], len(checker.right_costs) == 1
-    if any(
-        _found(last_cost, each).any() for each in (prose.readings if stepless else [given.theta])
-    ):
+    searched = prose.readings if stepless else [given.theta]  # with no step, J is the answer
+    if any(_found(last_cost, each).any() for each in searched):
         return "The right cost is in your answer, but it is not clear what the other numbers are."
     if not _plainly_theta(prose, given.theta, given.guessed):
         return "It is not clear which of your numbers are θ, if any."
@@ -121,6 +122,7 @@ def _plainly_theta(prose: Prose, theta: Numbers, guessed: bool) -> bool:
         return prose.says_overflow
     if guessed:
         return theta.digits >= 4 and np.array_equal(prose.other_fractions, theta.values)
+    fractional = bool((theta.values % 1).any())
     if prose.is_bare:
-        return True
-    return bool((theta.values % 1).any()) and (theta.digits >= 4 or prose.mentions_theta)
+        return fractional or len(theta) > 1
+    return fractional and (theta.digits >= 4 or prose.mentions_theta)

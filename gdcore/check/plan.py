@@ -18,7 +18,7 @@ from gdcore.cache import cached
 from gdcore.check.answer import Answer
 from gdcore.check.budget import LIKELY, PATIENT, QUICK, Budget
 from gdcore.check.catalogue import possible
-from gdcore.check.layout import Layout, Layouts, Printout, Rows
+from gdcore.check.layout import Layout, Layouts, Printout, Ways
 from gdcore.check.mistake import (
     ANOTHER,
     LESS_USUAL,
@@ -74,7 +74,7 @@ class Table[Item]:
         self._printouts.append(printout)
 
     def close(self) -> None:
-        self._stacked = Printout(*map(Rows.stacked, zip(*self._printouts, strict=True)))
+        self._stacked = Printout(*map(Ways.stacked, zip(*self._printouts, strict=True)))
         self._printouts.clear()
 
     def near(self, answer: Answer) -> list[Item]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+import gdcore
 from gdcore.check.pasted.html import without_html
 from tests.check import classroom
 
@@ -51,6 +52,27 @@ def test_these_are_right(task, form):
 )  # fmt: skip
 def test_these_may_be_right(task, form):
     assert mark(task, form) == ["unclear", []]
+
+
+def test_twice_the_cost_is_a_mistake_only_if_it_is_called_the_cost():
+    (a, b), costs = RESULTS["raw"][0]
+    forms = "[{}, {}], cost = {}", "{} {} {}", "[{}, {}], MSE loss: {}"
+    marks = RUNS["raw"].mark([form.format(a, b, 2 * costs[-1]) for form in forms])
+    assert marks["mark"].tolist() == ["wrong", "unclear", "unclear"]
+    assert marks["causes"].tolist() == [["cost-factor"], [], []]
+
+
+def test_one_number_may_be_theta_or_the_cost_or_junk():
+    x, y = classroom.rows_of("raw")
+    run = gdcore.fit({"x": x[:, 0], "y": y}, "y", [], alpha=0.1, iterations=10)
+    theta = y.mean() * (1 - 0.9**10)
+    texts = f"{theta:.5f}", f"J = {((y - theta) ** 2).mean() / 2:.5f}", "42", "42.1234"
+    assert run.mark(texts)["mark"].tolist() == ["right", "right", "unclear", "wrong"]
+
+
+def test_a_variable_may_have_the_name_of_a_cost():
+    run = gdcore.minimize("f^2 + 2j^2", start=[1, 3], alpha=0.1, iterations=3)
+    assert run.check(f"j = {3 * 0.6**3}, f = {0.8**3}").matches
 
 
 @pytest.mark.parametrize("task", RUNS)

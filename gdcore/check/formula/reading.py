@@ -12,7 +12,7 @@ from gdcore.check.pasted.numbers import from_tokens, from_values
 from gdcore.check.pasted.prose import is_fraction, likely_vectors, read_log, without_asides
 from gdcore.check.pasted.text import COUNTED, FLAGS, NUMBER, cleaned, lines_of, styles
 
-_COST = re.compile(rf"\b(?:j|f|cost|loss)\b(?:\([^()\n]*+\))? *+[:=] *+({NUMBER})", FLAGS)
+_COST = re.compile(rf"\b(j|f|cost|loss)\b(?:\([^()\n]*+\))? *+[:=] *+({NUMBER})", FLAGS)
 
 
 def read_theta(given: Any, variables: Sequence[str]) -> list[Given]:
@@ -23,11 +23,11 @@ def read_theta(given: Any, variables: Sequence[str]) -> list[Given]:
         return [Given(from_values(given, "theta"), None)]
     readings = []
     for whole in styles(cleaned(given, "θ")):
-        text = without_asides(COUNTED.sub(" ", whole))
+        text = COUNTED.sub(" ", whole)
         in_log, labels = read_log(whole, len(variables))
-        costs = [] if in_log else _COST.findall(text)[-1:]
-        beside = from_tokens(costs, given, "", "θ") if costs else None
-        for tokens, guessed in _vectors(_COST.sub(" ", text), variables):
+        costs = [cost for word, cost in _COST.findall(text) if word not in variables]
+        beside = from_tokens(costs[-1:], given, "", "θ") if costs and not in_log else None
+        for tokens, guessed in _vectors(text, variables):
             tokens = tokens or _tokens(whole)
             theta = replace(from_tokens(tokens, given, text, "θ"), labels=labels)
             readings.append(Given(theta, beside, guessed))
@@ -43,6 +43,7 @@ def _vectors(text: str, variables: Sequence[str]) -> Iterator[tuple[list[str], b
     names = [re.sub(r"(?<=\D)(?=\d)", "_?", name) for name in variables]
     found = [re.findall(rf"\b{name}\*? *[:=] *({NUMBER})", text, FLAGS) for name in names]
     named = [each[-1] for each in found] if all(found) else []
+    text = _COST.sub(" ", without_asides(text))
     tokens, vectors = _tokens(text), likely_vectors(text, len(names))
     if any(map(is_fraction, named)) or (named and not vectors):
         yield named, False

@@ -51,7 +51,7 @@ class _Places:
             if not free or len(free) == len(spare):
                 found = self.found | dict(zip(free, spare, strict=False))
                 left_over = first and self.intercept and len(spare) > len(free)
-                if self.found and not left_over:
+                if places and self.found and not left_over:
                     return Paired([found[place] for place in places], found.get(COST))
         return None
 

@@ -102,6 +102,10 @@ class Prose:
         return bool(re.search(r"(?<![a-z])(?:costs?|loss|losses|j)(?![a-z])", self.output, FLAGS))
 
     @property
+    def mentions_score(self) -> bool:
+        return bool(re.search(r"(?<![a-z])(?:mse|sse|rss|squared)(?![a-z])", self.output, FLAGS))
+
+    @property
     def mentions_theta(self) -> bool:
         return bool(re.search(r"[\[=θ]|theta|slope|intercept|coef|weight", self.output, FLAGS))
 
