@@ -10,7 +10,7 @@ Out  components' data: `{relay, first, replies, acknowledge}`, or `{relay, worki
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import count
 
@@ -48,20 +48,21 @@ class Relay:
 class Outbox:
     """One rerun's place for what the relay sends, if there is one. It is never visible."""
 
-    def __init__(self) -> None:
+    def __init__(self, place: AbstractContextManager[object]) -> None:
         self.relay: Relay | None = st.session_state.get("relay")
+        self.place = place
+        self.slot: st.delta_generator.DeltaGenerator | None = None  # while it holds progress
         self.keys = (f"relayed-{index}" for index in count())
-        self.sent, self.next_progress = 0, 0.0
-        if self.relay:
-            self.place = st.container(key="outbox")
-            self.slot = self.place.empty()
-            self.sent = self.relay.seen
+        self.sent = self.relay.seen if self.relay else 0
+        self.next_progress = 0.0
 
     def send_progress(self, working: store.Working) -> None:
         """Sends progress, but not its end: the reply that follows takes its place."""
-        if working and time.monotonic() >= self.next_progress:
+        if self.relay and working and time.monotonic() >= self.next_progress:
             self.next_progress = time.monotonic() + PROGRESS_EVERY
-            self._send(working=working)
+            with self.place:
+                self.slot = self.slot or st.empty()
+            self._send(self.relay, working=working)
 
     def send_replies(self, last: bool = False) -> None:
         """Sends a reply for the newest View, after any earlier ones that may not have arrived."""
@@ -71,15 +72,13 @@ class Outbox:
             relay.unseen.append(reply)
         acknowledge = last and len(relay.unseen) > MOST_UNSEEN
         replies = relay.unseen[self.sent - relay.seen :]
-        self._send(first=self.sent, replies=replies, acknowledge=acknowledge)
+        self._send(relay, first=self.sent, replies=replies, acknowledge=acknowledge)
         self.sent += len(replies)
-        if not last:
-            self.slot = self.place.empty()
+        self.slot = None
 
-    def _send(self, **content: object) -> None:
-        if self.relay:
-            with self.slot:
-                components.relayed(next(self.keys), {"relay": self.relay.number, **content})
+    def _send(self, relay: Relay, **content: object) -> None:
+        with self.slot or self.place:
+            components.relayed(next(self.keys), {"relay": relay.number, **content})
 
 
 @contextmanager
@@ -87,7 +86,7 @@ def rerun() -> Iterator[Outbox]:
     """Surrounds the page as `state.rerun` does, and relays its messages if the browser asks."""
     with state.rerun():
         _inbox()
-        outbox = Outbox()
+        outbox = Outbox(st.container(key="outbox"))  # always, so that what follows keeps its place
         with store.progress_to(outbox.send_progress):
             yield outbox
     with store.progress_to(outbox.send_progress):
@@ -109,7 +108,7 @@ def _inbox() -> None:
         return
     if private.changed_widgets() > 1:  # Streamlit has merged a control's rerun into this one
         st.rerun()
-    outbox = Outbox()
+    outbox = Outbox(nullcontext())
     with store.progress_to(outbox.send_progress):
         outbox.send_replies(last=True)
 

@@ -44,6 +44,7 @@ def test_the_page_works_however_the_channel_is_blocked(visit, host, refusal):
 
 def test_quick_actions_all_count_and_back_undoes_them(visit, host):
     page = visit("iterations=1", at=host.url)
+    assert page.locator(".gd-player").bounding_box()["y"] < 20  # the relay takes no room
     table = page.get_by_role("region", name="Coefficients")
     expect(table).to_contain_text("2.00906")
     type_into(page, "alpha", "0.02")
