@@ -13,7 +13,7 @@ from gdcore import progress
 from gdcore.errors import InputError
 from gdcore.page import machine
 
-OWN_BYTES = 400_000_000  # the process's, with its libraries and compiled loops
+OWN_BYTES = 450_000_000  # the process's: its libraries, compiled loops and small caches
 COUNTED = 0.8  # of the rest; the remainder is for what the estimates miss
 
 

@@ -89,6 +89,6 @@ def test_on_a_small_host_the_bounds_fit_and_the_largest_file_can_be_kept_and_rea
     server, working, visitor = limits.bounds(memory)
     file = visitor // limits.READING
     assert limits.OWN_BYTES + server < memory
-    assert file > 10 * MB
+    assert file > limits.LIGHT_BYTES
     assert 2 * file <= server - working  # as File counts it
     assert 2 * file + visitor <= server
