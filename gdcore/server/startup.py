@@ -29,6 +29,7 @@ from gdcore.solver.rules import RULES
 
 TIDY_SECONDS = 10
 WORTH_COLLECTING = limits.WORKING_BYTES  # held, of which some may be garbage that keeps others out
+FULL_COLLECTION_EVERY = 100  # lesser ones, in place of 10: it stops every visitor for 0.2 s
 FIRST_PAGE_SECONDS = 4  # for which the first visitor has all the cores
 
 
@@ -82,6 +83,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     threadpool_limits(1, "blas")  # or one visitor's wide model would take every core
     pa.set_cpu_count(min(pa.cpu_count(), machine.cores()))  # it knows of no container's quota
     gc.freeze()  # the libraries' objects live for ever, so collections need not look at them
+    gc.set_threshold(*gc.get_threshold()[:2], FULL_COLLECTION_EVERY)
     threading.Thread(target=_warm_up, daemon=True).start()
     tidying = asyncio.create_task(_tidy_up())
     yield
