@@ -18,11 +18,13 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
+from gdcore.charts.figure import Spec
 from gdcore.charts.fit import Window, window_of
 from gdcore.charts.scene import changes, refusal, scene_of, typed_points
 from gdcore.charts.sliders import SLIDERS
 from gdcore.data.typed_points import MOST_POINTS, TypedPoints
 from gdcore.page.evaluate import Shown
+from gdcore.server import shared_scenes
 from gdcore.solver.formula.problem import StartError
 from gdcore.solver.settings import SETTINGS
 from gdcore.solver.work import TooMuchWork
@@ -61,9 +63,12 @@ class Replies:
     def next(self, check: Callable[[], object]) -> str | None:
         """Returns the next reply as JSON, or None if it would say nothing new."""
         self.tried = self.visit.snapshot.player_action.number
-        now = self.visit.evaluated(check)
+        now = self.visit.snapshot
+        shared = shared_scenes.slot(now.view, self._dragged(now))[:1]
+        if not shared:
+            now = self.visit.evaluated(check)
         dragging = bool(now.player_action.dragged)
-        scene = self.scene_changes(now)
+        scene = self.scene_changes(now, *shared)
         self.screen = screen = self.visit.screen
         live = {} if dragging else self.live_changes(now.shown, screen)
         # After a newer action the widgets may be ahead of `now`, and another reply will follow.
@@ -89,8 +94,17 @@ class Replies:
         self._forget_all()
         return json.dumps({"n": self.tried, "failed": True})
 
-    def scene_changes(self, now: Snapshot) -> dict[str, Any] | None:
-        """Returns the parts of the player's scene that are new, or None if there is no scene."""
+    def _dragged(self, now: Snapshot) -> tuple[str, ...]:
+        """A dragged scene leaves out the rest, so it won't do if something else has changed too."""
+        dragged = now.player_action.dragged
+        alone = not dragged or "points" in dragged or _undragged(now) == self.undragged_source
+        return dragged if alone else ()
+
+    def scene_changes(self, now: Snapshot, shared: Spec | None = None) -> Spec | None:
+        """Returns the parts of the player's scene that are new, or None if there is no scene.
+
+        With a `shared` scene, `now` need not have been evaluated.
+        """
         if not now.has_charts:
             self._forget_scene()  # which frees the table
             return None
@@ -101,19 +115,20 @@ class Replies:
             "workedStep": view.step if view.tab == "arithmetic" else None,
             "seek": {"id": now.seeks, "step": view.step} if now.seeks else None,
         }
-        # A dragged scene leaves out the rest, so it will not do if something else has changed too.
-        undragged = (view.experiment.but(**_UNDRAGGED), view.pins, view.axes, shown.model)
-        dragged = now.player_action.dragged
-        if undragged != self.undragged_source and "points" not in dragged:
-            dragged = ()
+        dragged = self._dragged(now)
         source = (
             *shown.runs, str(shown.fault), view.experiment, view.axes, view.log_cost, view.asking,
             view.is_homework, view.case, *map(id, view.rivals), dragged,
         )  # fmt: skip
-        if source != self.scene_source:
+        if shared:
+            scene = shared | scene
+        elif source != self.scene_source:
             window = window_of(self.scene.get("fit")) if scene["points"] else None
-            scene = _scene(shown, dragged, window) | scene
-        self.scene_source, self.undragged_source = source, undragged
+            made = _scene(shown, dragged, window)
+            if dragged and shown.runs and not shown.aside:  # a refusal may be for want of room
+                shared_scenes.slot(view, dragged)[:] = [made]
+            scene = made | scene
+        self.scene_source, self.undragged_source = source, _undragged(now)
         changed: dict[str, Any] = changes(self.scene, scene)
         self.scene |= changed
         return changed
@@ -127,6 +142,11 @@ class Replies:
         changed = {key: text for key, text in html.items() if text != self.live.get(key)}
         self.live |= changed
         return changed
+
+
+def _undragged(now: Snapshot) -> object:
+    view = now.view
+    return view.experiment.but(**_UNDRAGGED), view.pins, view.axes, now.shown.model
 
 
 def _table(now: Snapshot) -> dict[str, Any] | None:

@@ -11,7 +11,7 @@ from gdcore.page.point_edits import place
 from tests.support import ROOT
 
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
-LINKS = sorted({link for text in PAGES.values() for link in re.findall(r"8501/\?([^)>]*)", text)})
+LINKS = sorted({link for text in PAGES.values() for link in re.findall(r'8501/\?([^)>"]*)', text)})
 EXAMPLES = {
     f"{path.name} {index}": code
     for path, text in PAGES.items()
@@ -36,7 +36,7 @@ def test_a_link_opens_without_a_fault(page, link):
     if "+" in link:  # Streamlit takes it for a space, until the browser sends the address as it is
         page.go_to(link)
     assert not page.visit.snapshot.faults
-    assert page.scene or link == "data=upload"
+    assert page.shown.runs or link == "data=upload"
 
 
 def view_in_the_unit(words):

@@ -9,7 +9,6 @@ import streamlit as st
 
 from gdcore.charts.history import Rival
 from gdcore.check import Finding, bytes_needed, seconds, warm_up
-from gdcore.check.formula.mistakes import MOST_SECONDS
 from gdcore.errors import InputError
 from gdcore.function_run import AnyRun
 from gdcore.page import limits
@@ -79,8 +78,8 @@ def _find(sheet: _Sheet, run: AnyRun, numbers: bool) -> None:
         return
     finding, student_run = None, None
     if given:
-        needs = (seconds(run), bytes_needed(run)) if isinstance(run, BaseRun) else (MOST_SECONDS, 0)
-        with busy("Trying mistakes…"), limits.turn(*needs):
+        nbytes = bytes_needed(run) if isinstance(run, BaseRun) else 0
+        with busy("Trying mistakes…"), limits.turn(seconds(run), nbytes):
             finding = run.check(given.get("theta"), given.get("costs"))
             finding = finding if numbers else finding.without_numbers()
             student_run = finding.student_run()
