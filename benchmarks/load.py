@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import psutil
@@ -12,12 +13,16 @@ import gdcore
 from benchmarks.harness import Server, serving
 from benchmarks.timing import print_table
 from benchmarks.visitor import Visitor, visiting
+from gdcore.charts.sliders import AROUND_THE_LIMIT
 
 VISITORS = 300
 DRAGGERS = 30
 RELAYED = 100  # visitors on a host that passes only Streamlit's WebSocket
 ARRIVING, SECONDS = 7, 10
 
+OPENING_LIMIT = 0.1639
+
+Spelling = Callable[[float], str]
 Guest = Callable[[str, float], Awaitable[int]]  # takes the address and the start; counts errors
 
 
@@ -31,8 +36,20 @@ async def change_something(visitor: Visitor, dice: random.Random) -> float:
     return await visitor.set(**dice.choice(changes))
 
 
+def four_digits(alpha: float) -> str:
+    return f"{alpha:.4g}"
+
+
+def as_the_slider_sends(alpha: float) -> str:
+    """Rounds as `textAt` does, in charts/web/controls.js, on the opening run's slider."""
+    spans = pairwise((place, share * OPENING_LIMIT) for place, share in AROUND_THE_LIMIT)
+    (begins, low), (ends, high) = next(span for span in spans if alpha < span[1][1])
+    nudge = 0.4 * alpha * np.log(high / low) / (ends - begins)
+    return f"{round(alpha, -int(np.floor(np.log10(nudge)))):.10g}"
+
+
 async def student(
-    url: str, seed: int, start: float, times: list[float], drags: bool, relayed: bool = False
+    url: str, seed: int, start: float, times: list[float], drags: Spelling | None, relayed: bool
 ) -> int:
     dice = random.Random(seed)
     await asyncio.sleep(dice.uniform(0, ARRIVING - 3))
@@ -40,7 +57,7 @@ async def student(
         await asyncio.sleep(max(0, start - 1 - time.monotonic()) + dice.uniform(0, 2))
         while time.monotonic() < start + SECONDS:
             if drags:  # at most as often as a screen is redrawn
-                alpha = f"{0.09 + 0.08 * np.sin(time.monotonic() + seed):.4g}"
+                alpha = drags(0.09 + 0.08 * np.sin(time.monotonic() + seed))
                 taken = await visitor.set(dragging=True, alpha=alpha)
             else:
                 taken = await change_something(visitor, dice)
@@ -88,14 +105,15 @@ async def lecture(
     guests: Sequence[Guest] = (),
     visitors: int = VISITORS,
     relayed: bool = False,
+    spelt: Spelling = four_digits,
 ) -> list[object]:
     start, times, drags = time.monotonic() + ARRIVING, [], []
     people = asyncio.gather(
         *(
-            student(server.url, seed, start, times, False, relayed)
+            student(server.url, seed, start, times, None, relayed)
             for seed in range(draggers, visitors)
         ),
-        *(student(server.url, seed, start, drags, True) for seed in range(draggers)),
+        *(student(server.url, seed, start, drags, spelt, False) for seed in range(draggers)),
         *(guest(server.url, start) for guest in guests),
     )
     await asyncio.sleep(ARRIVING)
@@ -130,6 +148,8 @@ def lectures(server: Server) -> Iterator[Sequence[object]]:
     yield "alone", *asyncio.run(lecture(server))
     yield "only 200 of them", *asyncio.run(lecture(server, visitors=200))
     yield f"{DRAGGERS} of them dragging", *asyncio.run(lecture(server, DRAGGERS))
+    sliding = lecture(server, DRAGGERS, spelt=as_the_slider_sends)
+    yield "the same, on the slider's own values", *asyncio.run(sliding)
     yield "beside a 100 MB upload", *asyncio.run(lecture(server, guests=[uploader(csv_of(100))]))
     yield "beside a long run", *asyncio.run(lecture(server, guests=[long_run]))
     yield "beside a wide model", *asyncio.run(lecture(server, guests=[wide_model]))

@@ -71,7 +71,7 @@ class Saved {
     const verdict = scene.verdict && { ...scene.verdict, remedies: scene.verdict.remedies.filter(isSaved) };
     // Each stop gets as much of the slider as any other, so that a hand can find the close ones.
     const gap = 100 / (stops.length - 1);
-    const even = stops.length > 1 && { knots: stops.toSorted((a, b) => a - b).map((stop, index) => [gap * index, stop]), step: gap - 1e-6 };
+    const even = stops.length > 1 && { knots: [...stops].sort((a, b) => a - b).map((stop, index) => [gap * index, stop]), step: gap - 1e-6 };
     const alpha = { ...scene.alpha, ...even, stops, label: racing ? "Run 1’s α" : scene.alpha.label };
     this.player.show({ ...scene, verdict, alpha, ...more }, this.theme);
     this.scaling.checked = this.scale;
