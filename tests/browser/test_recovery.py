@@ -83,6 +83,9 @@ def both_carry_on(typing, uploading, proxy):
     expect(uploading.get_by_text("no longer has your file")).to_be_visible()
     expect(uploading.get_by_text("days.csv")).to_have_count(0)
     upload(uploading, "days.csv", DAYS)
+    # Reconnecting gives new views too, and the hidden player still holds the last one's words.
+    expect(uploading.locator(".st-key-file-in-use")).to_contain_text("days.csv")
+    expect(uploading.locator(".gd-equation")).to_be_visible()
     has_the_setup(uploading)
 
 
@@ -100,6 +103,6 @@ def test_so_too_after_a_long_sleep_and_an_upload_is_freed_once_its_visitor_has_g
         pages = cut_two_visitors(visit, proxy)
         wait_until(lambda: not has_any(server, "active_sessions"))
         both_carry_on(*pages, proxy)
-        assert has_any(server, "UploadedFileManager")
+        assert wait_until(lambda: has_any(server, "UploadedFileManager"))
         pages[1].goto("about:blank")
         wait_until(lambda: not has_any(server, "UploadedFileManager"))
