@@ -150,6 +150,8 @@ def lectures(server: Server) -> Iterator[Sequence[object]]:
     yield f"{DRAGGERS} of them dragging", *asyncio.run(lecture(server, DRAGGERS))
     sliding = lecture(server, DRAGGERS, spelt=as_the_slider_sends)
     yield "the same, on the slider's own values", *asyncio.run(sliding)
+    sliding = lecture(server, DRAGGERS, visitors=100, spelt=as_the_slider_sends)
+    yield "the same, among only 100", *asyncio.run(sliding)
     yield "beside a 100 MB upload", *asyncio.run(lecture(server, guests=[uploader(csv_of(100))]))
     yield "beside a long run", *asyncio.run(lecture(server, guests=[long_run]))
     yield "beside a wide model", *asyncio.run(lecture(server, guests=[wide_model]))
